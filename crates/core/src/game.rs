@@ -1,0 +1,103 @@
+//! The traits that a game implements. Only [`Game`] is required.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::ops::ControlFlow;
+
+use crate::{InputError, Outcome};
+
+/// A position whose moves cannot be listed within the game's stated limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the position has too many ways to move for them all to be listed")]
+pub struct TooManyMoves;
+
+/// The rules of a two-player game in which the sides move in turn.
+pub trait Game: Sync {
+    /// Everything that decides the future of play, the side to move included.
+    type Position: Clone + Eq + Hash + Debug + Send + Sync;
+    /// One turn.
+    type Move: Clone + PartialEq + Debug;
+
+    /// Hands each legal move to `visit` once, until it says stop. No move means the game is over.
+    fn visit_moves(
+        &self,
+        position: &Self::Position,
+        visit: impl FnMut(Self::Move) -> ControlFlow<()>,
+    ) -> Result<(), TooManyMoves>;
+
+    /// The position after a legal move.
+    fn play(&self, position: &Self::Position, chosen: &Self::Move) -> Self::Position;
+
+    /// The result of a position that has no move.
+    fn ending(&self, _position: &Self::Position) -> Outcome {
+        Outcome::Loss(0)
+    }
+
+    /// The number of legal moves.
+    fn count_moves(&self, position: &Self::Position) -> Result<u64, TooManyMoves> {
+        let mut count = 0;
+        self.visit_moves(position, |_| {
+            count += 1;
+            ControlFlow::Continue(())
+        })?;
+        Ok(count)
+    }
+
+    /// The legal moves as a list.
+    fn moves(&self, position: &Self::Position) -> Result<Vec<Self::Move>, TooManyMoves> {
+        let mut moves = Vec::new();
+        self.visit_moves(position, |found| {
+            moves.push(found);
+            ControlFlow::Continue(())
+        })?;
+        Ok(moves)
+    }
+
+    /// Hands the position after each legal move to `visit`.
+    #[inline]
+    fn visit_children(
+        &self,
+        position: &Self::Position,
+        mut visit: impl FnMut(Self::Position),
+    ) -> Result<(), TooManyMoves> {
+        self.visit_moves(position, |found| {
+            visit(self.play(position, &found));
+            ControlFlow::Continue(())
+        })
+    }
+}
+
+/// A game whose positions and moves can be read and written.
+pub trait Notation: Game {
+    /// Reads a position in any form that people use.
+    fn parse_position(&self, text: &str) -> Result<Self::Position, InputError>;
+
+    /// Writes a position in its one clean form.
+    fn write_position(&self, position: &Self::Position) -> String;
+
+    /// Plays a list of written moves.
+    fn play_text(&self, from: &Self::Position, moves: &str) -> Result<Self::Position, InputError>;
+
+    /// Names each of `moves`, which are all the legal moves of one position.
+    fn write_moves(&self, moves: &[Self::Move]) -> Vec<String>;
+}
+
+/// A game whose positions fall into numbered slices, such as one for each material.
+///
+/// Play may cycle within a *family* of slices, but never returns to a family that it has left.
+pub trait Sliced: Game {
+    /// Names a slice.
+    type Slice: Copy + Eq + Hash + Debug + Send + Sync;
+
+    /// The number of indices in a slice. Some may be holes.
+    fn slice_size(&self, slice: Self::Slice) -> u64;
+
+    /// Where a position is stored. Only a finished game may have no place.
+    fn locate(&self, position: &Self::Position) -> Option<(Self::Slice, u64)>;
+
+    /// A position stored at an index, or none for a hole.
+    fn position_at(&self, slice: Self::Slice, index: u64) -> Option<Self::Position>;
+
+    /// Hands over each position of the same family with a move to this one, once for each move.
+    fn visit_parents(&self, position: &Self::Position, visit: impl FnMut(Self::Position));
+}

@@ -1,0 +1,17 @@
+//! What every game and solver in foregone shares. This crate is internal: use `foregone`.
+
+mod budget;
+mod cell;
+mod game;
+mod game_name;
+mod input;
+pub mod laws;
+mod outcome;
+pub mod ranking;
+
+pub use budget::{Budget, Halt, Progress, Silent, Status};
+pub use cell::Cell;
+pub use game::{Game, Notation, Sliced, TooManyMoves};
+pub use game_name::{GameName, GameOption};
+pub use input::{InputError, closest, excerpt};
+pub use outcome::Outcome;

@@ -1,0 +1,77 @@
+//! The exact value of a position.
+
+use std::cmp::Ordering;
+
+/// The result of perfect play for the side to move, with the plies until the game ends.
+///
+/// Outcomes are ordered by the mover's preference: a quick win is the greatest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// The mover wins in this many plies.
+    Win(u32),
+    /// Neither side can force a win.
+    Draw,
+    /// The mover loses in this many plies.
+    Loss(u32),
+}
+
+impl Outcome {
+    /// What a move to this position is worth to the player who makes it.
+    #[must_use]
+    pub fn for_parent(self) -> Self {
+        match self {
+            Self::Win(plies) => Self::Loss(plies + 1),
+            Self::Draw => Self::Draw,
+            Self::Loss(plies) => Self::Win(plies + 1),
+        }
+    }
+
+    /// The plies to the end, unless the game is drawn.
+    pub fn plies(self) -> Option<u32> {
+        match self {
+            Self::Win(plies) | Self::Loss(plies) => Some(plies),
+            Self::Draw => None,
+        }
+    }
+
+    fn preference(self) -> i64 {
+        const HORIZON: i64 = 1 << 32;
+        match self {
+            Self::Win(plies) => HORIZON - i64::from(plies),
+            Self::Draw => 0,
+            Self::Loss(plies) => i64::from(plies) - HORIZON,
+        }
+    }
+}
+
+impl Ord for Outcome {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.preference().cmp(&other.preference())
+    }
+}
+
+impl PartialOrd for Outcome {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl std::fmt::Display for Outcome {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Win(plies) => write!(f, "a win in {plies}"),
+            Self::Draw => write!(f, "a draw"),
+            Self::Loss(plies) => write!(f, "a loss in {plies}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Outcome::{Draw, Loss, Win};
+
+    #[test]
+    fn the_winner_hurries_and_the_loser_delays() {
+        assert!([Loss(0), Loss(40), Draw, Win(41), Win(1)].is_sorted());
+    }
+}

@@ -1,0 +1,122 @@
+//! Builds and checks whole slices of any game that has an index.
+
+use foregone_core::{Budget, Cell, Halt, Outcome, Sliced};
+use rayon::prelude::*;
+
+use crate::retrograde::{CHECK_EVERY, Node, settle};
+
+/// The most memory that [`solve_family`] needs for each index: a node, a queue entry and a cell.
+pub const BYTES_PER_POSITION: u64 = (size_of::<Node>() + 2 * size_of::<usize>() + 2) as u64;
+
+/// Solves a family of slices together, and returns the cells of each.
+///
+/// `known` gives the outcome at an index of any other slice that a move can reach.
+/// `advance` is told of each batch of indices as it is prepared.
+pub fn solve_family<G: Sliced>(
+    game: &G,
+    family: &[G::Slice],
+    known: impl Fn(G::Slice, u64) -> Outcome + Sync,
+    advance: impl Fn(u64) + Sync,
+    budget: &Budget,
+) -> Result<Vec<Vec<u16>>, Halt> {
+    let mut starts = vec![0];
+    for &slice in family {
+        starts.push(starts[starts.len() - 1] + game.slice_size(slice) as usize);
+    }
+    let position_of = |number: usize| {
+        let member = starts.partition_point(|&start| start <= number) - 1;
+        game.position_at(family[member], (number - starts[member]) as u64)
+    };
+    let member_of = |slice: G::Slice| family.iter().position(|&member| member == slice);
+
+    let prepare = |position: &G::Position| -> Result<Node, Halt> {
+        let (mut best_exit, mut open_moves) = (None, 0);
+        game.visit_children(position, |child| match game.locate(&child) {
+            Some((slice, _)) if member_of(slice).is_some() => open_moves += 1,
+            place => {
+                let outcome = place.map_or_else(|| game.ending(&child), |at| known(at.0, at.1));
+                best_exit = best_exit.max(Some(outcome.for_parent()));
+            }
+        })?;
+        let is_over = best_exit.is_none() && open_moves == 0;
+        Ok(Node::new(if is_over { Some(game.ending(position)) } else { best_exit }, open_moves))
+    };
+    let mut nodes = vec![Node::new(Some(Outcome::Draw), 0); starts[family.len()]];
+    let mut is_hole = vec![false; nodes.len()];
+    let batches = nodes.par_chunks_mut(CHECK_EVERY).zip(is_hole.par_chunks_mut(CHECK_EVERY));
+    batches.enumerate().try_for_each(|(batch, (nodes, is_hole))| {
+        for (offset, node) in nodes.iter_mut().enumerate() {
+            match position_of(batch * CHECK_EVERY + offset) {
+                Some(position) => *node = prepare(&position)?,
+                None => is_hole[offset] = true,
+            }
+        }
+        advance(nodes.len() as u64);
+        budget.check()
+    })?;
+
+    let parents = |child: usize, found: &mut Vec<usize>| {
+        let Some(position) = position_of(child) else { return };
+        game.visit_parents(&position, |parent| {
+            let place = game.locate(&parent);
+            found.extend(place.and_then(|at| Some(starts[member_of(at.0)?] + at.1 as usize)));
+        });
+    };
+    settle(&mut nodes, parents, budget)?;
+
+    let pack = |number: usize| match is_hole[number] {
+        true => Ok(u16::HOLE),
+        false => u16::pack(nodes[number].outcome()).ok_or(Halt::TooLong),
+    };
+    starts.windows(2).map(|ends| (ends[0]..ends[1]).map(pack).collect()).collect()
+}
+
+/// A stored value that does not follow from its children.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mismatch {
+    /// Where it is in the slice.
+    pub index: u64,
+    /// What is stored, or none for a hole.
+    pub stored: Option<Outcome>,
+    /// What the children give, or none if no position belongs there.
+    pub expected: Option<Outcome>,
+}
+
+/// Recomputes every value of a slice from its children, and returns the first that differs.
+///
+/// Distances must fall by exactly one along the best move, so a cycle of false wins cannot pass.
+pub fn check_slice<G: Sliced>(
+    game: &G,
+    slice: G::Slice,
+    stored: impl Fn(G::Slice, u64) -> Option<Outcome> + Sync,
+    advance: impl Fn(u64) + Sync,
+    budget: &Budget,
+) -> Result<Option<Mismatch>, Halt> {
+    let from_children = |position: G::Position| -> Result<Outcome, Halt> {
+        let mut best = None;
+        game.visit_children(&position, |child| {
+            let outcome = match game.locate(&child) {
+                Some((slice, index)) => stored(slice, index),
+                None => Some(game.ending(&child)),
+            };
+            best = best.max(outcome.map(Outcome::for_parent));
+        })?;
+        Ok(best.unwrap_or_else(|| game.ending(&position)))
+    };
+    let size = game.slice_size(slice);
+    let check_batch = |batch: u64| {
+        let first = batch * CHECK_EVERY as u64;
+        let end = size.min(first + CHECK_EVERY as u64);
+        for index in first..end {
+            let expected = game.position_at(slice, index).map(from_children).transpose()?;
+            let stored = stored(slice, index);
+            if stored != expected {
+                return Ok(Some(Mismatch { index, stored, expected }));
+            }
+        }
+        advance(end - first);
+        budget.check().map(|()| None)
+    };
+    let batches = (0..size.div_ceil(CHECK_EVERY as u64)).into_par_iter();
+    batches.find_map_first(|batch| check_batch(batch).transpose()).transpose()
+}

@@ -1,0 +1,15 @@
+//! The table file: a checked header and compressed blocks. This crate is internal: use `foregone`.
+//!
+//! `docs/table-format.md` gives the layout byte by byte.
+
+mod error;
+mod header;
+mod lock;
+mod reader;
+mod writer;
+
+pub use error::StoreError;
+pub use header::{FORMAT_VERSION, Header, Tally};
+pub use lock::Lock;
+pub use reader::{BlockCache, TableFile};
+pub use writer::{partial_path, write_table};

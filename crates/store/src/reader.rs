@@ -1,0 +1,202 @@
+//! Reads a table a block at a time, checking each block before it is believed.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use crate::StoreError;
+use crate::header::{
+    CHECKSUM_BYTES, CODEC, FORMAT_VERSION, Header, MAGIC, MOST_DESCRIPTION_BYTES, OFFSET_BYTES,
+    PREFIX_BYTES, block_checksum,
+};
+
+/// An open table whose header has been checked.
+#[derive(Debug)]
+pub struct TableFile {
+    path: PathBuf,
+    file: Mutex<File>,
+    bytes: u64,
+    header: Header,
+    description_checksum: u32,
+    directory_start: u64,
+    /// Tells this table's blocks from others' in a cache.
+    identity: u64,
+}
+
+fn number(little_endian: &[u8]) -> u64 {
+    little_endian.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte))
+}
+
+impl TableFile {
+    /// Opens a table, reading only its header.
+    pub fn open(path: &Path) -> Result<Self, StoreError> {
+        static OPENED: AtomicU64 = AtomicU64::new(0);
+        let damaged = |cause: &str| StoreError::damaged(path, cause);
+        let too_new = |feature: String| StoreError::TooNew { path: path.to_owned(), feature };
+        let file = File::open(path).map_err(StoreError::reading(path))?;
+        let bytes = file.metadata().map_err(StoreError::reading(path))?.len();
+        let mut head = Vec::new();
+        let read_more = |head: &mut Vec<u8>, count: usize| {
+            head.reserve(count);
+            match (&file).take(count as u64).read_to_end(head) {
+                Ok(read) if read == count => Ok(()),
+                Ok(_) => Err(damaged("it ends inside its header")),
+                Err(error) => Err(StoreError::reading(path)(error)),
+            }
+        };
+
+        read_more(&mut head, PREFIX_BYTES)?;
+        let description_bytes = number(&head[12..16]) as usize;
+        if head[..8] != MAGIC || description_bytes > MOST_DESCRIPTION_BYTES {
+            return Err(damaged("it does not start as a table does"));
+        }
+        read_more(&mut head, description_bytes + CHECKSUM_BYTES)?;
+        let (checked, checksum) = head.split_at(PREFIX_BYTES + description_bytes);
+        if crc32fast::hash(checked).to_le_bytes() != checksum {
+            return Err(damaged("its header fails its checksum"));
+        }
+        let (version, written_bytes) = (number(&head[8..12]), number(&head[16..24]));
+        if version != u64::from(FORMAT_VERSION) {
+            return Err(too_new(format!("format version {version}")));
+        }
+        if bytes != written_bytes {
+            return Err(damaged(&format!(
+                "it has {bytes} bytes, but {written_bytes} were written"
+            )));
+        }
+        let description = &checked[PREFIX_BYTES..];
+        let header: Header = serde_json::from_slice(description)
+            .map_err(|_| too_new("a description of another form".to_owned()))?;
+        if header.codec != CODEC {
+            return Err(too_new(format!("the codec {:?}", header.codec)));
+        }
+        if !header.is_consistent() || header.block_count() >= bytes / OFFSET_BYTES as u64 {
+            return Err(damaged("its header contradicts itself"));
+        }
+        Ok(Self {
+            path: path.to_owned(),
+            bytes,
+            header,
+            description_checksum: crc32fast::hash(description),
+            directory_start: head.len() as u64,
+            file: Mutex::new(file),
+            identity: OPENED.fetch_add(1, Ordering::Relaxed),
+        })
+    }
+
+    /// Where the file is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The size of the file.
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// What the file holds.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// Appends the little-endian cells of a range of indices, which the file must cover.
+    pub fn read_cells(&self, range: Range<u64>, cells: &mut Vec<u8>) -> Result<(), StoreError> {
+        let width = u64::from(self.header.cell_bytes);
+        let mut next = range.start;
+        while next < range.end {
+            let block = self.block_of(next)?;
+            let held = self.header.block_range(block);
+            let end = held.end.min(range.end);
+            let wanted =
+                ((next - held.start) * width) as usize..((end - held.start) * width) as usize;
+            cells.extend(&self.read_block(block)?[wanted]);
+            next = end;
+        }
+        Ok(())
+    }
+
+    fn block_of(&self, index: u64) -> Result<u64, StoreError> {
+        if !self.header.range.contains(&index) {
+            return Err(StoreError::damaged(&self.path, format!("it lacks index {index}")));
+        }
+        Ok((index - self.header.range.start) / self.header.block_cells)
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<(), StoreError> {
+        // Every read seeks first, so a panic elsewhere leaves nothing to repair.
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let read = file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer));
+        read.map_err(|error| match error.kind() {
+            std::io::ErrorKind::UnexpectedEof => StoreError::damaged(&self.path, "it is cut short"),
+            _ => StoreError::reading(&self.path)(error),
+        })
+    }
+
+    fn read_block(&self, block: u64) -> Result<Vec<u8>, StoreError> {
+        let damaged =
+            |cause: &str| StoreError::damaged(&self.path, format!("block {block} {cause}"));
+        let held = self.header.block_range(block);
+        let cell_bytes = (held.end - held.start) as usize * usize::from(self.header.cell_bytes);
+
+        let mut offsets = [0; 2 * OFFSET_BYTES];
+        self.read_at(self.directory_start + block * OFFSET_BYTES as u64, &mut offsets)?;
+        let (start, end) = (number(&offsets[..OFFSET_BYTES]), number(&offsets[OFFSET_BYTES..]));
+        let most_bytes = zstd::zstd_safe::compress_bound(cell_bytes) + CHECKSUM_BYTES;
+        let length = end.saturating_sub(start);
+        if end > self.bytes || !(CHECKSUM_BYTES as u64..=most_bytes as u64).contains(&length) {
+            return Err(damaged("has an impossible place in the file"));
+        }
+        let mut stored = vec![0; length as usize];
+        self.read_at(start, &mut stored)?;
+        let (compressed, checksum) = stored.split_at(stored.len() - CHECKSUM_BYTES);
+        if block_checksum(self.description_checksum, block, compressed) != checksum {
+            return Err(damaged("fails its checksum"));
+        }
+        match zstd::bulk::decompress(compressed, cell_bytes) {
+            Ok(cells) if cells.len() == cell_bytes => Ok(cells),
+            _ => Err(damaged("does not unpack to its size")),
+        }
+    }
+}
+
+/// Recently unpacked blocks, of any number of tables.
+#[derive(Debug)]
+pub struct BlockCache {
+    /// When `recent` fills it replaces `older`, so blocks in use survive and the rest are freed.
+    recent: FxHashMap<(u64, u64), Vec<u8>>,
+    older: FxHashMap<(u64, u64), Vec<u8>>,
+    recent_bytes: usize,
+    most_bytes: usize,
+}
+
+impl BlockCache {
+    /// A cache that holds about `most_bytes`.
+    pub fn new(most_bytes: usize) -> Self {
+        let (recent, older) = Default::default();
+        Self { recent, older, recent_bytes: 0, most_bytes }
+    }
+
+    /// The cell at an index of `table`.
+    pub fn cell(&mut self, table: &TableFile, index: u64) -> Result<u32, StoreError> {
+        let block = table.block_of(index)?;
+        let width = usize::from(table.header.cell_bytes);
+        let offset = (index - table.header.block_range(block).start) as usize * width;
+        let cell_of = |cells: &[u8]| number(&cells[offset..offset + width]) as u32;
+        let key = (table.identity, block);
+        if let Some(cells) = self.recent.get(&key) {
+            return Ok(cell_of(cells));
+        }
+        let cells = self.older.remove(&key).map_or_else(|| table.read_block(block), Ok)?;
+        if self.recent_bytes > self.most_bytes / 2 {
+            self.older = std::mem::take(&mut self.recent);
+            self.recent_bytes = 0;
+        }
+        self.recent_bytes += cells.len();
+        Ok(cell_of(self.recent.entry(key).or_insert(cells)))
+    }
+}

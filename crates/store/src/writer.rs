@@ -1,0 +1,114 @@
+//! Writes a table so that it appears whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use crate::StoreError;
+use crate::header::{
+    CHECKSUM_BYTES, FORMAT_VERSION, Header, MAGIC, OFFSET_BYTES, PREFIX_BYTES, block_checksum,
+};
+
+/// Compression sets the speed of a build; higher levels save 2% for a third more time.
+const ZSTD_LEVEL: i32 = 1;
+/// Blocks that one thread compresses into one buffer.
+const BLOCKS_PER_RUN: u64 = 16;
+/// Runs that each thread is given before the results are written.
+const RUNS_PER_THREAD: usize = 8;
+
+/// Where a table stands while it is being written.
+pub fn partial_path(path: &Path) -> PathBuf {
+    path.with_extension("partial")
+}
+
+/// Writes the table that `header` describes, and returns its size. The caller holds its lock.
+///
+/// `fill` appends the little-endian cells of a range of indices to an empty buffer.
+pub fn write_table(
+    path: &Path,
+    header: &Header,
+    fill: impl Fn(Range<u64>, &mut Vec<u8>) + Sync,
+) -> Result<u64, StoreError> {
+    let partial = partial_path(path);
+    let written = write_file(&partial, header, &fill);
+    let published = written.and_then(|bytes| fs::rename(&partial, path).map(|()| bytes));
+    if published.is_err() {
+        // Gives a full disk its space back. The first error is the one to report.
+        let _ = fs::remove_file(&partial);
+    }
+    published.map_err(StoreError::writing(path))
+}
+
+/// Consecutive blocks, ready to write.
+struct Run {
+    bytes: Vec<u8>,
+    block_ends: Vec<usize>,
+}
+
+fn write_file(
+    path: &Path,
+    header: &Header,
+    fill: &(dyn Fn(Range<u64>, &mut Vec<u8>) + Sync),
+) -> io::Result<u64> {
+    let description = serde_json::to_vec(header)?;
+    let description_checksum = crc32fast::hash(&description);
+    let blocks = header.block_count();
+    let directory_bytes = (blocks + 1) * OFFSET_BYTES as u64;
+    let mut end = (PREFIX_BYTES + description.len() + CHECKSUM_BYTES) as u64 + directory_bytes;
+    let mut directory = end.to_le_bytes().to_vec();
+
+    let compress_run = |&first: &u64| -> io::Result<Run> {
+        let mut compressor = zstd::bulk::Compressor::new(ZSTD_LEVEL)?;
+        let mut run = Run { bytes: Vec::new(), block_ends: Vec::new() };
+        let (mut cells, mut compressed) = (Vec::new(), Vec::new());
+        for block in first..blocks.min(first + BLOCKS_PER_RUN) {
+            cells.clear();
+            fill(header.block_range(block), &mut cells);
+            compressed.clear();
+            compressed.reserve(zstd::zstd_safe::compress_bound(cells.len()));
+            compressor.compress_to_buffer(&cells, &mut compressed)?;
+            run.bytes.extend(&compressed);
+            run.bytes.extend(block_checksum(description_checksum, block, &compressed));
+            run.block_ends.push(run.bytes.len());
+        }
+        Ok(run)
+    };
+
+    let mut file = File::create(path)?;
+    file.seek(SeekFrom::Start(end))?;
+    let mut append = |runs: Vec<Run>| -> io::Result<()> {
+        for run in runs {
+            file.write_all(&run.bytes)?;
+            directory.extend(run.block_ends.iter().flat_map(|&at| (end + at as u64).to_le_bytes()));
+            end += run.bytes.len() as u64;
+        }
+        Ok(())
+    };
+    let run_starts: Vec<u64> = (0..blocks).step_by(BLOCKS_PER_RUN as usize).collect();
+    let mut ready = Vec::new();
+    for batch in run_starts.chunks(RUNS_PER_THREAD * rayon::current_num_threads()) {
+        let (appended, next) = rayon::join(
+            || append(ready),
+            || batch.par_iter().map(compress_run).collect::<io::Result<Vec<Run>>>(),
+        );
+        appended?;
+        ready = next?;
+    }
+    append(ready)?;
+
+    let mut head = MAGIC.to_vec();
+    head.extend(FORMAT_VERSION.to_le_bytes());
+    head.extend((description.len() as u32).to_le_bytes());
+    head.extend(end.to_le_bytes());
+    head.extend(description);
+    head.extend(crc32fast::hash(&head).to_le_bytes());
+    head.extend(directory);
+    file.rewind()?;
+    file.write_all(&head)?;
+    // Some file systems report a full disk only now.
+    file.sync_data()?;
+    Ok(end)
+}
