@@ -1,0 +1,261 @@
+//! Draughts on bitboards, for boards up to 14x14.
+//!
+//! Unused "ghost" bits pad the rows, so that a step in one direction is the same rotation from
+//! every square, and a step off the board lands on a ghost. On 8x8, with ghosts in brackets:
+//!
+//! ```text
+//!      .   0   .   1   .   2   .   3  (4)
+//!      5   .   6   .   7   .   8   .         down-left  +4
+//!      .   9   .  10   .  11   .  12 (13)    down-right +5
+//!     14   .  15   .  16   .  17   .
+//! ```
+
+mod captures;
+mod word;
+
+use std::ops::ControlFlow;
+
+use foregone_core::{Game, TooManyMoves};
+
+use crate::board::{Direction, Piece, Side, Square};
+use crate::rules::Rules;
+use crate::sparse::Position;
+pub use word::Word;
+
+/// The pieces and the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BitPosition<W> {
+    pub(crate) mover: W,
+    pub(crate) opponent: W,
+    pub(crate) kings: W,
+    pub(crate) to_move: Side,
+}
+
+impl<W: Word> BitPosition<W> {
+    /// The position with each kind of piece on the given bits.
+    #[inline(always)]
+    pub(crate) fn from_kinds(kinds: [W; 4], to_move: Side) -> Self {
+        let of = |side| kinds[Piece::man(side).kind()] | kinds[Piece::king(side).kind()];
+        let kings = kinds[Piece::king(Side::Black).kind()] | kinds[Piece::king(Side::White).kind()];
+        Self { mover: of(to_move), opponent: of(to_move.other()), kings, to_move }
+    }
+
+    /// Where the pieces of one kind stand.
+    #[inline(always)]
+    pub(crate) fn of(&self, piece: Piece) -> W {
+        let owned = if piece.side == self.to_move { self.mover } else { self.opponent };
+        owned & if piece.king { self.kings } else { !self.kings }
+    }
+}
+
+/// A step or a whole capture. Each field is a set of bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BitMove<W> {
+    from: W,
+    to: W,
+    taken: W,
+    /// The same as `to` if the piece ends as a king, and otherwise empty.
+    crown: W,
+}
+
+/// A draughts game on bitboards.
+#[derive(Clone, Debug)]
+pub struct Bitboards<W> {
+    rules: Rules,
+    each_route: bool,
+    /// The width with its ghosts; always odd.
+    stride: u32,
+    rotations: [u32; 4],
+    squares: W,
+    last_rows: [W; 2],
+}
+
+impl<W: Word> Bitboards<W> {
+    /// The game under some rules, if its board fits the word.
+    pub fn new(rules: Rules) -> Option<Self> {
+        let board = rules.board;
+        let stride = (board.width + 1) | 1;
+        // A spare row keeps a step off the top or bottom from wrapping onto the board.
+        if (u64::from(board.height) + 1) * u64::from(stride) > 2 * u64::from(W::BITS) {
+            return None;
+        }
+        let (short, long) = (stride / 2, stride / 2 + 1);
+        let mut game = Self {
+            rules,
+            each_route: false,
+            stride,
+            rotations: [short, long, W::BITS - long, W::BITS - short],
+            squares: W::EMPTY,
+            last_rows: [W::EMPTY; 2],
+        };
+        for square in (0..board.squares()).map(|index| board.square(index)) {
+            let bit = W::bit(game.place(square));
+            game.squares |= bit;
+            for side in Side::BOTH {
+                game.last_rows[side as usize] |= bit.when(board.crowns(side, square));
+            }
+        }
+        Some(game)
+    }
+
+    /// The same game, but with each route of a capture as a move of its own.
+    #[must_use]
+    pub fn with_each_route(self, each_route: bool) -> Self {
+        Self { each_route, ..self }
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The bit of a square.
+    pub(crate) fn place(&self, square: Square) -> u32 {
+        (square.row * self.stride + square.column) / 2
+    }
+
+    /// The same position on bitboards.
+    pub fn pack(&self, position: &Position) -> BitPosition<W> {
+        let mut kinds = [W::EMPTY; 4];
+        for &(square, piece) in position.pieces() {
+            kinds[piece.kind()] |= W::bit(self.place(square));
+        }
+        BitPosition::from_kinds(kinds, position.to_move())
+    }
+
+    /// The same position as a piece list.
+    pub fn unpack(&self, position: &BitPosition<W>) -> Position {
+        let board = self.rules.board;
+        let placed = (0..).zip(self.squares.places()).filter_map(|(index, place)| {
+            let piece = Piece::ALL.into_iter().find(|&piece| position.of(piece).has(place))?;
+            Some((board.square(index), piece))
+        });
+        Position::new(placed, position.to_move)
+    }
+
+    #[inline(always)]
+    fn step(&self, from: W, direction: Direction) -> W {
+        from.rotate(self.rotations[direction.index()])
+    }
+
+    #[inline(always)]
+    fn empty(&self, position: &BitPosition<W>) -> W {
+        self.squares & !(position.mover | position.opponent)
+    }
+
+    /// The squares that kings on `from` reach in one direction. Their rays never overlap.
+    #[inline(always)]
+    fn slide(&self, from: W, direction: Direction, empty: W) -> W {
+        let mut front = self.step(from, direction) & empty;
+        let mut reached = front;
+        while self.rules.flying_kings && front.any() {
+            front = self.step(front, direction) & empty;
+            reached |= front;
+        }
+        reached
+    }
+
+    #[inline(always)]
+    fn visit_steps(
+        &self,
+        position: &BitPosition<W>,
+        mut visit: impl FnMut(BitMove<W>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let empty = self.empty(position);
+        let last_row = self.last_rows[position.to_move as usize];
+        for direction in position.to_move.forward() {
+            let targets = self.step(position.mover & !position.kings, direction) & empty;
+            for to in targets.places().map(W::bit) {
+                let from = self.step(to, direction.reverse());
+                visit(BitMove { from, to, taken: W::EMPTY, crown: to & last_row })?;
+            }
+        }
+        for from in (position.mover & position.kings).places().map(W::bit) {
+            let reach = |targets, direction| targets | self.slide(from, direction, empty);
+            for to in Direction::ALL.into_iter().fold(W::EMPTY, reach).places().map(W::bit) {
+                visit(BitMove { from, to, taken: W::EMPTY, crown: to })?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Hands over each position with the same pieces from which a step leads here.
+    pub(crate) fn visit_unsteps(
+        &self,
+        position: &BitPosition<W>,
+        mut visit: impl FnMut(BitPosition<W>),
+    ) {
+        let (empty, side) = (self.empty(position), position.to_move.other());
+        for to in position.opponent.places().map(W::bit) {
+            let king = (to & position.kings).any();
+            for direction in Rules::step_directions(Piece { side, king }) {
+                let origins = match king {
+                    true => self.slide(to, direction.reverse(), empty),
+                    false => self.step(to, direction.reverse()) & empty,
+                };
+                for from in origins.places().map(W::bit) {
+                    let parent = BitPosition {
+                        mover: position.opponent ^ to ^ from,
+                        opponent: position.mover,
+                        kings: position.kings ^ (to | from).when(king),
+                        to_move: side,
+                    };
+                    if !self.capturers(&parent).any() {
+                        visit(parent);
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl<W: Word> Game for Bitboards<W> {
+    type Position = BitPosition<W>;
+    type Move = BitMove<W>;
+
+    #[inline(always)]
+    fn visit_moves(
+        &self,
+        position: &BitPosition<W>,
+        visit: impl FnMut(BitMove<W>) -> ControlFlow<()>,
+    ) -> Result<(), TooManyMoves> {
+        let capturers = self.capturers(position);
+        let _ = match capturers.any() {
+            true => self.with_captures(position, capturers, |all| {
+                all.iter().copied().try_for_each(visit)
+            })?,
+            false => self.visit_steps(position, visit),
+        };
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn play(&self, position: &BitPosition<W>, chosen: &BitMove<W>) -> BitPosition<W> {
+        BitPosition {
+            mover: position.opponent & !chosen.taken,
+            opponent: position.mover & !chosen.from | chosen.to,
+            kings: position.kings & !(chosen.from | chosen.taken) | chosen.crown,
+            to_move: position.to_move.other(),
+        }
+    }
+
+    #[inline(always)]
+    fn count_moves(&self, position: &BitPosition<W>) -> Result<u64, TooManyMoves> {
+        let capturers = self.capturers(position);
+        if capturers.any() {
+            return self.count_captures(position, capturers);
+        }
+        let empty = self.empty(position);
+        let (men, kings) = (position.mover & !position.kings, position.mover & position.kings);
+        let mut count = 0;
+        for direction in position.to_move.forward() {
+            count += (self.step(men, direction) & empty).count();
+        }
+        if kings.any() {
+            for direction in Direction::ALL {
+                count += self.slide(kings, direction, empty).count();
+            }
+        }
+        Ok(count.into())
+    }
+}

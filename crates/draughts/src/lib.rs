@@ -1,0 +1,14 @@
+//! The draughts family: rules, notation and tables. This crate is internal: use `foregone`.
+
+mod bitboard;
+mod board;
+mod naming;
+mod notation;
+mod rules;
+mod sparse;
+
+pub use bitboard::{BitMove, BitPosition, Bitboards, Word};
+pub use board::{Board, Piece, Side, Square};
+pub use notation::draw;
+pub use rules::{LastRow, Numbering, Priority, Rules, VARIANTS};
+pub use sparse::{MOST_PIECES, Move, Position, Sparse};

@@ -1,0 +1,164 @@
+//! Turns a game's name into rules, and rules back into names and a sentence.
+
+use foregone_core::{GameName, GameOption, InputError};
+
+use crate::board::{Board, Side};
+use crate::rules::{LastRow, Numbering, Priority, Rules, VARIANTS};
+
+const ALIASES: [(&str, &str); 3] =
+    [("english", "checkers"), ("american", "checkers"), ("polish", "international")];
+
+const OPTIONS: [&str; 8] = [
+    "backward_capture",
+    "flying_kings",
+    "men_take_kings",
+    "priority",
+    "last_row",
+    "corner",
+    "first",
+    "notation",
+];
+
+const YES_NO: [(&str, bool); 2] = [("yes", true), ("no", false)];
+const CORNERS: [(&str, bool); 2] = [("dark", true), ("light", false)];
+const SIDES: [(&str, Side); 2] = [("black", Side::Black), ("white", Side::White)];
+const PRIORITIES: [(&str, Priority); 4] = [
+    ("free", Priority::Free),
+    ("most", Priority::Most),
+    ("most_kings", Priority::MostKings),
+    ("king_first", Priority::KingFirst),
+];
+const LAST_ROWS: [(&str, LastRow); 3] =
+    [("stop", LastRow::Stop), ("man", LastRow::Man), ("king", LastRow::King)];
+const NUMBERINGS: [(&str, Numbering); 3] = [
+    ("numeric", Numbering::Numeric),
+    ("reversed", Numbering::Reversed),
+    ("algebraic", Numbering::Algebraic),
+];
+
+fn word<T: PartialEq>(choices: &[(&'static str, T)], value: T) -> &'static str {
+    choices.iter().find(|choice| choice.1 == value).map_or("", |choice| choice.0)
+}
+
+impl Rules {
+    /// The names that [`Rules::from_name`] knows, other names for a variant last.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        VARIANTS.iter().map(|rules| rules.variant).chain(ALIASES.map(|alias| alias.0))
+    }
+
+    /// The rules that a name asks for, or none if it names no draughts variant.
+    pub fn from_name(name: &GameName) -> Result<Option<Self>, InputError> {
+        let alias = ALIASES.iter().find(|alias| alias.0 == name.base);
+        let base = alias.map_or(name.base.as_str(), |alias| alias.1);
+        let Some(mut rules) = VARIANTS.into_iter().find(|rules| rules.variant == base) else {
+            return Ok(None);
+        };
+        if let Some((width, height)) = name.size {
+            if !Board::SIDES.contains(&width) || !Board::SIDES.contains(&height) {
+                let cause = format!("a draughts board cannot be {width}x{height}");
+                let fix = "each side must have from 4 to 100,000 squares";
+                return Err(InputError::new(name.size_span.clone(), cause, fix));
+            }
+            (rules.board.width, rules.board.height) = (width as u32, height as u32);
+        }
+        name.options.iter().try_for_each(|option| rules.set(option))?;
+        Ok(Some(rules))
+    }
+
+    fn set(&mut self, option: &GameOption) -> Result<(), InputError> {
+        match option.key.as_str() {
+            "backward_capture" => self.backward_capture = option.flag()?,
+            "flying_kings" => self.flying_kings = option.flag()?,
+            "men_take_kings" => self.men_take_kings = option.flag()?,
+            "priority" => self.priority = option.choice(&PRIORITIES)?,
+            "last_row" => self.last_row = option.choice(&LAST_ROWS)?,
+            "corner" => self.board.dark_corner = option.choice(&CORNERS)?,
+            "first" => self.first = option.choice(&SIDES)?,
+            "notation" => self.numbering = option.choice(&NUMBERINGS)?,
+            _ => return Err(option.unknown(&OPTIONS)),
+        }
+        Ok(())
+    }
+
+    /// Each option as `,key=value`. The last two do not affect the value of a position.
+    fn options(&self) -> [String; 8] {
+        let values = [
+            word(&YES_NO, self.backward_capture),
+            word(&YES_NO, self.flying_kings),
+            word(&YES_NO, self.men_take_kings),
+            word(&PRIORITIES, self.priority),
+            word(&LAST_ROWS, self.last_row),
+            word(&CORNERS, self.board.dark_corner),
+            word(&SIDES, self.first),
+            word(&NUMBERINGS, self.numbering),
+        ];
+        std::array::from_fn(|at| format!(",{}={}", OPTIONS[at], values[at]))
+    }
+
+    fn size(&self) -> String {
+        format!("{}x{}", self.board.width, self.board.height)
+    }
+
+    /// The name with the size and every option.
+    pub fn full_name(&self) -> String {
+        format!("{}:{}{}", self.variant, self.size(), self.options().concat())
+    }
+
+    /// The name with only what differs from the variant.
+    pub fn short_name(&self) -> String {
+        let plain = VARIANTS.iter().find(|rules| rules.variant == self.variant).unwrap_or(self);
+        let mut name = self.variant.to_owned();
+        if self.size() != plain.size() {
+            name += &format!(":{}", self.size());
+        }
+        let usual = plain.options();
+        name.extend(self.options().into_iter().filter(|option| !usual.contains(option)));
+        name
+    }
+
+    /// Every rule that affects a value. Games with one key share tables, and files store it.
+    pub fn table_key(&self) -> String {
+        format!("draughts:{}{}", self.size(), self.options()[..6].concat())
+    }
+
+    /// The folder for these rules' tables. Stored tables are found by it, so it must not change.
+    pub fn folder_name(&self) -> String {
+        let play = self.options();
+        match VARIANTS.iter().find(|rules| rules.options()[..6] == play[..6]) {
+            Some(rules) => format!("{}-{}", rules.variant, self.size()),
+            None => {
+                let checksum = crc32fast::hash(self.table_key().as_bytes());
+                format!("draughts-{}-{checksum:08x}", self.size())
+            }
+        }
+    }
+
+    /// The rules in a sentence.
+    pub fn sentence(&self) -> String {
+        let men = match (self.backward_capture, self.men_take_kings) {
+            (true, true) => "men capture forwards and backwards",
+            (true, false) => "men capture forwards and backwards but never take kings",
+            (false, true) => "men capture forwards only",
+            (false, false) => "men capture forwards only and never take kings",
+        };
+        let kings = if self.flying_kings { "kings fly" } else { "kings move one square" };
+        let choice = match self.priority {
+            Priority::Free => "with a free choice",
+            Priority::Most => "taking the most pieces",
+            Priority::MostKings => "taking the most pieces, then the most kings",
+            Priority::KingFirst => {
+                "taking the most pieces, then with a king, then the most kings, then a king earliest"
+            }
+        };
+        let last_row = match self.last_row {
+            LastRow::Stop => "stops and is crowned",
+            LastRow::Man => "goes on as a man",
+            LastRow::King => "goes on as a king",
+        };
+        format!(
+            "Draughts on {}: {men}; {kings}; capture is compulsory, {choice}; a capturing man that \
+             reaches the last row {last_row}; a side with no move loses; endless play is a draw.",
+            self.size()
+        )
+    }
+}

@@ -1,0 +1,186 @@
+//! Positions in the FEN of Portable Draughts Notation: `W:WK27,K23:BK28,12`.
+
+use std::ops::Range;
+
+use foregone_core::InputError;
+
+use super::squares::Setup;
+use super::{Snippet, is_blank, is_dash};
+use crate::board::{Piece, Side};
+use crate::rules::Rules;
+use crate::sparse::Position;
+
+const FORM: &str =
+    "write the side to move, then each side's pieces, with K for a king: W:WK27,23:B12";
+
+/// Longer words first, so that `Black` is not read as `B` and a square.
+const SIDE_WORDS: [(&str, Side); 6] = [
+    ("white", Side::White),
+    ("black", Side::Black),
+    ("red", Side::Black),
+    ("w", Side::White),
+    ("b", Side::Black),
+    ("r", Side::Black),
+];
+
+pub(super) fn write(rules: &Rules, position: &Position) -> String {
+    let letter = |side: Side| &side.title()[..1];
+    let mut text = letter(position.to_move()).to_owned();
+    for side in [Side::White, Side::Black] {
+        let mut pieces: Vec<_> = position.pieces().iter().filter(|at| at.1.side == side).collect();
+        match rules.writes_algebraic() {
+            true => pieces.sort_by_key(|at| (at.0.column, std::cmp::Reverse(at.0.row))),
+            false => pieces.sort_by_key(|at| rules.number(at.0)),
+        }
+        text.extend([":", letter(side)]);
+        for (place, (square, piece)) in pieces.into_iter().enumerate() {
+            text += if place > 0 { "," } else { "" };
+            text += if piece.king { "K" } else { "" };
+            text += &rules.square_name(*square);
+        }
+    }
+    text
+}
+
+/// Splits a side's name from the front of a field.
+pub(super) fn side_of(field: Snippet) -> Option<(Side, Snippet)> {
+    SIDE_WORDS.iter().find_map(|&(word, side)| Some((side, field.after(word)?.trim())))
+}
+
+/// The side that a field names, if it holds nothing else.
+fn bare_side(field: Snippet) -> Option<Side> {
+    side_of(field).filter(|(_, rest)| rest.text.is_empty()).map(|(side, _)| side)
+}
+
+/// Takes off `[FEN "…"]`, quotes and the final dot.
+fn unwrap(text: Snippet) -> Snippet {
+    let is_wrapping = |next: char| is_blank(next) || "[]\"'`.;“”‘’".contains(next);
+    let text = text.trim_by(is_wrapping);
+    text.after("fen").map_or(text, |rest| rest.trim_by(|next| is_wrapping(next) || next == ':'))
+}
+
+/// Whether a field is a move counter, such as `H0` or `F1`.
+fn is_counter(field: Snippet) -> bool {
+    let digits = field.after("h").or_else(|| field.after("f"));
+    digits.is_some_and(|digits| digits.trim().text.parse::<u64>().is_ok())
+}
+
+/// Reads the FEN at `span` of `text`.
+pub(super) fn parse(rules: &Rules, text: &str, span: Range<usize>) -> Result<Position, InputError> {
+    const MOST_FIELDS: usize = 8;
+    let fen = unwrap(Snippet { start: span.start, text: &text[span] });
+    if fen.text.is_empty() {
+        return Err(fen.error("the position is empty", FORM));
+    }
+    let mut fields: Vec<_> =
+        fen.split(|next| next == ':').take(MOST_FIELDS + 1).map(Snippet::trim).collect();
+    if let Some(extra) = fields.get(MOST_FIELDS) {
+        return Err(extra.error("there are too many colons for one position", "give one position"));
+    }
+    while fields.len() > 1 && fields.last().is_some_and(|&last| is_counter(last)) {
+        fields.pop();
+    }
+    // Some programs write a constant `W:` before the real turn.
+    let lists = fields.iter().skip(2).filter(|field| !field.text.is_empty()).count();
+    if lists == 2 && fields[..2].iter().all(|&field| bare_side(field).is_some()) {
+        fields.remove(0);
+    }
+    let Some(to_move) = bare_side(fields[0]) else {
+        let cause = format!("{} does not say whose turn it is", fields[0].quoted());
+        return Err(fields[0].error(cause, FORM));
+    };
+    if fields.len() < 3 {
+        return Err(fen.error("the position does not list both sides' pieces", FORM));
+    }
+
+    let mut lists: Vec<(Side, Snippet)> = Vec::new();
+    for &field in fields[1..].iter().filter(|field| !field.text.is_empty()) {
+        let Some((side, list)) = side_of(field) else {
+            return Err(field.error(format!("{} does not start with W or B", field.quoted()), FORM));
+        };
+        if lists.iter().any(|earlier| earlier.0 == side) {
+            let cause = format!("{}'s pieces are listed twice", side.title());
+            return Err(field.error(cause, "give one list for White (W) and one for Black (B)"));
+        }
+        lists.push((side, list));
+    }
+    let k_is_column = k_is_column(rules, &lists);
+    let mut setup = Setup::new(rules);
+    for (side, list) in lists {
+        read_list(rules, side, list, k_is_column, &mut setup)?;
+    }
+    Ok(setup.finish(to_move))
+}
+
+/// Whether `k3` is a man in column k, rather than a king on square 3. The other squares tell.
+fn k_is_column(rules: &Rules, lists: &[(Side, Snippet)]) -> bool {
+    let items =
+        || lists.iter().flat_map(|list| list.1.text.split(|next| next == ',' || is_blank(next)));
+    let is_lettered = |item: &str| {
+        item.strip_prefix(['k', 'K'])
+            .unwrap_or(item)
+            .starts_with(|next: char| next.is_ascii_alphabetic())
+    };
+    let any_numbered = items().any(|item| item.starts_with(|first: char| first.is_ascii_digit()));
+    rules.board.width > 10
+        && !any_numbered
+        && (rules.writes_algebraic() || items().any(is_lettered))
+}
+
+fn read_list(
+    rules: &Rules,
+    side: Side,
+    list: Snippet,
+    k_is_column: bool,
+    setup: &mut Setup,
+) -> Result<(), InputError> {
+    let mut rest = list;
+    loop {
+        rest = rest.trim_by(|next| next == ',' || is_blank(next));
+        if rest.text.is_empty() {
+            return Ok(());
+        }
+        let item_start = rest;
+        let (king, first, after_first) = take_piece(rest, k_is_column);
+        let square = rules.parse_square(first)?;
+        let piece = Piece { side, king };
+        let (dash, after_dash) = after_first.trim().take_while(is_dash);
+        if dash.text.is_empty() {
+            setup.place(
+                square,
+                piece,
+                item_start.split_at(first.span().end - item_start.start).0,
+            )?;
+            rest = after_first;
+            continue;
+        }
+
+        let (last_is_king, last, after_last) = take_piece(after_dash.trim(), k_is_column);
+        let item = item_start.split_at(last.span().end - item_start.start).0;
+        let numbers = rules.number(square)..=rules.number(rules.parse_square(last)?);
+        let is_lettered = |name: Snippet| name.text.starts_with(char::is_alphabetic);
+        if numbers.is_empty() || is_lettered(first) || is_lettered(last) || (last_is_king && !king)
+        {
+            let fix = "a range runs up from one number to another: 31-50, or K1-5 for kings";
+            return Err(item.error(format!("{} is not a range of squares", item.quoted()), fix));
+        }
+        setup.check_room(numbers.end() - numbers.start() + 1, item)?;
+        for number in numbers {
+            setup.place(rules.numbered(number), piece, item)?;
+        }
+        rest = after_last;
+    }
+}
+
+/// Splits off a king's mark, if any, and the name of a square.
+fn take_piece(text: Snippet, k_is_column: bool) -> (bool, Snippet, Snippet) {
+    let is_column =
+        |rest: &Snippet| k_is_column && rest.text.starts_with(|next: char| next.is_ascii_digit());
+    let after_mark = text.after("k").filter(|rest| !is_column(rest) && !rest.text.is_empty());
+    let text_of_name = after_mark.map_or(text, Snippet::trim);
+    let ends_name = |next: char| next == ',' || is_blank(next) || is_dash(next);
+    let (name, rest) = text_of_name.take_while(|next| !ends_name(next));
+    // An empty name would leave the message with nothing to point at.
+    let shown = if name.text.is_empty() { text.take_while(|next| next != ',').0 } else { name };
+    (after_mark.is_some(), shown, rest)
+}

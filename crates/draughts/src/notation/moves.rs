@@ -1,0 +1,157 @@
+//! Moves as people write them: `27-32`, `4x15`, `4x27x38x15`, `c3-d4`.
+
+use foregone_core::{Game, InputError};
+use rustc_hash::FxHashMap;
+
+use super::{Snippet, is_blank, is_dash};
+use crate::board::Square;
+use crate::rules::Rules;
+use crate::sparse::{Move, Position, Sparse};
+
+/// Names each move by its ends, or by its route where two moves share their ends.
+pub(super) fn write_all(rules: &Rules, moves: &[Move]) -> Vec<String> {
+    let mut sharing: FxHashMap<_, usize> = FxHashMap::default();
+    for found in moves {
+        *sharing.entry(found.ends()).or_default() += 1;
+    }
+    let write = |found: &Move| {
+        let ends = <[Square; 2]>::from(found.ends());
+        let squares = if sharing[&found.ends()] > 1 { found.route() } else { &ends };
+        let names: Vec<_> = squares.iter().map(|&square| rules.square_name(square)).collect();
+        names.join(if found.taken().is_empty() { "-" } else { "x" })
+    };
+    moves.iter().map(write).collect()
+}
+
+/// Plays every move in `text`.
+pub(super) fn play(game: &Sparse, from: &Position, text: &str) -> Result<Position, InputError> {
+    let mut position = from.clone();
+    let mut rest = skip_to_move(Snippet::whole(text));
+    while !rest.text.is_empty() {
+        let (squares, written, after) = take_move(game.rules(), rest)?;
+        position = game.play(&position, &find(game, &position, &squares, written)?);
+        rest = skip_to_move(after);
+    }
+    Ok(position)
+}
+
+/// Skips spaces, commas, marks such as `!?`, move numbers and `{comments}`.
+fn skip_to_move(mut text: Snippet) -> Snippet {
+    loop {
+        text = text.take_while(|next| is_blank(next) || ",;.…!?*".contains(next)).1;
+        let (digits, after_digits) = text.take_while(|next| next.is_ascii_digit());
+        if !digits.text.is_empty() && after_digits.text.starts_with(['.', '…', ')']) {
+            text = after_digits.after(")").unwrap_or(after_digits);
+        } else if let Some(end) = text.after("{").and_then(|_| text.text.find('}')) {
+            text = text.split_at(end + 1).1;
+        } else {
+            return text;
+        }
+    }
+}
+
+/// Splits off one move: its squares, its text, and what follows.
+fn take_move<'a>(
+    rules: &Rules,
+    text: Snippet<'a>,
+) -> Result<(Vec<Square>, Snippet<'a>, Snippet<'a>), InputError> {
+    let is_link = |next: char| is_dash(next) || "xX×:".contains(next);
+    let malformed = || {
+        let word = text.take_while(|next| !is_blank(next)).0;
+        let fix = "write the squares it moves from and to, like 11-15, 4x15 or c3-d4";
+        word.error(format!("{} is not a move", word.quoted()), fix)
+    };
+    let mut squares = Vec::new();
+    let mut rest = text;
+    loop {
+        let letters = usize::from(rest.text.starts_with(|first: char| first.is_ascii_alphabetic()));
+        let digits = rest.split_at(letters).1.take_while(|next| next.is_ascii_digit()).0;
+        if digits.text.is_empty() {
+            return Err(malformed());
+        }
+        let (name, after) = rest.split_at(letters + digits.text.len());
+        squares.push(rules.parse_square(name)?);
+        let (link, after_link) = after.take_while(is_blank).1.take_while(is_link);
+        if !link.text.is_empty() {
+            rest = after_link.take_while(is_blank).1;
+        } else if letters > 0 && after.text.starts_with(|next: char| next.is_ascii_alphabetic()) {
+            rest = after;
+        } else if squares.len() < 2 {
+            return Err(malformed());
+        } else {
+            return Ok((squares, text.split_at(after.start - text.start).0, after));
+        }
+    }
+}
+
+/// Whether `typed` gives every landing of a route. Where a flying king goes straight on, any
+/// square between its two victims may be named.
+fn is_whole_route(route: &Move, typed: &[Square]) -> bool {
+    let is_between = |from: Square, over: Square, to: Square| {
+        let on_diagonal =
+            |a: Square, b: Square| a.row.abs_diff(b.row) == a.column.abs_diff(b.column);
+        let passes =
+            from.row.abs_diff(over.row) + over.row.abs_diff(to.row) == from.row.abs_diff(to.row);
+        passes
+            && over != from
+            && over != to
+            && on_diagonal(from, over)
+            && on_diagonal(over, to)
+            && on_diagonal(from, to)
+    };
+    typed.len() == route.route().len()
+        && typed.windows(2).zip(route.taken()).all(|(leg, &over)| is_between(leg[0], over, leg[1]))
+}
+
+/// Whether the squares between the ends of `typed` are landings of a route, in order.
+fn is_part_of_route(route: &Move, typed: &[Square]) -> bool {
+    let mut landings = route.route()[1..route.route().len() - 1].iter();
+    typed[1..typed.len() - 1].iter().all(|square| landings.any(|landing| landing == square))
+}
+
+/// The one legal move that `typed` describes.
+fn find(
+    game: &Sparse,
+    position: &Position,
+    typed: &[Square],
+    written: Snippet,
+) -> Result<Move, InputError> {
+    let list = |game: Sparse| {
+        game.moves(position).map_err(|error| written.error(error.to_string(), "use fewer pieces"))
+    };
+    let mut routes = list(game.with_each_route(true))?;
+    routes.retain(|route| route.ends() == (typed[0], typed[typed.len() - 1]));
+    match routes.iter().any(|route| is_whole_route(route, typed)) {
+        true => routes.retain(|route| is_whole_route(route, typed)),
+        false => routes.retain(|route| is_part_of_route(route, typed)),
+    }
+    routes.sort_by_cached_key(Move::effect);
+    routes.dedup_by_key(|route| route.effect());
+    if routes.len() > 1 {
+        let cause = format!("{} could be {}", written.quoted(), join(game, &routes, " or "));
+        return Err(written.error(cause, "write the whole route of the one you mean"));
+    }
+    if let Some(only) = routes.pop() {
+        return Ok(only);
+    }
+    let legal = list(*game)?;
+    let side = position.to_move().title();
+    let fix = match legal.first() {
+        None => format!("the game is over: {side} has no move"),
+        Some(first) if first.taken().is_empty() => {
+            format!("{side} can play {}", join(game, &legal, ", "))
+        }
+        Some(_) => format!("{side} must capture: {}", join(game, &legal, ", ")),
+    };
+    Err(written.error(format!("{} is not a legal move for {side}", written.quoted()), fix))
+}
+
+fn join(game: &Sparse, moves: &[Move], separator: &str) -> String {
+    const MOST_LISTED: usize = 20;
+    let mut names = write_all(game.rules(), moves);
+    if names.len() > MOST_LISTED {
+        names.truncate(MOST_LISTED);
+        names.push(format!("{} more", moves.len() - MOST_LISTED));
+    }
+    names.join(separator)
+}

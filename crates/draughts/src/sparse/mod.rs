@@ -1,0 +1,194 @@
+//! Draughts as a list of pieces, for a board of any size. It is the plain form, which the
+//! bitboards are tested against, and the one that notation uses.
+
+mod captures;
+mod scene;
+
+use std::ops::ControlFlow;
+
+use foregone_core::{Game, TooManyMoves};
+use smallvec::{SmallVec, smallvec};
+
+use crate::board::{Piece, Side, Square};
+use crate::rules::Rules;
+use scene::Scene;
+
+/// The most pieces in a position.
+pub const MOST_PIECES: u64 = 5_000_000;
+
+/// The pieces and the side to move.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// Sorted, with no square twice.
+    pieces: SmallVec<[(Square, Piece); 4]>,
+    to_move: Side,
+}
+
+impl Position {
+    /// Arranges pieces that stand on distinct, legal squares.
+    pub(crate) fn new(pieces: impl IntoIterator<Item = (Square, Piece)>, to_move: Side) -> Self {
+        let mut pieces: SmallVec<_> = pieces.into_iter().collect();
+        pieces.sort_unstable();
+        Self { pieces, to_move }
+    }
+
+    /// The pieces in reading order.
+    pub fn pieces(&self) -> &[(Square, Piece)] {
+        &self.pieces
+    }
+
+    /// Whose turn it is.
+    pub fn to_move(&self) -> Side {
+        self.to_move
+    }
+
+    /// The piece on a square.
+    pub fn piece_on(&self, square: Square) -> Option<Piece> {
+        self.find(square).map(|found| self.pieces[found].1)
+    }
+
+    fn find(&self, square: Square) -> Option<usize> {
+        self.pieces.binary_search_by_key(&square, |placed| placed.0).ok()
+    }
+
+    /// The position with the turn passed and one piece moved.
+    fn with_moved(&self, from: Square, to: Square, piece: Piece) -> Self {
+        let mut pieces = self.pieces.clone();
+        pieces.retain(|placed| placed.0 != from);
+        pieces.insert(pieces.partition_point(|placed| placed.0 < to), (to, piece));
+        Self { pieces, to_move: self.to_move.other() }
+    }
+}
+
+/// A step or a whole capture.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Move {
+    /// The first square and each landing.
+    route: SmallVec<[Square; 2]>,
+    /// In the order taken.
+    taken: Vec<Square>,
+    /// What the piece is at the end.
+    becomes: Piece,
+}
+
+impl Move {
+    /// The first square and each landing.
+    pub fn route(&self) -> &[Square] {
+        &self.route
+    }
+
+    /// The squares of the pieces taken, in order.
+    pub fn taken(&self) -> &[Square] {
+        &self.taken
+    }
+
+    /// The first and last squares.
+    pub fn ends(&self) -> (Square, Square) {
+        (self.route[0], self.route[self.route.len() - 1])
+    }
+
+    /// Two routes with the same effect are one move.
+    pub(crate) fn effect(&self) -> ((Square, Square), Vec<Square>) {
+        let mut taken = self.taken.clone();
+        taken.sort_unstable();
+        (self.ends(), taken)
+    }
+}
+
+/// A draughts game on piece lists.
+#[derive(Clone, Copy, Debug)]
+pub struct Sparse {
+    rules: Rules,
+    each_route: bool,
+}
+
+impl Sparse {
+    /// The game under some rules.
+    pub fn new(rules: Rules) -> Self {
+        Self { rules, each_route: false }
+    }
+
+    /// The same game, but with each route of a capture as a move of its own.
+    #[must_use]
+    pub fn with_each_route(self, each_route: bool) -> Self {
+        Self { each_route, ..self }
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The starting position, unless it has more than [`MOST_PIECES`].
+    pub fn start(&self) -> Option<Position> {
+        let board = self.rules.board;
+        let rows = (board.height - 2) / 2;
+        let black = 0..board.squares_above(rows);
+        let white = board.squares_above(board.height - rows)..board.squares();
+        if black.end + (white.end - white.start) > MOST_PIECES {
+            return None;
+        }
+        let men = |side: Side| move |index: u64| (board.square(index), Piece::man(side));
+        let pieces = black.map(men(Side::Black)).chain(white.map(men(Side::White)));
+        Some(Position::new(pieces, self.rules.first))
+    }
+
+    /// Whether the side to move must capture.
+    pub fn must_capture(&self, position: &Position) -> bool {
+        captures::any(&Scene::new(&self.rules, position))
+    }
+
+    /// Hands over each position with the same pieces from which a step leads here.
+    pub(crate) fn visit_unsteps(&self, position: &Position, mut visit: impl FnMut(Position)) {
+        let scene = Scene::new(&self.rules, position);
+        for &(to, piece) in position.pieces.iter().filter(|at| at.1.side != position.to_move) {
+            for direction in Rules::step_directions(piece) {
+                for from in scene.empty_squares(to, direction.reverse(), piece, None) {
+                    let parent = position.with_moved(to, from, piece);
+                    if !self.must_capture(&parent) {
+                        visit(parent);
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Game for Sparse {
+    type Position = Position;
+    type Move = Move;
+
+    fn visit_moves(
+        &self,
+        position: &Position,
+        mut visit: impl FnMut(Move) -> ControlFlow<()>,
+    ) -> Result<(), TooManyMoves> {
+        let scene = Scene::new(&self.rules, position);
+        if captures::any(&scene) {
+            let _ = captures::list(&scene, self.each_route)?.into_iter().try_for_each(visit);
+            return Ok(());
+        }
+        for (from, piece) in scene.movers() {
+            for &direction in Rules::step_directions(piece) {
+                for to in scene.empty_squares(from, direction, piece, None) {
+                    let becomes = scene.after_stopping(piece, to);
+                    if visit(Move { route: smallvec![from, to], taken: Vec::new(), becomes })
+                        .is_break()
+                    {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn play(&self, position: &Position, chosen: &Move) -> Position {
+        let ((from, to), taken) = chosen.effect();
+        let mut child = position.with_moved(from, to, chosen.becomes);
+        if !taken.is_empty() {
+            child.pieces.retain(|placed| taken.binary_search(&placed.0).is_err());
+        }
+        child
+    }
+}
