@@ -2,13 +2,18 @@
 
 mod bitboard;
 mod board;
+mod form;
+mod kernel;
 mod naming;
 mod notation;
 mod rules;
 mod sparse;
+pub mod tables;
 
 pub use bitboard::{BitMove, BitPosition, Bitboards, Word};
 pub use board::{Board, Piece, Side, Square};
+pub use form::{Form, FormTask};
+pub use kernel::Instructions;
 pub use notation::draw;
 pub use rules::{LastRow, Numbering, Priority, Rules, VARIANTS};
 pub use sparse::{MOST_PIECES, Move, Position, Sparse};

@@ -11,6 +11,7 @@
 //! ```
 
 mod captures;
+mod form;
 mod word;
 
 use std::ops::ControlFlow;
@@ -19,7 +20,6 @@ use foregone_core::{Game, TooManyMoves};
 
 use crate::board::{Direction, Piece, Side, Square};
 use crate::rules::Rules;
-use crate::sparse::Position;
 pub use word::Word;
 
 /// The pieces and the side to move.
@@ -68,6 +68,9 @@ pub struct Bitboards<W> {
     rotations: [u32; 4],
     squares: W,
     last_rows: [W; 2],
+    /// The bit of each square index, and the square index of each bit.
+    places: [u8; 128],
+    indices: [u8; 128],
 }
 
 impl<W: Word> Bitboards<W> {
@@ -87,9 +90,15 @@ impl<W: Word> Bitboards<W> {
             rotations: [short, long, W::BITS - long, W::BITS - short],
             squares: W::EMPTY,
             last_rows: [W::EMPTY; 2],
+            places: [0; 128],
+            indices: [0; 128],
         };
-        for square in (0..board.squares()).map(|index| board.square(index)) {
-            let bit = W::bit(game.place(square));
+        for index in 0..board.squares() {
+            let square = board.square(index);
+            let place = game.place(square);
+            game.places[index as usize] = place as u8;
+            game.indices[place as usize] = index as u8;
+            let bit = W::bit(place);
             game.squares |= bit;
             for side in Side::BOTH {
                 game.last_rows[side as usize] |= bit.when(board.crowns(side, square));
@@ -98,43 +107,37 @@ impl<W: Word> Bitboards<W> {
         Some(game)
     }
 
-    /// The same game, but with each route of a capture as a move of its own.
-    #[must_use]
-    pub fn with_each_route(self, each_route: bool) -> Self {
-        Self { each_route, ..self }
-    }
-
-    /// The rules.
-    pub fn rules(&self) -> &Rules {
-        &self.rules
-    }
-
     /// The bit of a square.
     pub(crate) fn place(&self, square: Square) -> u32 {
         (square.row * self.stride + square.column) / 2
     }
 
-    /// The same position on bitboards.
-    pub fn pack(&self, position: &Position) -> BitPosition<W> {
-        let mut kinds = [W::EMPTY; 4];
-        for &(square, piece) in position.pieces() {
-            kinds[piece.kind()] |= W::bit(self.place(square));
-        }
-        BitPosition::from_kinds(kinds, position.to_move())
+    /// The bit of a square index.
+    #[inline(always)]
+    pub(crate) fn place_of(&self, index: usize) -> u32 {
+        self.places[index % 128].into()
     }
 
-    /// The same position as a piece list.
-    pub fn unpack(&self, position: &BitPosition<W>) -> Position {
-        let board = self.rules.board;
-        let placed = (0..).zip(self.squares.places()).filter_map(|(index, place)| {
-            let piece = Piece::ALL.into_iter().find(|&piece| position.of(piece).has(place))?;
-            Some((board.square(index), piece))
-        });
-        Position::new(placed, position.to_move)
+    /// The square index of a bit.
+    #[inline(always)]
+    pub(crate) fn index_of(&self, place: u32) -> usize {
+        self.indices[place as usize % 128].into()
+    }
+
+    /// The dark squares.
+    #[inline(always)]
+    pub(crate) fn squares(&self) -> W {
+        self.squares
+    }
+
+    /// The squares where men of `side` are crowned.
+    #[inline(always)]
+    pub(crate) fn last_row(&self, side: Side) -> W {
+        self.last_rows[side as usize]
     }
 
     #[inline(always)]
-    fn step(&self, from: W, direction: Direction) -> W {
+    pub(crate) fn step(&self, from: W, direction: Direction) -> W {
         from.rotate(self.rotations[direction.index()])
     }
 
@@ -145,7 +148,7 @@ impl<W: Word> Bitboards<W> {
 
     /// The squares that kings on `from` reach in one direction. Their rays never overlap.
     #[inline(always)]
-    fn slide(&self, from: W, direction: Direction, empty: W) -> W {
+    pub(crate) fn slide(&self, from: W, direction: Direction, empty: W) -> W {
         let mut front = self.step(from, direction) & empty;
         let mut reached = front;
         while self.rules.flying_kings && front.any() {
@@ -177,35 +180,6 @@ impl<W: Word> Bitboards<W> {
             }
         }
         ControlFlow::Continue(())
-    }
-
-    /// Hands over each position with the same pieces from which a step leads here.
-    pub(crate) fn visit_unsteps(
-        &self,
-        position: &BitPosition<W>,
-        mut visit: impl FnMut(BitPosition<W>),
-    ) {
-        let (empty, side) = (self.empty(position), position.to_move.other());
-        for to in position.opponent.places().map(W::bit) {
-            let king = (to & position.kings).any();
-            for direction in Rules::step_directions(Piece { side, king }) {
-                let origins = match king {
-                    true => self.slide(to, direction.reverse(), empty),
-                    false => self.step(to, direction.reverse()) & empty,
-                };
-                for from in origins.places().map(W::bit) {
-                    let parent = BitPosition {
-                        mover: position.opponent ^ to ^ from,
-                        opponent: position.mover,
-                        kings: position.kings ^ (to | from).when(king),
-                        to_move: side,
-                    };
-                    if !self.capturers(&parent).any() {
-                        visit(parent);
-                    }
-                }
-            }
-        }
     }
 }
 

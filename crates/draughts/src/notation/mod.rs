@@ -7,6 +7,7 @@ mod squares;
 
 use foregone_core::{InputError, Notation};
 
+use crate::form::Form;
 use crate::sparse::{Move, Position, Sparse};
 pub use diagram::draw;
 

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Snippet, is_blank, is_dash};
 use crate::board::Square;
+use crate::form::Form;
 use crate::rules::Rules;
 use crate::sparse::{Move, Position, Sparse};
 

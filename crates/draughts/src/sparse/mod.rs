@@ -10,6 +10,7 @@ use foregone_core::{Game, TooManyMoves};
 use smallvec::{SmallVec, smallvec};
 
 use crate::board::{Piece, Side, Square};
+use crate::form::Form;
 use crate::rules::Rules;
 use scene::Scene;
 
@@ -108,17 +109,6 @@ impl Sparse {
         Self { rules, each_route: false }
     }
 
-    /// The same game, but with each route of a capture as a move of its own.
-    #[must_use]
-    pub fn with_each_route(self, each_route: bool) -> Self {
-        Self { each_route, ..self }
-    }
-
-    /// The rules.
-    pub fn rules(&self) -> &Rules {
-        &self.rules
-    }
-
     /// The starting position, unless it has more than [`MOST_PIECES`].
     pub fn start(&self) -> Option<Position> {
         let board = self.rules.board;
@@ -133,24 +123,19 @@ impl Sparse {
         Some(Position::new(pieces, self.rules.first))
     }
 
+    /// Whether the game goes on.
+    pub fn has_move(&self, position: &Position) -> bool {
+        let scene = Scene::new(&self.rules, position);
+        let can_step = |(from, piece): (Square, Piece)| {
+            let directions = Rules::step_directions(piece).iter();
+            directions.flat_map(|&way| scene.empty_squares(from, way, piece, None)).next().is_some()
+        };
+        scene.movers().any(can_step) || captures::any(&scene)
+    }
+
     /// Whether the side to move must capture.
     pub fn must_capture(&self, position: &Position) -> bool {
         captures::any(&Scene::new(&self.rules, position))
-    }
-
-    /// Hands over each position with the same pieces from which a step leads here.
-    pub(crate) fn visit_unsteps(&self, position: &Position, mut visit: impl FnMut(Position)) {
-        let scene = Scene::new(&self.rules, position);
-        for &(to, piece) in position.pieces.iter().filter(|at| at.1.side != position.to_move) {
-            for direction in Rules::step_directions(piece) {
-                for from in scene.empty_squares(to, direction.reverse(), piece, None) {
-                    let parent = position.with_moved(to, from, piece);
-                    if !self.must_capture(&parent) {
-                        visit(parent);
-                    }
-                }
-            }
-        }
     }
 }
 
@@ -190,5 +175,56 @@ impl Game for Sparse {
             child.pieces.retain(|placed| taken.binary_search(&placed.0).is_err());
         }
         child
+    }
+}
+
+impl Form for Sparse {
+    fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    fn pack(&self, position: &Position) -> Position {
+        position.clone()
+    }
+
+    fn unpack(&self, position: &Position) -> Position {
+        position.clone()
+    }
+
+    fn heap_bytes(pieces: usize) -> usize {
+        pieces * size_of::<(Square, Piece)>()
+    }
+
+    fn to_move(position: &Position) -> Side {
+        position.to_move
+    }
+
+    fn visit_squares(&self, position: &Position, piece: Piece, visit: impl FnMut(u32)) {
+        let matching = position.pieces.iter().filter(|placed| placed.1 == piece);
+        matching.map(|placed| self.rules.board.index(placed.0) as u32).for_each(visit);
+    }
+
+    fn assemble(&self, pieces: &[(u32, Piece)], to_move: Side) -> Position {
+        let placed =
+            pieces.iter().map(|&(index, piece)| (self.rules.board.square(index.into()), piece));
+        Position::new(placed, to_move)
+    }
+
+    fn with_each_route(self, each_route: bool) -> Self {
+        Self { each_route, ..self }
+    }
+
+    fn visit_unsteps(&self, position: &Position, mut visit: impl FnMut(Position)) {
+        let scene = Scene::new(&self.rules, position);
+        for &(to, piece) in position.pieces.iter().filter(|at| at.1.side != position.to_move) {
+            for direction in Rules::step_directions(piece) {
+                for from in scene.empty_squares(to, direction.reverse(), piece, None) {
+                    let parent = position.with_moved(to, from, piece);
+                    if !self.must_capture(&parent) {
+                        visit(parent);
+                    }
+                }
+            }
+        }
     }
 }

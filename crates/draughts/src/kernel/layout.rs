@@ -1,0 +1,133 @@
+//! Chooses the lane piece for a material, and says what solving it will need.
+
+use super::sheet::{placements, sheet_cells};
+use super::simd::WIDTH;
+use crate::bitboard::Bitboards;
+use crate::board::{Piece, Side};
+use crate::rules::Rules;
+use crate::tables::{Material, Slice};
+
+/// How a material is cut into blocks and rows.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    /// In the colours that it is solved in.
+    pub(super) material: Material,
+    /// The kind of piece that a row runs over.
+    pub(super) lane: Piece,
+}
+
+/// The vectors in a row, if the kernel can hold the board.
+pub(super) fn vectors_per_row(rules: &Rules) -> Option<usize> {
+    let needed = (rules.board.squares() as usize).div_ceil(WIDTH);
+    match Bitboards::<u64>::new(*rules) {
+        Some(_) => Some(needed),
+        None => Bitboards::<u128>::new(*rules).map(|_| needed.max(3)),
+    }
+}
+
+impl Layout {
+    /// The layout with the least work.
+    pub(super) fn choose(rules: &Rules, material: Material) -> Self {
+        let lanes = Piece::ALL.into_iter().filter(|&lane| material.count(lane) > 0);
+        let layouts = lanes.map(|lane| Self { material, lane });
+        let best = layouts.min_by(|a, b| a.work(rules).total_cmp(&b.work(rules)));
+        let best = best.unwrap_or(Self { material, lane: Piece::king(Side::Black) });
+        // A black lane runs in the order of the sheets, which makes rows cheap to copy.
+        match best.lane.side == Side::White && rules.board.swaps_colours() {
+            true => Self {
+                material: material.with_colours_swapped(),
+                lane: Piece { side: Side::Black, ..best.lane },
+            },
+            false => best,
+        }
+    }
+
+    /// The number of pieces of a kind, not counting the lane piece.
+    pub(super) fn fixed(self, piece: Piece) -> u32 {
+        self.material.count(piece) - u32::from(piece == self.lane)
+    }
+
+    /// The most pieces of a kind in any position that one move leads to.
+    pub(super) fn most(self, piece: Piece) -> u32 {
+        let can_grow = piece.king && self.material.count(Piece::man(piece.side)) > 0;
+        self.material.count(piece) + u32::from(can_grow)
+    }
+
+    /// Whether a side has moves that stay inside a block.
+    pub(super) fn moves_within_block(self, side: Side) -> bool {
+        side == self.lane.side || self.fixed(Piece::king(side)) > 0
+    }
+
+    fn placements(self, rules: &Rules, piece: fn(Side) -> Piece) -> f64 {
+        Side::BOTH
+            .iter()
+            .map(|&side| placements(rules.board, piece(side), self.fixed(piece(side))))
+            .product()
+    }
+
+    /// The rows of both sides, each weighted by how often it tends to be visited.
+    fn work(self, rules: &Rules) -> f64 {
+        let visits = match (self.moves_within_block(self.lane.side.other()), self.lane.king) {
+            (false, true) => 1.0,
+            (false, false) => 1.2,
+            (true, true) => 1.6,
+            (true, false) => 3.0,
+        };
+        // Among equals, fewer pieces on the lane's side make for fewer captures to look up.
+        let tie_break = 1.0 + 0.01 * f64::from(self.material.side_pieces(self.lane.side));
+        2.0 * self.placements(rules, Piece::man)
+            * self.placements(rules, Piece::king)
+            * visits
+            * tie_break
+    }
+}
+
+/// What the kernel needs for one material.
+pub(crate) struct Needs {
+    /// On one thread, without writing.
+    pub(crate) seconds: f64,
+    cells: f64,
+    other_bytes: f64,
+}
+
+impl Needs {
+    pub(crate) fn of(rules: &Rules, material: Material) -> Self {
+        /// Measured on one core of a recent server, for 32 lanes and kings that do not fly.
+        const SECONDS_PER_ROW: f64 = 45e-9;
+        const FLYING_FACTOR: f64 = 2.0;
+
+        let (board, layout) = (rules.board, Layout::choose(rules, material));
+        let vectors = vectors_per_row(rules).unwrap_or(1) as f64;
+        let lanes = vectors * WIDTH as f64;
+        let sheets: Vec<Slice> = [material.slices(board), material.stored_exits(board)].concat();
+        let sheet_cells: f64 = sheets.iter().map(|&slice| sheet_cells(board, slice)).sum();
+
+        let blocks = layout.placements(rules, Piece::man);
+        let block_cells = 2.0 * lanes * layout.placements(rules, Piece::king);
+        // Two levels are kept, and none holds a greater share of the blocks than one row of men.
+        let kept =
+            if blocks > 1.0 { (2.4 * blocks / f64::from(board.height - 1)).ceil() } else { 0.0 };
+        let in_hand = 2.0 * blocks.min(rayon::current_num_threads() as f64);
+
+        let reach =
+            if rules.flying_kings { 2.0 * f64::from(board.width.min(board.height)) } else { 4.0 };
+        let group_bytes = |piece: Piece| {
+            let additions = (0..layout.most(piece)).map(|size| placements(board, piece, size));
+            let (fixed, sets) =
+                (layout.fixed(piece), placements(board, piece, layout.fixed(piece)));
+            4.0 * lanes * additions.sum::<f64>()
+                + sets * (48.0 + f64::from(fixed) * (8.0 + 4.0 * reach))
+        };
+        let flying = if rules.flying_kings { FLYING_FACTOR } else { 1.0 };
+        Self {
+            seconds: layout.work(rules) * vectors * flying * SECONDS_PER_ROW,
+            cells: sheet_cells + (kept + in_hand) * block_cells,
+            other_bytes: Piece::ALL.into_iter().map(group_bytes).sum::<f64>() + 12.0 * blocks,
+        }
+    }
+
+    /// The memory, with cells of a given width.
+    pub(crate) fn bytes(&self, cell_bytes: usize) -> f64 {
+        self.cells * cell_bytes as f64 + self.other_bytes
+    }
+}

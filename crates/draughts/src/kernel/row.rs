@@ -1,0 +1,149 @@
+//! A row: one cell for each square that the lane piece can stand on.
+
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicU8, AtomicU16, Ordering};
+
+use foregone_core::Cell;
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+use super::simd::{Vector, WIDTH};
+use crate::bitboard::Word;
+
+/// The lanes of the widest row.
+pub(super) const MOST_LANES: usize = 128;
+
+/// A cell that threads can write side by side.
+pub(super) trait SharedCell: Cell + FromBytes + IntoBytes + Immutable + KnownLayout {
+    type Atomic: FromBytes + IntoBytes + KnownLayout + Sync;
+
+    fn put(self, place: &Self::Atomic);
+}
+
+impl SharedCell for u8 {
+    type Atomic = AtomicU8;
+
+    #[inline(always)]
+    fn put(self, place: &AtomicU8) {
+        place.store(self, Ordering::Relaxed);
+    }
+}
+
+impl SharedCell for u16 {
+    type Atomic = AtomicU16;
+
+    #[inline(always)]
+    fn put(self, place: &AtomicU16) {
+        place.store(self, Ordering::Relaxed);
+    }
+}
+
+/// The operations of a [`Vector`] on a whole row. In a mask, bit `n` stands for lane `n`.
+pub(super) trait Row: Copy + Send + Sync {
+    type Cell: SharedCell;
+    /// Holds a mask of lanes, or a bitboard.
+    type Word: Word;
+    const LANES: usize;
+
+    fn enable<T>(work: impl FnOnce() -> T) -> T;
+    /// The row that starts at cell `at`.
+    fn load(cells: &[Self::Cell], at: usize) -> Self;
+    fn store(self, cells: &mut [Self::Cell], at: usize);
+    fn splat(cell: Self::Cell) -> Self;
+    fn max(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn differing(self, other: Self) -> Self::Word;
+    fn select(self, mask: Self::Word, other: Self) -> Self;
+    fn select_filled(self, test: Self, other: Self) -> Self;
+    fn parent(self) -> Self;
+
+    #[inline(always)]
+    fn holes() -> Self {
+        Self::splat(Self::Cell::HOLE)
+    }
+
+    /// The row with holes outside `mask`.
+    #[inline(always)]
+    fn keep(self, mask: Self::Word) -> Self {
+        self.select(mask, Self::holes())
+    }
+}
+
+/// A row made of `N` vectors.
+#[derive(Clone, Copy)]
+pub(super) struct Vectors<V, W, const N: usize>([V; N], PhantomData<W>);
+
+/// Builds a row vector by vector. A closure would not inherit the enabled instructions.
+macro_rules! each_vector {
+    ($start:expr, |$at:ident| $vector:expr) => {{
+        let mut vectors = [$start; N];
+        for ($at, vector) in vectors.iter_mut().enumerate() {
+            *vector = $vector;
+        }
+        Self(vectors, PhantomData)
+    }};
+}
+
+impl<V: Vector<Cell: SharedCell>, W: Word, const N: usize> Row for Vectors<V, W, N> {
+    type Cell = V::Cell;
+    type Word = W;
+    const LANES: usize = N * WIDTH;
+
+    #[inline(always)]
+    fn enable<T>(work: impl FnOnce() -> T) -> T {
+        V::enable(work)
+    }
+
+    #[inline(always)]
+    fn load(cells: &[V::Cell], at: usize) -> Self {
+        let parts = cells[at..at + Self::LANES].as_chunks().0;
+        each_vector!(V::load(&parts[0]), |at| V::load(&parts[at]))
+    }
+
+    #[inline(always)]
+    fn store(self, cells: &mut [V::Cell], at: usize) {
+        for (vector, part) in self.0.into_iter().zip(cells[at..at + Self::LANES].as_chunks_mut().0)
+        {
+            vector.store(part);
+        }
+    }
+
+    #[inline(always)]
+    fn splat(cell: V::Cell) -> Self {
+        Self([V::splat(cell); N], PhantomData)
+    }
+
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        each_vector!(self.0[0], |at| self.0[at].max(other.0[at]))
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        each_vector!(self.0[0], |at| self.0[at].and(other.0[at]))
+    }
+
+    #[inline(always)]
+    fn differing(self, other: Self) -> W {
+        let mut mask = W::EMPTY;
+        for at in 0..N {
+            mask |= W::from(!self.0[at].equal(other.0[at])) << (at * WIDTH) as u32;
+        }
+        mask
+    }
+
+    #[inline(always)]
+    fn select(self, mask: W, other: Self) -> Self {
+        each_vector!(self.0[0], |at| self.0[at]
+            .select((mask >> (at * WIDTH) as u32).low_u32(), other.0[at]))
+    }
+
+    #[inline(always)]
+    fn select_filled(self, test: Self, other: Self) -> Self {
+        each_vector!(self.0[0], |at| self.0[at].select_filled(test.0[at], other.0[at]))
+    }
+
+    #[inline(always)]
+    fn parent(self) -> Self {
+        each_vector!(self.0[0], |at| self.0[at].parent())
+    }
+}

@@ -1,0 +1,261 @@
+//! Vectors of 32 cells for each instruction set, chosen at run time. All `unsafe` is here.
+//!
+//! The AVX types are private, and the only way to get at one is [`Instructions::run`], which
+//! first asks the processor. So wherever their methods run, their instructions exist.
+
+#![allow(unsafe_code)]
+
+use foregone_core::Cell;
+
+/// The cells in a [`Vector`].
+pub(super) const WIDTH: usize = 32;
+
+/// Cells that are worked on together. In a mask, bit `n` stands for cell `n`.
+pub(super) trait Vector: Copy + Send + Sync {
+    type Cell: Cell;
+
+    /// Runs `work` with this vector's instructions allowed in all that is inlined into it.
+    fn enable<T>(work: impl FnOnce() -> T) -> T;
+    fn load(cells: &[Self::Cell; WIDTH]) -> Self;
+    fn store(self, cells: &mut [Self::Cell; WIDTH]);
+    fn splat(cell: Self::Cell) -> Self;
+    fn max(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    /// The mask of the cells that are equal.
+    fn equal(self, other: Self) -> u32;
+    /// `self` where the mask is set, and `other` elsewhere.
+    fn select(self, mask: u32, other: Self) -> Self;
+    /// `self` where `test` is not a hole, and `other` elsewhere.
+    fn select_filled(self, test: Self, other: Self) -> Self;
+    /// [`Cell::parent`] of each cell.
+    fn parent(self) -> Self;
+}
+
+/// Work that can be done with any vector of byte cells.
+pub(super) trait VectorTask {
+    type Output;
+
+    fn run<V: Vector<Cell = u8>>(self) -> Self::Output;
+}
+
+/// A set of vector instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Instructions {
+    /// Plain code that the compiler vectorises for any processor.
+    Portable,
+    /// x86-64 with AVX2.
+    Avx2,
+    /// x86-64 with AVX-512 F, BW and VL.
+    Avx512,
+}
+
+impl Instructions {
+    /// Every set, the slowest first.
+    pub const ALL: [Self; 3] = [Self::Portable, Self::Avx2, Self::Avx512];
+
+    /// The fastest set that this processor has.
+    pub fn best() -> Self {
+        Self::ALL.into_iter().rfind(|set| set.is_available()).unwrap_or(Self::Portable)
+    }
+
+    /// Whether this processor has the set.
+    pub fn is_available(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        {
+            use std::arch::is_x86_feature_detected as has;
+            let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt");
+            let avx512 = avx2 && has!("avx512f") && has!("avx512bw") && has!("avx512vl");
+            [true, avx2, avx512][self as usize]
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        {
+            self == Self::Portable
+        }
+    }
+
+    /// Runs a task with this set, or with the portable one if the processor lacks it.
+    pub(super) fn run<T: VectorTask>(self, task: T) -> T::Output {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 if self.is_available() => task.run::<x86::Avx512>(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 if self.is_available() => task.run::<x86::Avx2>(),
+            _ => task.run::<Portable<u8>>(),
+        }
+    }
+}
+
+/// The vector for any processor and either width of cell.
+#[derive(Clone, Copy)]
+pub(super) struct Portable<C>([C; WIDTH]);
+
+impl<C: Cell> Portable<C> {
+    #[inline(always)]
+    fn each(make: impl Fn(usize) -> C) -> Self {
+        let mut cells = [C::HOLE; WIDTH];
+        for (at, cell) in cells.iter_mut().enumerate() {
+            *cell = make(at);
+        }
+        Self(cells)
+    }
+}
+
+impl<C: Cell> Vector for Portable<C> {
+    type Cell = C;
+
+    #[inline(always)]
+    fn enable<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    #[inline(always)]
+    fn load(cells: &[C; WIDTH]) -> Self {
+        Self(*cells)
+    }
+
+    #[inline(always)]
+    fn store(self, cells: &mut [C; WIDTH]) {
+        *cells = self.0;
+    }
+
+    #[inline(always)]
+    fn splat(cell: C) -> Self {
+        Self([cell; WIDTH])
+    }
+
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self::each(|at| self.0[at].max(other.0[at]))
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        Self::each(|at| C::truncate(self.0[at].into() & other.0[at].into()))
+    }
+
+    #[inline(always)]
+    fn equal(self, other: Self) -> u32 {
+        (0..WIDTH).fold(0, |mask, at| mask | u32::from(self.0[at] == other.0[at]) << at)
+    }
+
+    #[inline(always)]
+    fn select(self, mask: u32, other: Self) -> Self {
+        let bytes = mask.to_le_bytes();
+        Self::each(|at| if bytes[at / 8] & 1 << (at % 8) != 0 { self.0[at] } else { other.0[at] })
+    }
+
+    #[inline(always)]
+    fn select_filled(self, test: Self, other: Self) -> Self {
+        Self::each(|at| if test.0[at] != C::HOLE { self.0[at] } else { other.0[at] })
+    }
+
+    #[inline(always)]
+    fn parent(self) -> Self {
+        Self::each(|at| self.0[at].parent())
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use super::{Vector, WIDTH};
+
+    /// Implements [`Vector`] on one 256-bit register. The sets differ in how they handle masks.
+    macro_rules! vector {
+        ($name:ident, $features:literal, |$mask:ident, $set:ident, $clear:ident| $select:expr) => {
+            #[derive(Clone, Copy)]
+            pub(super) struct $name(__m256i);
+
+            impl Vector for $name {
+                type Cell = u8;
+
+                #[inline(always)]
+                fn enable<T>(work: impl FnOnce() -> T) -> T {
+                    #[target_feature(enable = $features)]
+                    fn enabled<T>(work: impl FnOnce() -> T) -> T {
+                        work()
+                    }
+                    // SAFETY: the type is in use, so the processor has these features.
+                    unsafe { enabled(work) }
+                }
+
+                #[inline(always)]
+                fn load(cells: &[u8; WIDTH]) -> Self {
+                    // SAFETY: AVX2 exists, and `cells` is the 32 bytes read, at any alignment.
+                    Self(unsafe { _mm256_loadu_si256(cells.as_ptr().cast()) })
+                }
+
+                #[inline(always)]
+                fn store(self, cells: &mut [u8; WIDTH]) {
+                    // SAFETY: AVX2 exists, and `cells` is the 32 bytes written, at any alignment.
+                    unsafe { _mm256_storeu_si256(cells.as_mut_ptr().cast(), self.0) }
+                }
+
+                #[inline(always)]
+                fn splat(cell: u8) -> Self {
+                    // SAFETY: the type is in use, so AVX2 exists.
+                    Self(unsafe { _mm256_set1_epi8(cell as i8) })
+                }
+
+                #[inline(always)]
+                fn max(self, other: Self) -> Self {
+                    // SAFETY: the type is in use, so AVX2 exists.
+                    Self(unsafe { _mm256_max_epu8(self.0, other.0) })
+                }
+
+                #[inline(always)]
+                fn and(self, other: Self) -> Self {
+                    // SAFETY: the type is in use, so AVX2 exists.
+                    Self(unsafe { _mm256_and_si256(self.0, other.0) })
+                }
+
+                #[inline(always)]
+                fn equal(self, other: Self) -> u32 {
+                    // SAFETY: the type is in use, so AVX2 exists.
+                    unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(self.0, other.0)) as u32 }
+                }
+
+                #[inline(always)]
+                fn select(self, $mask: u32, other: Self) -> Self {
+                    let ($set, $clear) = (self.0, other.0);
+                    // SAFETY: the type is in use, so its own instructions exist.
+                    Self(unsafe { $select })
+                }
+
+                #[inline(always)]
+                fn select_filled(self, test: Self, other: Self) -> Self {
+                    // SAFETY: the type is in use, so AVX2 exists.
+                    Self(unsafe {
+                        let holes = _mm256_cmpeq_epi8(test.0, _mm256_setzero_si256());
+                        _mm256_blendv_epi8(self.0, other.0, holes)
+                    })
+                }
+
+                #[inline(always)]
+                fn parent(self) -> Self {
+                    // SAFETY: the type is in use, so AVX2 exists.
+                    Self(unsafe {
+                        // A loss is negative as a signed byte, and the comparison gives -1.
+                        let is_loss = _mm256_cmpgt_epi8(_mm256_setzero_si256(), self.0);
+                        _mm256_sub_epi8(_mm256_sub_epi8(Self::splat(254).0, self.0), is_loss)
+                    })
+                }
+            }
+        };
+    }
+
+    vector!(Avx512, "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512vl", |mask, set, clear| {
+        _mm256_mask_blend_epi8(mask, clear, set)
+    });
+
+    vector!(Avx2, "avx2,bmi1,bmi2,popcnt", |mask, set, clear| {
+        // Copy each byte of the mask to eight cells, and let each cell test its own bit.
+        const ONES: i64 = 0x0101_0101_0101_0101;
+        let which_byte = _mm256_setr_epi64x(0, ONES, 2 * ONES, 3 * ONES);
+        let spread = _mm256_shuffle_epi8(_mm256_set1_epi32(mask as i32), which_byte);
+        let own_bit = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
+        let is_set = _mm256_cmpeq_epi8(_mm256_and_si256(spread, own_bit), own_bit);
+        _mm256_blendv_epi8(clear, set, is_set)
+    });
+}

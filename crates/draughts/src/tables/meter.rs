@@ -1,0 +1,61 @@
+//! Turns work done into progress reports, and notices when to stop.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+use foregone_core::{Budget, Halt, Progress, Status};
+
+/// Measures a whole run. Work is counted in the seconds that it was estimated to take.
+pub(crate) struct Meter<'a> {
+    pub(crate) budget: &'a Budget,
+    progress: &'a dyn Progress,
+    started: Instant,
+    total_seconds: f64,
+    done_nanoseconds: AtomicU64,
+}
+
+/// One step of a run, such as the solving of one material.
+pub(crate) struct Stage<'a> {
+    meter: &'a Meter<'a>,
+    task: String,
+    seconds: f64,
+}
+
+impl<'a> Meter<'a> {
+    pub(crate) fn new(total_seconds: f64, budget: &'a Budget, progress: &'a dyn Progress) -> Self {
+        let done_nanoseconds = AtomicU64::new(0);
+        Self { budget, progress, started: Instant::now(), total_seconds, done_nanoseconds }
+    }
+
+    /// A step that is estimated to take `seconds` of the total.
+    pub(crate) fn stage(&'a self, task: String, seconds: f64) -> Stage<'a> {
+        Stage { meter: self, task, seconds }
+    }
+}
+
+impl Stage<'_> {
+    /// Reports that another `share` of this step is done.
+    pub(crate) fn advance(&self, share: f64) {
+        /// The estimate counts for this many seconds of measurement, which steadies early reports.
+        const PRIOR_SECONDS: f64 = 0.5;
+        let meter = self.meter;
+        let added = (share * self.seconds * 1e9) as u64;
+        let done =
+            (meter.done_nanoseconds.fetch_add(added, Ordering::Relaxed) + added) as f64 / 1e9;
+        let pace = (meter.started.elapsed().as_secs_f64() + PRIOR_SECONDS) / (done + PRIOR_SECONDS);
+        meter.progress.update(Status {
+            task: &self.task,
+            fraction: (done / meter.total_seconds).min(1.0),
+            seconds_left: (meter.total_seconds - done).max(0.0) * pace,
+        });
+    }
+
+    /// Fails once the run should stop.
+    pub(crate) fn check(&self) -> Result<(), Halt> {
+        self.meter.budget.check()
+    }
+
+    pub(crate) fn budget(&self) -> &Budget {
+        self.meter.budget
+    }
+}

@@ -1,0 +1,18 @@
+//! Endgame tables: their index and files, and the planning, building, probing and checking.
+
+mod build;
+mod error;
+pub(crate) mod folder;
+pub(crate) mod index;
+mod material;
+pub(crate) mod meter;
+mod plan;
+mod probe;
+mod verify;
+
+pub use error::TableError;
+pub use folder::Folder;
+pub use index::Indexed;
+pub use material::{MOST_TABLE_PIECES, Material, Slice};
+pub use plan::{Cost, Job, Method, Plan};
+pub use probe::Prober;
