@@ -153,12 +153,6 @@ impl Rules {
         }
     }
 
-    /// Whether a direction is among [`Rules::capture_directions`].
-    #[inline(always)]
-    pub(crate) fn captures_towards(&self, piece: Piece, direction: Direction) -> bool {
-        piece.king || self.backward_capture || direction.is_down() == (piece.side == Side::Black)
-    }
-
     /// The directions in which a piece moves without capturing.
     #[inline(always)]
     pub(crate) fn step_directions(piece: Piece) -> &'static [Direction] {

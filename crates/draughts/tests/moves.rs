@@ -4,7 +4,7 @@ mod common;
 
 use common::{game, random_position, random_rules, rows};
 use foregone_core::{Budget, Game, Notation, TooManyMoves, laws};
-use foregone_draughts::{Bitboards, Position, Sparse, Square, VARIANTS, Word};
+use foregone_draughts::{Bitboards, Form, Position, Sparse, Square, VARIANTS, Word};
 use foregone_solve::perft;
 
 fn move_names(name: &str, fen: &str) -> Vec<String> {

@@ -3,7 +3,8 @@
 use foregone_core::Cell;
 
 use super::block::Shape;
-use super::group::{Group, KingMoves};
+use super::group::Group;
+use super::kings::KingMoves;
 use super::lane::LaneMoves;
 use super::layout::Layout;
 use super::row::{MOST_LANES, Row};
@@ -17,16 +18,28 @@ use crate::tables::{Material, Slice};
 /// A rank for each kind of piece.
 pub(super) type Ranks = [u32; 4];
 
+/// The place of some ranks in an array with a stride for each kind of piece.
+#[inline(always)]
+pub(super) fn offset(strides: &[usize; 4], ranks: Ranks) -> usize {
+    (0..4).map(|kind| strides[kind] * ranks[kind] as usize).sum()
+}
+
+/// Some pieces by their number and rank, which is how a sheet finds them.
+#[derive(Clone, Copy)]
+pub(super) struct Ranked {
+    pub(super) material: Material,
+    pub(super) ranks: Ranks,
+}
+
 /// The pieces that stand still along a row.
 #[derive(Clone, Copy)]
 pub(super) struct Fixed<W> {
     pub(super) ranks: Ranks,
     /// A bitboard for each kind of piece.
     pub(super) bits: [W; 4],
-    /// The bitboard of the squares that they leave.
+    /// The squares that they leave, as a bitboard and as a mask of lanes.
     pub(super) empty: W,
-    /// The mask of the lanes where the lane piece can stand.
-    pub(super) open_lanes: W,
+    pub(super) empty_lanes: W,
 }
 
 /// A finished sheet that some moves lead to.
@@ -37,21 +50,12 @@ pub(super) struct Exit<'a, C> {
 }
 
 impl<C: Cell> Exit<'_, C> {
-    #[inline(always)]
-    fn offset(&self, ranks: Ranks) -> usize {
-        (0..4).map(|kind| self.strides[kind] * ranks[kind] as usize).sum()
-    }
-
-    #[inline(always)]
-    pub(super) fn cell(&self, ranks: Ranks) -> C {
-        self.cells[self.offset(ranks)]
-    }
-
     /// The cells that differ only in the rank of one kind of piece, and the stride between them.
     #[inline(always)]
-    pub(super) fn line(&self, mut ranks: Ranks, piece: Piece) -> (&[C], usize) {
-        ranks[piece.kind()] = 0;
-        (&self.cells[self.offset(ranks)..], self.strides[piece.kind()])
+    pub(super) fn line(&self, ranks: Ranks, piece: Piece) -> (&[C], usize) {
+        let stride = self.strides[piece.kind()];
+        let start = offset(&self.strides, ranks) - stride * ranks[piece.kind()] as usize;
+        (&self.cells[start..], stride)
     }
 }
 
@@ -59,16 +63,22 @@ impl<C: Cell> Exit<'_, C> {
 pub(super) struct Context<'a, R: Row> {
     pub(super) game: Bitboards<R::Word>,
     pub(super) layout: Layout,
+    /// The material without the lane piece.
+    pub(super) fixed: Material,
     pub(super) shape: Shape,
-    pub(super) groups: [Group<R::Word>; 4],
+    /// For each kind of piece, the group of each size.
+    groups: [Vec<Group<R::Word>>; 4],
     pub(super) king_moves: [KingMoves; 2],
     pub(super) lane_moves: LaneMoves<R>,
-    /// For each side, the sheet after one of its men steps onto the last row.
-    pub(super) after_promotion: [Exit<'a, R::Cell>; 2],
-    /// For each kind of victim, the sheet after it alone is taken; then with the taker crowned.
-    pub(super) after_jump: [[Exit<'a, R::Cell>; 2]; 4],
-    /// Every sheet that a move leads to, at its [`Context::slot`].
+    /// Every sheet that a move leads to, at its [`slot`].
     exits: Vec<Exit<'a, R::Cell>>,
+}
+
+/// A number for each slice that one move from the material `from` can lead to.
+#[inline(always)]
+fn slot(from: Material, slice: Slice) -> usize {
+    let digits = slice.material.0.into_iter().zip(from.0);
+    digits.fold(slice.to_move as u32, |slot, (count, before)| slot * (before + 2) + count) as usize
 }
 
 impl<'a, R: Row> Context<'a, R> {
@@ -77,95 +87,81 @@ impl<'a, R: Row> Context<'a, R> {
         game: Bitboards<R::Word>,
         indexer: &Indexer,
         layout: Layout,
-        sheets: &[&'a Sheet<R::Cell>],
+        sheets: &'a [Sheet<R::Cell>],
         wiped_out: &'a [R::Cell; 1],
     ) -> Self {
         let (board, material) = (game.rules().board, layout.material);
-        let exit = |after: Option<Material>, to_move: Side| {
-            let slice = after.map(|material| material.with_turn(to_move));
-            let stored = slice.map(|slice| slice.stored(board));
-            match slice.zip(sheets.iter().find(|sheet| Some(sheet.slice) == stored)) {
-                Some((slice, sheet)) => {
-                    Exit { cells: &sheet.cells, strides: strides(board, slice) }
-                }
-                None => Exit { cells: wiped_out, strides: [0; 4] },
+        let slots = material.0.iter().map(|&count| count as usize + 2).product::<usize>() * 2;
+        let mut exits = vec![Exit { cells: wiped_out, strides: [0; 4] }; slots];
+        for slice in material.exits() {
+            if let Some(sheet) = sheets.iter().find(|sheet| sheet.slice == slice.stored(board)) {
+                exits[slot(material, slice)] =
+                    Exit { cells: &sheet.cells, strides: strides(board, slice) };
             }
-        };
-        let after_jump = Piece::ALL.map(|victim| {
-            let plain = material.without(victim);
-            let crowned = plain.and_then(|plain| plain.promoted(victim.side.other()));
-            [plain, crowned].map(|after| exit(after, victim.side))
-        });
+        }
         let groups = Piece::ALL.map(|piece| {
             let sizes = (layout.fixed(piece) as usize, layout.most(piece) as usize);
-            Group::new(&game, indexer, piece, sizes, R::LANES)
+            Group::of_each_size(&game, indexer, piece, sizes, R::LANES)
         });
-        let mut context = Self {
+        let kings = Side::BOTH.map(|side| {
+            let king = Piece::king(side);
+            &groups[king.kind()][..=layout.fixed(king) as usize]
+        });
+        let shape = Shape::new(kings.map(|groups| groups[groups.len() - 1].placements.len()));
+        Self {
             king_moves: Side::BOTH
-                .map(|side| KingMoves::new(&game, &groups[Piece::king(side).kind()])),
+                .map(|side| KingMoves::new(&game, kings[side as usize], shape.stride(side))),
             lane_moves: LaneMoves::new(game.rules(), layout.lane),
-            after_promotion: Side::BOTH.map(|side| exit(material.promoted(side), side.other())),
-            after_jump,
-            shape: Shape::new(
-                Side::BOTH.map(|side| groups[Piece::king(side).kind()].placements.len()),
-            ),
-            exits: Vec::new(),
+            fixed: Material(Piece::ALL.map(|piece| layout.fixed(piece))),
+            shape,
+            exits,
             game,
             layout,
             groups,
-        };
-        let slots = material.0.iter().map(|&count| count as usize + 2).product::<usize>() * 2;
-        context.exits = vec![exit(None, Side::Black); slots];
-        for slice in material.exits() {
-            let slot = context.slot(slice);
-            context.exits[slot] = exit(Some(slice.material), slice.to_move);
         }
-        context
+    }
+
+    /// The placements of one kind of piece in a material.
+    #[inline(always)]
+    pub(super) fn group(&self, material: Material, piece: Piece) -> &Group<R::Word> {
+        &self.groups[piece.kind()][material.count(piece) as usize]
+    }
+
+    /// The placements of each kind of piece in a material.
+    pub(super) fn groups(&self, material: Material) -> Groups<'_, R::Word> {
+        Groups(Piece::ALL.map(|piece| self.group(material, piece)), self.game.squares())
+    }
+
+    /// Some pieces with one more on `lane`.
+    #[inline(always)]
+    pub(super) fn with(&self, mut pieces: Ranked, piece: Piece, lane: usize) -> Ranked {
+        let rank = &mut pieces.ranks[piece.kind()];
+        *rank = self.group(pieces.material, piece).add(*rank, lane);
+        Ranked { material: pieces.material.with(piece), ..pieces }
+    }
+
+    /// Some pieces without the one on the bit `place`.
+    #[inline(always)]
+    pub(super) fn without(&self, mut pieces: Ranked, piece: Piece, place: u32) -> Ranked {
+        let rank = &mut pieces.ranks[piece.kind()];
+        *rank = self.group(pieces.material, piece).remove(*rank, place);
+        pieces.material.0[piece.kind()] -= 1;
+        pieces
     }
 
     #[inline(always)]
-    fn slot(&self, slice: Slice) -> usize {
-        let digits = slice.material.0.into_iter().zip(self.layout.material.0);
-        digits.fold(slice.to_move as u32, |slot, (count, most)| slot * (most + 2) + count) as usize
+    pub(super) fn exit(&self, material: Material, to_move: Side) -> &Exit<'a, R::Cell> {
+        &self.exits[slot(self.layout.material, material.with_turn(to_move))]
     }
 
+    /// The finished cells of some pieces with one more on each lane.
     #[inline(always)]
-    pub(super) fn group(&self, piece: Piece) -> &Group<R::Word> {
-        &self.groups[piece.kind()]
-    }
-
-    /// The fixed pieces with some ranks, unless two of them collide.
-    #[inline(always)]
-    pub(super) fn fixed(&self, ranks: Ranks) -> Option<Fixed<R::Word>> {
-        let (mut bits, mut occupied, mut twice) =
-            ([R::Word::EMPTY; 4], R::Word::EMPTY, R::Word::EMPTY);
-        let mut open_lanes = self.lane_moves.lanes;
-        for kind in 0..4 {
-            let placement = self.groups[kind].placements[ranks[kind] as usize];
-            bits[kind] = placement.bits;
-            twice |= occupied & placement.bits;
-            occupied |= placement.bits;
-            open_lanes &= !placement.lanes;
-        }
-        let empty = self.game.squares() & !occupied;
-        (!twice.any()).then_some(Fixed { ranks, bits, empty, open_lanes })
-    }
-
-    /// A whole row of a finished sheet. `ranks` leaves out the lane piece, and its group has
-    /// `size` other pieces. Lanes where those stand hold nonsense, so the caller masks them.
-    #[inline(always)]
-    pub(super) fn gather(&self, exit: &Exit<R::Cell>, ranks: Ranks, size: usize) -> R {
-        let lane = self.layout.lane;
-        let (cells, stride) = exit.line(ranks, lane);
-        if stride == 1 && size == 0 && lane.side == Side::Black && cells.len() >= R::LANES {
-            return R::load(cells, 0);
-        }
-        let additions = &self.group(lane).additions(size, ranks[lane.kind()])[..R::LANES];
-        let mut row = [R::Cell::HOLE; MOST_LANES];
-        for (cell, &rank) in row.iter_mut().zip(additions) {
-            *cell = cells[stride * rank as usize];
-        }
-        R::load(&row, 0)
+    pub(super) fn line(&self, others: Ranked, piece: Piece, to_move: Side) -> Line<'_, R::Cell> {
+        let exit = self.exit(others.material.with(piece), to_move);
+        let (cells, stride) = exit.line(others.ranks, piece);
+        let group = self.group(others.material, piece);
+        let is_in_order = stride == 1 && group.size == 0 && piece.side == Side::Black;
+        Line { cells, stride, ranks: group.additions(others.ranks[piece.kind()]), is_in_order }
     }
 
     /// The cell of any position that a capture leads to.
@@ -174,15 +170,61 @@ impl<'a, R: Row> Context<'a, R> {
         let (mut counts, mut ranks) = ([0; 4], [0; 4]);
         for piece in Piece::ALL {
             let kind = piece.kind();
-            for place in position.of(piece).places() {
-                ranks[kind] = self.groups[kind].add(
-                    counts[kind] as usize,
-                    ranks[kind],
-                    self.game.index_of(place),
-                );
+            for (group, place) in self.groups[kind].iter().zip(position.of(piece).places()) {
+                ranks[kind] = group.add(ranks[kind], self.game.index_of(place));
                 counts[kind] += 1;
             }
         }
-        self.exits[self.slot(Material(counts).with_turn(position.to_move))].cell(ranks)
+        let exit = self.exit(Material(counts), position.to_move);
+        exit.cells[offset(&exit.strides, ranks)]
+    }
+}
+
+/// The placements of each kind of piece in one material, and the squares of the board.
+pub(super) struct Groups<'a, W>(pub(super) [&'a Group<W>; 4], W);
+
+impl<W: Word> Groups<'_, W> {
+    /// The pieces with some ranks, unless two of them collide.
+    #[inline(always)]
+    pub(super) fn place(&self, ranks: Ranks) -> Option<Fixed<W>> {
+        let (mut bits, mut occupied, mut twice) = ([W::EMPTY; 4], W::EMPTY, W::EMPTY);
+        let mut lanes = W::EMPTY;
+        for kind in 0..4 {
+            let placement = self.0[kind].placements[ranks[kind] as usize];
+            bits[kind] = placement.bits;
+            twice |= occupied & placement.bits;
+            occupied |= placement.bits;
+            lanes |= placement.lanes;
+        }
+        (!twice.any()).then_some(Fixed { ranks, bits, empty: self.1 & !occupied, empty_lanes: !lanes })
+    }
+}
+
+/// The cells of a finished sheet that differ only in the square of one piece. A square where that
+/// piece cannot stand may give nonsense, so the caller masks those.
+pub(super) struct Line<'a, C> {
+    cells: &'a [C],
+    stride: usize,
+    ranks: &'a [u32],
+    /// Whether the cells lie side by side in the order of the lanes.
+    is_in_order: bool,
+}
+
+impl<C: Cell> Line<'_, C> {
+    #[inline(always)]
+    pub(super) fn cell(&self, lane: usize) -> C {
+        self.cells[self.stride * self.ranks[lane] as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn row<R: Row<Cell = C>>(&self) -> R {
+        if self.is_in_order && self.cells.len() >= R::LANES {
+            return R::load(self.cells, 0);
+        }
+        let mut row = [C::HOLE; MOST_LANES];
+        for (cell, &rank) in row.iter_mut().zip(&self.ranks[..R::LANES]) {
+            *cell = self.cells[self.stride * rank as usize];
+        }
+        R::load(&row, 0)
     }
 }

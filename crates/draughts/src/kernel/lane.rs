@@ -7,17 +7,30 @@ use foregone_core::Cell;
 
 use super::row::{MOST_LANES, Row};
 use crate::bitboard::Word;
-use crate::board::{Piece, Side};
+use crate::board::{Direction, Piece, Side};
 use crate::rules::Rules;
 
-/// How to read each lane's neighbour in one direction at one distance.
-struct Hop<R> {
-    /// Odd and even rows of the board may need different offsets.
-    offsets: [isize; 2],
-    /// All ones in the lanes that use each offset.
-    masks: [R; 2],
-    /// Whether the move passes over the previous hop's square.
-    is_slide: bool,
+/// Some lanes whose children lie the same number of cells away.
+#[derive(Clone, Copy)]
+struct Shift<R> {
+    /// Where to read, counted from the start of the row before.
+    start: usize,
+    /// All ones in those lanes.
+    mask: R,
+}
+
+impl<R: Row> Shift<R> {
+    /// `window` is a row between its two neighbours.
+    #[inline(always)]
+    fn read(&self, window: &[R::Cells; 3]) -> R {
+        R::load(R::cells(window), self.start.min(2 * R::LANES)).and(self.mask)
+    }
+}
+
+/// One square further along a diagonal. Odd and even rows of the board need a shift each.
+struct Slide<R> {
+    shifts: [Shift<R>; 2],
+    is_first_step: bool,
 }
 
 /// Everything that the lane piece can do without capturing.
@@ -25,7 +38,10 @@ pub(super) struct LaneMoves<R: Row> {
     /// The lanes where it may stand, as a range and as a mask.
     pub(super) range: Range<usize>,
     pub(super) lanes: R::Word,
-    hops: Vec<Hop<R>>,
+    /// Three shifts cover the steps down the board, and three the steps up.
+    steps: Vec<[Shift<R>; 3]>,
+    /// In place of steps, for a flying king.
+    slides: Vec<Slide<R>>,
     /// Each square where it is crowned, with the mask of the lanes that step there.
     pub(super) crownings: Vec<(usize, R::Word)>,
 }
@@ -40,49 +56,62 @@ impl<R: Row> LaneMoves<R> {
             Side::White => squares - men..squares,
         };
         let lanes = range.clone().fold(R::Word::EMPTY, |mask, at| mask | R::Word::bit(at as u32));
-        let mut moves = Self { range, lanes, hops: Vec::new(), crownings: Vec::new() };
-        let reach = if rules.flies(lane) { board.width.min(board.height) - 1 } else { 1 };
-        for &direction in Rules::step_directions(lane) {
-            for distance in 1..=reach {
-                let (mut offsets, mut masks) = ([0; 2], [[R::Cell::HOLE; MOST_LANES]; 2]);
-                for from in moves.range.clone() {
-                    let square = board.square(from as u64);
-                    let Some(target) = board.step(square, direction, distance) else { continue };
-                    let (to, parity) = (board.index(target) as usize, square.row as usize % 2);
-                    offsets[parity] = to as isize - from as isize;
-                    masks[parity][from] = R::Cell::SPARE;
-                    if !moves.range.contains(&to) {
-                        moves.add_crowning(from, to);
-                    }
-                }
-                let masks = masks.map(|mask| R::load(&mask, 0));
-                moves.hops.push(Hop { offsets, masks, is_slide: distance > 1 });
+        let moves = |directions: &[Direction], distance: u32| {
+            let mut found = Vec::new();
+            for from in range.clone() {
+                let targets = directions.iter().map(|&way| board.step(board.square(from as u64), way, distance));
+                found.extend(targets.flatten().map(|to| (from, board.index(to) as usize)));
+            }
+            found
+        };
+
+        let directions = Rules::step_directions(lane);
+        let (mut steps, mut slides) = (Vec::new(), Vec::new());
+        if rules.flies(lane) {
+            for &direction in directions {
+                slides.extend((1..board.width.min(board.height)).map(|distance| Slide {
+                    shifts: shifts(&moves(&[direction], distance)),
+                    is_first_step: distance == 1,
+                }));
+            }
+        } else {
+            steps.extend(directions.chunks(2).map(|pair| shifts(&moves(pair, 1))));
+        }
+
+        let mut crownings: Vec<(usize, R::Word)> = Vec::new();
+        for (from, to) in moves(directions, 1).into_iter().filter(|step| !range.contains(&step.1)) {
+            match crownings.iter_mut().find(|crowning| crowning.0 == to) {
+                Some(crowning) => crowning.1 |= R::Word::bit(from as u32),
+                None => crownings.push((to, R::Word::bit(from as u32))),
             }
         }
-        moves
+        Self { range, lanes, steps, slides, crownings }
     }
 
-    fn add_crowning(&mut self, from: usize, to: usize) {
-        let from = R::Word::bit(from as u32);
-        match self.crownings.iter_mut().find(|crowning| crowning.0 == to) {
-            Some(crowning) => crowning.1 |= from,
-            None => self.crownings.push((to, from)),
-        }
-    }
-
-    /// The best child of each lane of the row at `at`. A row must fit before and after it.
+    /// The best child of each lane, given the other side's row between its two neighbours.
     #[inline(always)]
-    pub(super) fn best_child(&self, other_side: &[R::Cell], at: usize) -> R {
+    pub(super) fn best_child(&self, window: &[R::Cells; 3]) -> R {
         let (mut best, mut previous) = (R::holes(), R::holes());
-        for hop in &self.hops {
-            let even =
-                R::load(other_side, at.wrapping_add_signed(hop.offsets[0])).and(hop.masks[0]);
-            let odd = R::load(other_side, at.wrapping_add_signed(hop.offsets[1])).and(hop.masks[1]);
-            let child = even.max(odd);
+        for [a, b, c] in &self.steps {
+            best = best.max(a.read(window)).max(b.read(window).max(c.read(window)));
+        }
+        for Slide { shifts: [even, odd], is_first_step } in &self.slides {
+            let child = even.read(window).max(odd.read(window));
             // A square that is taken reads as a hole, and a slide ends at the first hole.
-            previous = if hop.is_slide { child.select_filled(previous, R::holes()) } else { child };
+            previous = if *is_first_step { child } else { child.select_filled(previous, R::holes()) };
             best = best.max(previous);
         }
         best
     }
+}
+
+/// Sorts moves by their length in lanes. The lengths must be among `N` consecutive numbers.
+fn shifts<R: Row, const N: usize>(moves: &[(usize, usize)]) -> [Shift<R>; N] {
+    let start = |&(from, to): &(usize, usize)| R::LANES + to - from;
+    let first = moves.iter().map(start).min().unwrap_or(0);
+    let mut masks = [[R::Cell::HOLE; MOST_LANES]; N];
+    for found in moves {
+        masks[start(found) - first][found.0] = R::Cell::SPARE;
+    }
+    std::array::from_fn(|at| Shift { start: first + at, mask: R::load(&masks[at], 0) })
 }

@@ -6,10 +6,13 @@ use std::sync::{Mutex, PoisonError};
 use foregone_core::Halt;
 use rayon::prelude::*;
 
-use super::block::{Half, MenMoves, TASK_WORDS, WORD_ROWS};
+use super::block::{Half, TASK_WORDS, WORD_ROWS};
+use super::captures::Landings;
 use super::context::Context;
+use super::export::Target;
+use super::opening::{MenMoves, Opener};
 use super::pages::Pages;
-use super::row::{Row, SharedCell};
+use super::row::Row;
 use super::sheet::{Sheet, strides};
 use crate::bitboard::Word;
 use crate::board::{Piece, Side};
@@ -19,16 +22,9 @@ use crate::tables::meter::Stage;
 /// The rank of each side's fixed men.
 type Men = [u32; 2];
 
-/// A sheet being filled, with the side whose rows it takes.
-struct Target<'a, C: SharedCell> {
-    side: Side,
-    cells: &'a [C::Atomic],
-    strides: [usize; 4],
-}
-
 /// The finished blocks of the level above.
-struct Above<'a, C> {
-    cells: &'a [C],
+struct Above<'a, R: Row> {
+    rows: &'a [R::Cells],
     /// For each placement of the men, the number of its block within its level.
     slots: &'a [u32],
 }
@@ -50,41 +46,41 @@ impl<R: Row> Context<'_, R> {
 
     fn solve_levels(&self, targets: &[Target<R::Cell>], stage: &Stage) -> Result<(), Halt> {
         let (levels, slots) = self.levels();
-        let block_cells = if levels.len() > 1 { 2 * self.shape.rows * R::LANES } else { 1 };
-        let level_cells = levels.iter().map(Vec::len).max().unwrap_or(0) * block_cells;
-        let (mut current, mut finished) =
-            (Pages::zeroed(level_cells)?, Pages::zeroed(level_cells)?);
+        let block_rows = if levels.len() > 1 { 2 * self.shape.rows } else { 1 };
+        let level_rows = levels.iter().map(Vec::len).max().unwrap_or(0) * block_rows;
+        let mut two_levels = Pages::zeroed(2 * level_rows * R::LANES)?;
+        let (mut current, mut finished) = R::rows_mut(&mut two_levels).split_at_mut(level_rows);
+
+        let landings = Landings::new(self, stage)?;
+        let openers = Side::BOTH.map(|side| Opener::new(self, &landings, side));
         let blocks = levels.iter().map(Vec::len).sum::<usize>() as f64;
         let task_blocks = (TASK_WORDS * WORD_ROWS / 4).div_ceil(self.shape.rows);
         let spare_halves = Mutex::new(Vec::new());
         let spares = || spare_halves.lock().unwrap_or_else(PoisonError::into_inner);
 
         for level in levels.iter().rev() {
-            let above = Above { cells: &finished, slots: &slots };
-            let tasks = level
-                .par_chunks(task_blocks)
-                .zip(current.par_chunks_mut(task_blocks * block_cells));
-            tasks.try_for_each(|(task, kept)| {
+            let above = Above { rows: finished, slots: &slots };
+            let kept = current.par_chunks_mut(task_blocks * block_rows);
+            level.par_chunks(task_blocks).zip(kept).try_for_each(|(task, kept)| {
                 stage.check()?;
-                let new_half = || Half::new(self.shape.rows, R::LANES);
                 let spare = spares().pop();
                 let mut halves = match spare {
                     Some(halves) => halves,
-                    None => [new_half()?, new_half()?],
+                    None => [Half::new(self.shape.rows)?, Half::new(self.shape.rows)?],
                 };
-                let mut men_moves = MenMoves::default();
-                for (&men, kept) in task.iter().zip(kept.chunks_mut(block_cells)) {
-                    for (half, side) in halves.iter_mut().zip(Side::BOTH) {
+                let mut men_moves = MenMoves { steps: Vec::new(), crownings: Vec::new() };
+                for (&men, kept) in task.iter().zip(kept.chunks_mut(block_rows)) {
+                    for side in Side::BOTH {
                         self.find_men_moves(men, side, &above, &mut men_moves);
-                        self.open_half(half, side, men, &men_moves, stage)?;
+                        openers[side as usize].open(&mut halves[side as usize], men, &men_moves, stage)?;
                     }
                     self.iterate(&mut halves, stage)?;
                     for target in targets {
-                        self.export(men, &halves[target.side as usize].values[R::LANES..], target);
+                        self.export(men, halves[target.side as usize].rows(), target);
                     }
                     if levels.len() > 1 {
-                        for (kept, half) in kept.chunks_mut(block_cells / 2).zip(&halves) {
-                            kept.copy_from_slice(&half.values[R::LANES..][..block_cells / 2]);
+                        for (kept, half) in kept.chunks_mut(self.shape.rows).zip(&halves) {
+                            kept.copy_from_slice(half.rows());
                         }
                     }
                 }
@@ -98,7 +94,7 @@ impl<R: Row> Context<'_, R> {
     }
 
     fn men_number(&self, men: Men) -> usize {
-        men[0] as usize * self.group(Piece::man(Side::White)).placements.len() + men[1] as usize
+        men[0] as usize * self.group(self.fixed, Piece::man(Side::White)).placements.len() + men[1] as usize
     }
 
     /// The blocks of each level, and each block's number within its level.
@@ -106,7 +102,7 @@ impl<R: Row> Context<'_, R> {
         let board = self.game.rules().board;
         let [black, white] = Side::BOTH.map(|side| {
             let advance = |lane: u32| board.advance(side, board.square(lane.into())) as usize;
-            let placements = self.group(Piece::man(side)).placements.iter();
+            let placements = self.group(self.fixed, Piece::man(side)).placements.iter();
             placements
                 .map(|men| (men.lanes, men.lanes.places().map(advance).sum()))
                 .collect::<Vec<(_, usize)>>()
@@ -124,53 +120,26 @@ impl<R: Row> Context<'_, R> {
         (levels, slots)
     }
 
-    fn find_men_moves<'a>(
-        &self,
-        men: Men,
-        side: Side,
-        above: &Above<'a, R::Cell>,
-        found: &mut MenMoves<'a, R::Cell>,
-    ) {
-        let (game, group) = (&self.game, self.group(Piece::man(side)));
-        let bits =
-            |side: Side| self.group(Piece::man(side)).placements[men[side as usize] as usize].bits;
+    fn find_men_moves<'a>(&self, men: Men, side: Side, above: &Above<'a, R>, found: &mut MenMoves<'a, R>) {
+        let (game, rows) = (&self.game, self.shape.rows);
+        let group = |side: Side| self.group(self.fixed, Piece::man(side));
+        let bits = |side: Side| group(side).placements[men[side as usize] as usize].bits;
         let empty = game.squares() & !(bits(Side::Black) | bits(Side::White));
-        let half_cells = self.shape.rows * R::LANES;
         found.steps.clear();
         found.crownings.clear();
-        for man in group.members(men[side as usize]) {
+        let Some(fewer) = self.fixed.without(Piece::man(side)) else { return };
+        let others = self.group(fewer, Piece::man(side));
+        for man in group(side).members(men[side as usize]) {
             for direction in side.forward() {
                 let to = game.step(R::Word::bit(man.place), direction) & empty;
                 if (to & game.last_row(side)).any() {
                     found.crownings.push((man.rest, to.lowest()));
                 } else if to.any() {
                     let mut after = men;
-                    after[side as usize] =
-                        group.add(group.size - 1, man.rest, game.index_of(to.lowest()));
-                    let half =
-                        2 * above.slots[self.men_number(after)] as usize + side.other() as usize;
-                    found.steps.push(&above.cells[half * half_cells..][..half_cells]);
+                    after[side as usize] = others.add(man.rest, game.index_of(to.lowest()));
+                    let half = 2 * above.slots[self.men_number(after)] as usize + side.other() as usize;
+                    found.steps.push(&above.rows[half * rows..][..rows]);
                 }
-            }
-        }
-    }
-
-    /// Copies a finished half into its sheet. A position appears once for each piece of the lane's
-    /// kind, so only the copy where the lane piece is the first of them is taken.
-    fn export(&self, men: Men, values: &[R::Cell], target: &Target<R::Cell>) {
-        let (lane, lanes) = (self.layout.lane, &self.lane_moves.range);
-        let (group, stride) = (self.group(lane), target.strides[lane.kind()]);
-        for (row, values) in values.chunks_exact(R::LANES).take(self.shape.rows).enumerate() {
-            let mut ranks = self.shape.ranks(men, row);
-            let rank = std::mem::take(&mut ranks[lane.kind()]);
-            let others = group.placements[rank as usize].lanes;
-            let end = if others.any() { others.lowest() as usize } else { lanes.end };
-            let offset: usize =
-                (0..4).map(|kind| target.strides[kind] * ranks[kind] as usize).sum();
-            let (cells, additions) = (&target.cells[offset..], group.additions(group.size, rank));
-            for (value, &rank) in values[lanes.start..end].iter().zip(&additions[lanes.start..end])
-            {
-                value.put(&cells[stride * rank as usize]);
             }
         }
     }

@@ -9,27 +9,29 @@
 //! | --- | --- |
 //! | `layout` | chooses the lane piece, and estimates time and memory |
 //! | `levels` | takes the blocks in an order where men's steps lead to finished ones |
-//! | `block`, `captures` | give each row what is known from outside its block |
-//! | `iterate`, `lane` | settle the moves inside a block, which may cycle |
-//! | `sheet` | holds a finished table, and converts it to and from its file |
+//! | `opening`, `captures` | give each row what is known from outside its block |
+//! | `iterate`, `lane`, `kings` | settle the moves inside a block, which may cycle |
+//! | `export`, `sheet` | hold a finished table, and convert it to and from its file |
 //! | `context`, `group` | look-up tables |
-//! | `row`, `simd`, `pages` | vectors and memory |
+//! | `block`, `row`, `simd`, `pages` | vectors and memory |
 
 mod block;
 mod captures;
 mod context;
+mod export;
 mod group;
 mod iterate;
+mod kings;
 mod lane;
 mod layout;
 mod levels;
+mod opening;
 mod pages;
 mod row;
 mod sheet;
 mod simd;
 
 use foregone_core::{Cell, Halt};
-use foregone_store::Tally;
 use rayon::prelude::*;
 
 use crate::bitboard::Bitboards;
@@ -86,21 +88,16 @@ impl<'a> Builder<'a> {
             longest_exit = longest_exit.max(folder.open(exit)?.header().tally.longest());
         }
 
-        // A win that is too long for a cell would pass for a draw. It needs a child with the
-        // longest loss that fits, so the results are sound exactly if there is no such cell.
+        let job = Job { folder, indexer: &indexer, layout, missing, solving, writing };
         if longest_exit < u8::MAX_PLIES {
             self.make_room(&exits, memory - needs.bytes(1));
             let absent = |exit: &&Slice| self.shelf.iter().all(|sheet| sheet.slice != **exit);
             let load = |&exit: &Slice| Sheet::load(folder, &indexer, exit);
             let loaded: Result<Vec<_>, _> = exits.par_iter().filter(absent).map(load).collect();
             self.shelf.extend(loaded?);
-            let exits = self.shelf.iter().collect();
-            let sheets =
-                instructions.run(Solve { rules, indexer: &indexer, layout, exits, solving })?;
-            if let Some(tallies) = tally_if_sound(&sheets) {
-                write(folder, &indexer, &sheets, &tallies, missing, writing)?;
-                self.shelf.extend(sheets);
-                return Ok(());
+            match instructions.run((job, &self.shelf[..])) {
+                Err(TableError::Halt(Halt::TooLong)) => {}
+                built => return built.map(|sheets| self.shelf.extend(sheets)),
             }
         }
 
@@ -108,19 +105,9 @@ impl<'a> Builder<'a> {
             return Err(Halt::OutOfMemory.into());
         }
         self.make_room(&[], memory - needs.bytes(2));
-        let load = |&exit: &Slice| Sheet::<u16>::load(folder, &indexer, exit);
+        let load = |&exit: &Slice| Sheet::load(folder, &indexer, exit);
         let loaded = exits.par_iter().map(load).collect::<Result<Vec<_>, _>>()?;
-        let solve =
-            Solve { rules, indexer: &indexer, layout, exits: loaded.iter().collect(), solving };
-        let sheets = solve.with::<Portable<u16>>()?;
-        write(
-            folder,
-            &indexer,
-            &sheets,
-            &tally_if_sound(&sheets).ok_or(Halt::TooLong)?,
-            missing,
-            writing,
-        )
+        job.run::<Portable<u16>>(&loaded).map(drop)
     }
 
     /// Frees the oldest sheets, other than `needed`, until the rest fit in `spare_bytes`.
@@ -136,62 +123,60 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// The tally of each sheet, unless a distance may have overflowed the cell.
-fn tally_if_sound<C: SharedCell>(sheets: &[Sheet<C>]) -> Option<Vec<Tally>> {
-    let tallies: Vec<_> = sheets.iter().map(|sheet| tally(&sheet.cells)).collect();
-    tallies.iter().all(|tally| tally.longest() < C::MAX_PLIES).then_some(tallies)
-}
-
-fn write<C: SharedCell>(
-    folder: &Folder,
-    indexer: &Indexer,
-    sheets: &[Sheet<C>],
-    tallies: &[Tally],
-    missing: &[Slice],
-    writing: &Stage,
-) -> Result<(), TableError> {
-    let board = folder.board();
-    let cells: f64 = missing.iter().map(|slice| slice.cells(board)).sum();
-    let wanted = sheets.par_iter().zip(tallies).filter(|(sheet, _)| missing.contains(&sheet.slice));
-    Ok(wanted.try_for_each(|(sheet, &tally)| {
-        folder.write(sheet.slice, tally, |range, out| {
-            writing.advance((range.end - range.start) as f64 / cells);
-            sheet.pack(board, indexer, range, out);
-        })
-    })?)
-}
-
-/// The solving of one material, before the vector and the width of a row are chosen.
-struct Solve<'a, C> {
-    rules: &'a Rules,
+/// The building of one material, before the vector and the width of a row are chosen.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    folder: &'a Folder,
     indexer: &'a Indexer,
     layout: Layout,
-    exits: Vec<&'a Sheet<C>>,
+    missing: &'a [Slice],
     solving: &'a Stage<'a>,
+    writing: &'a Stage<'a>,
 }
 
-impl<C: SharedCell> Solve<'_, C> {
-    fn with<V: Vector<Cell = C>>(self) -> Result<Vec<Sheet<C>>, Halt> {
-        match vectors_per_row(self.rules) {
-            Some(1) => self.in_rows::<Vectors<V, u64, 1>>(),
-            Some(2) => self.in_rows::<Vectors<V, u64, 2>>(),
-            Some(3) => self.in_rows::<Vectors<V, u128, 3>>(),
-            _ => self.in_rows::<Vectors<V, u128, 4>>(),
+impl Job<'_> {
+    /// Solves the material and writes it. `exits` holds every sheet that a move leads to.
+    fn run<V: Vector<Cell: SharedCell>>(
+        self,
+        exits: &[Sheet<V::Cell>],
+    ) -> Result<Vec<Sheet<V::Cell>>, TableError> {
+        let sheets = match vectors_per_row(self.folder.rules()) {
+            Some(1) => self.solve::<Vectors<V, u64, 1>>(exits),
+            Some(2) => self.solve::<Vectors<V, u64, 2>>(exits),
+            //TMP Some(3) => self.solve::<Vectors<V, u128, 3>>(exits),
+            //TMP _ => self.solve::<Vectors<V, u128, 4>>(exits),
+            _ => panic!(), //DEL
+        }?;
+        // A win that is too long for a cell would pass for a draw. It needs a child with the
+        // longest loss that fits, so the results are sound exactly if there is no such cell.
+        let tallies: Vec<_> = sheets.iter().map(|sheet| tally(&sheet.cells)).collect();
+        if tallies.iter().any(|tally| tally.longest() >= V::Cell::MAX_PLIES) {
+            return Err(Halt::TooLong.into());
         }
+
+        let board = self.folder.board();
+        let cells: f64 = self.missing.iter().map(|slice| slice.cells(board)).sum();
+        let all = sheets.par_iter().zip(tallies);
+        all.filter(|(sheet, _)| self.missing.contains(&sheet.slice)).try_for_each(|(sheet, tally)| {
+            self.folder.write(sheet.slice, tally, |range, out| {
+                self.writing.advance((range.end - range.start) as f64 / cells);
+                V::enable(#[inline(always)] || sheet.pack::<V>(board, self.indexer, range, out));
+            })
+        })?;
+        Ok(sheets)
     }
 
-    fn in_rows<R: Row<Cell = C>>(self) -> Result<Vec<Sheet<C>>, Halt> {
-        let game = Bitboards::new(*self.rules).ok_or(Halt::OutOfMemory)?;
-        let wiped_out = [C::HOLE.parent()];
-        Context::<R>::new(game, self.indexer, self.layout, &self.exits, &wiped_out)
-            .solve(self.solving)
+    fn solve<R: Row>(self, exits: &[Sheet<R::Cell>]) -> Result<Vec<Sheet<R::Cell>>, Halt> {
+        let game = Bitboards::new(*self.folder.rules()).ok_or(Halt::OutOfMemory)?;
+        let wiped_out = [R::Cell::HOLE.parent()];
+        Context::<R>::new(game, self.indexer, self.layout, exits, &wiped_out).solve(self.solving)
     }
 }
 
-impl VectorTask for Solve<'_, u8> {
-    type Output = Result<Vec<Sheet<u8>>, Halt>;
+impl VectorTask for (Job<'_>, &[Sheet<u8>]) {
+    type Output = Result<Vec<Sheet<u8>>, TableError>;
 
     fn run<V: Vector<Cell = u8>>(self) -> Self::Output {
-        self.with::<V>()
+        self.0.run::<V>(self.1)
     }
 }

@@ -42,12 +42,24 @@ pub(super) trait Row: Copy + Send + Sync {
     type Cell: SharedCell;
     /// Holds a mask of lanes, or a bitboard.
     type Word: Word;
+    /// A row in memory.
+    type Cells: Copy + Send + Sync;
     const LANES: usize;
 
+    /// Cuts cells into rows.
+    fn rows(cells: &[Self::Cell]) -> &[Self::Cells];
+    fn rows_mut(cells: &mut [Self::Cell]) -> &mut [Self::Cells];
+    /// The cells of some rows.
+    fn cells(rows: &[Self::Cells]) -> &[Self::Cell];
+    fn read(row: &Self::Cells) -> Self;
+    fn write(self, row: &mut Self::Cells);
     fn enable<T>(work: impl FnOnce() -> T) -> T;
     /// The row that starts at cell `at`.
-    fn load(cells: &[Self::Cell], at: usize) -> Self;
-    fn store(self, cells: &mut [Self::Cell], at: usize);
+    #[inline(always)]
+    fn load(cells: &[Self::Cell], at: usize) -> Self {
+        Self::read(&Self::rows(&cells[at..at + Self::LANES])[0])
+    }
+
     fn splat(cell: Self::Cell) -> Self;
     fn max(self, other: Self) -> Self;
     fn and(self, other: Self) -> Self;
@@ -86,6 +98,7 @@ macro_rules! each_vector {
 impl<V: Vector<Cell: SharedCell>, W: Word, const N: usize> Row for Vectors<V, W, N> {
     type Cell = V::Cell;
     type Word = W;
+    type Cells = [[V::Cell; WIDTH]; N];
     const LANES: usize = N * WIDTH;
 
     #[inline(always)]
@@ -94,15 +107,28 @@ impl<V: Vector<Cell: SharedCell>, W: Word, const N: usize> Row for Vectors<V, W,
     }
 
     #[inline(always)]
-    fn load(cells: &[V::Cell], at: usize) -> Self {
-        let parts = cells[at..at + Self::LANES].as_chunks().0;
-        each_vector!(V::load(&parts[0]), |at| V::load(&parts[at]))
+    fn rows(cells: &[V::Cell]) -> &[Self::Cells] {
+        cells.as_chunks().0.as_chunks().0
     }
 
     #[inline(always)]
-    fn store(self, cells: &mut [V::Cell], at: usize) {
-        for (vector, part) in self.0.into_iter().zip(cells[at..at + Self::LANES].as_chunks_mut().0)
-        {
+    fn rows_mut(cells: &mut [V::Cell]) -> &mut [Self::Cells] {
+        cells.as_chunks_mut().0.as_chunks_mut().0
+    }
+
+    #[inline(always)]
+    fn cells(rows: &[Self::Cells]) -> &[V::Cell] {
+        rows.as_flattened().as_flattened()
+    }
+
+    #[inline(always)]
+    fn read(row: &Self::Cells) -> Self {
+        each_vector!(V::load(&row[0]), |at| V::load(&row[at]))
+    }
+
+    #[inline(always)]
+    fn write(self, row: &mut Self::Cells) {
+        for (vector, part) in self.0.into_iter().zip(row) {
             vector.store(part);
         }
     }

@@ -9,6 +9,7 @@ use foregone_store::StoreError;
 
 use super::pages::Pages;
 use super::row::SharedCell;
+use super::simd::{Vector, WIDTH};
 use crate::board::{Board, Piece};
 use crate::tables::index::Indexer;
 use crate::tables::{Folder, Slice, TableError};
@@ -58,7 +59,8 @@ impl<C: SharedCell> Sheet<C> {
     }
 
     /// Appends the cells of a range of the file: the sheet without the holes that kings make.
-    pub(super) fn pack(
+    #[inline(always)]
+    pub(super) fn pack<V: Vector<Cell = C>>(
         &self,
         board: Board,
         indexer: &Indexer,
@@ -76,7 +78,7 @@ impl<C: SharedCell> Sheet<C> {
             return;
         }
 
-        out.resize(wanted + SLACK, C::HOLE);
+        out.resize(wanted + WIDTH, C::HOLE);
         let mut region = first / file_region;
         let mut start =
             self.offset_of(board, indexer, range.start).unwrap_or((region + 1) * sheet_region);
@@ -84,8 +86,9 @@ impl<C: SharedCell> Sheet<C> {
         while filled < wanted {
             region += 1;
             let end = region_end.min(wanted);
-            // Where men collide nothing is copied, and the region stays holes.
-            copy_filled(&cells[start..region * sheet_region], &mut out[filled..end + SLACK]);
+            // Where men collide nothing is copied, and the region is holes.
+            out[filled..end.min(filled + WIDTH)].fill(C::HOLE);
+            copy_filled::<V>(&cells[start..region * sheet_region], &mut out[filled..end + WIDTH]);
             (filled, start) = (end, region * sheet_region);
             region_end += file_region;
         }
@@ -130,20 +133,18 @@ impl<C: SharedCell> Sheet<C> {
     }
 }
 
-/// Room at the end of an output for [`copy_filled`] to scribble on.
-const SLACK: usize = 64;
-
-/// Copies cells that are not holes until the input ends or all but the slack is full.
-fn copy_filled<C: Cell>(cells: &[C], out: &mut [C]) {
+/// Copies cells that are not holes, until the input ends or less than a vector of room is left.
+#[inline(always)]
+fn copy_filled<V: Vector>(cells: &[V::Cell], out: &mut [V::Cell]) {
+    let (vectors, rest) = cells.as_chunks();
     let mut filled = 0;
-    for run in cells.chunks(SLACK) {
-        let Some(room) = out[filled..].first_chunk_mut::<SLACK>() else { return };
-        let mut next = 0;
-        for &cell in run {
-            room[next % SLACK] = cell;
-            next += usize::from(cell != C::HOLE);
-        }
-        filled += next;
+    for vector in vectors {
+        let Some(room) = out[filled..].first_chunk_mut() else { return };
+        filled += V::load(vector).store_filled(room);
+    }
+    let rest = rest.iter().filter(|&&cell| cell != V::Cell::HOLE);
+    for (place, &cell) in out[filled..].iter_mut().zip(rest) {
+        *place = cell;
     }
 }
 

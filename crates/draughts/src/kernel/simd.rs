@@ -29,6 +29,8 @@ pub(super) trait Vector: Copy + Send + Sync {
     fn select_filled(self, test: Self, other: Self) -> Self;
     /// [`Cell::parent`] of each cell.
     fn parent(self) -> Self;
+    /// Writes the cells that are not holes to the front of `out`, and returns their number.
+    fn store_filled(self, out: &mut [Self::Cell; WIDTH]) -> usize;
 }
 
 /// Work that can be done with any vector of byte cells.
@@ -153,6 +155,16 @@ impl<C: Cell> Vector for Portable<C> {
     fn parent(self) -> Self {
         Self::each(|at| self.0[at].parent())
     }
+
+    #[inline(always)]
+    fn store_filled(self, out: &mut [C; WIDTH]) -> usize {
+        let mut filled = 0;
+        for cell in self.0 {
+            out[filled % WIDTH] = cell;
+            filled += usize::from(cell != C::HOLE);
+        }
+        filled
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -160,6 +172,20 @@ mod x86 {
     use std::arch::x86_64::*;
 
     use super::{Vector, WIDTH};
+
+    /// For each mask of eight cells, the places of its set bits.
+    static FRONT: [[u8; 8]; 256] = {
+        let mut table = [[0; 8]; 256];
+        let mut entry = 0;
+        while entry < 256 * 8 {
+            let (mask, place) = (entry / 8, entry % 8);
+            if mask >> place & 1 == 1 {
+                table[mask][(mask & ((1_usize << place) - 1)).count_ones() as usize] = place as u8;
+            }
+            entry += 1;
+        }
+        table
+    };
 
     /// Implements [`Vector`] on one 256-bit register. The sets differ in how they handle masks.
     macro_rules! vector {
@@ -240,6 +266,25 @@ mod x86 {
                         let is_loss = _mm256_cmpgt_epi8(_mm256_setzero_si256(), self.0);
                         _mm256_sub_epi8(_mm256_sub_epi8(Self::splat(254).0, self.0), is_loss)
                     })
+                }
+
+                #[inline(always)]
+                fn store_filled(self, out: &mut [u8; WIDTH]) -> usize {
+                    let masks = (!self.equal(Self::splat(0))).to_le_bytes();
+                    let mut cells = [0; WIDTH];
+                    self.store(&mut cells);
+                    let mut filled = 0;
+                    for (eight, mask) in cells.as_chunks().0.iter().zip(masks) {
+                        let (eight, order) = (i64::from_le_bytes(*eight), FRONT[usize::from(mask)]);
+                        // SAFETY: the type is in use, so AVX2 exists.
+                        let packed = unsafe {
+                            let order = _mm_cvtsi64_si128(i64::from_le_bytes(order));
+                            _mm_cvtsi128_si64(_mm_shuffle_epi8(_mm_cvtsi64_si128(eight), order))
+                        };
+                        out[filled..filled + 8].copy_from_slice(&packed.to_le_bytes());
+                        filled += mask.count_ones() as usize;
+                    }
+                    filled
                 }
             }
         };

@@ -94,6 +94,12 @@ impl Material {
         if swap { self.with_colours_swapped() } else { self }
     }
 
+    #[inline(always)]
+    pub(crate) fn with(mut self, piece: Piece) -> Self {
+        self.0[piece.kind()] += 1;
+        self
+    }
+
     pub(crate) fn without(mut self, piece: Piece) -> Option<Self> {
         self.0[piece.kind()] = self.count(piece).checked_sub(1)?;
         Some(self)
@@ -101,9 +107,7 @@ impl Material {
 
     /// The material after a man of `side` is crowned.
     pub(crate) fn promoted(self, side: Side) -> Option<Self> {
-        let mut after = self.without(Piece::man(side))?;
-        after.0[Piece::king(side).kind()] += 1;
-        Some(after)
+        Some(self.without(Piece::man(side))?.with(Piece::king(side)))
     }
 
     /// The slice with `side` to move.

@@ -1,0 +1,101 @@
+//! Opens a block: gives each row all that is known from captures and from the steps of men.
+
+use foregone_core::{Cell, Halt};
+
+use super::block::{Half, Part, WORD_ROWS};
+use super::captures::{Hunt, Landings};
+use super::context::{Context, Fixed, Groups, Ranked};
+use super::row::Row;
+use crate::bitboard::Word;
+use crate::board::{Piece, Side};
+use crate::tables::meter::Stage;
+
+/// The moves of one side's fixed men. Each leaves the block.
+pub(super) struct MenMoves<'a, R: Row> {
+    /// For each step, the other side's rows in the finished block that it leads to.
+    pub(super) steps: Vec<&'a [R::Cells]>,
+    /// For each crowning, the rank of the other men and the bit of the last square.
+    pub(super) crownings: Vec<(u32, u32)>,
+}
+
+/// Opens the halves of one side.
+pub(super) struct Opener<'a, R: Row> {
+    context: &'a Context<'a, R>,
+    groups: Groups<'a, R::Word>,
+    hunt: Hunt<'a, R>,
+    mover: Side,
+}
+
+impl<'a, R: Row> Opener<'a, R> {
+    pub(super) fn new(context: &'a Context<'a, R>, landings: &'a Landings<R>, mover: Side) -> Self {
+        let (groups, hunt) = (context.groups(context.fixed), Hunt::new(context, landings, mover));
+        Self { context, groups, hunt, mover }
+    }
+
+    /// Fills the half for one placement of the fixed men.
+    pub(super) fn open(
+        &self,
+        half: &mut Half<R>,
+        men: [u32; 2],
+        men_moves: &MenMoves<R>,
+        stage: &Stage,
+    ) -> Result<(), Halt> {
+        half.in_parts(stage, |part| R::enable(#[inline(always)] || self.open_part(part, men, men_moves)))
+    }
+
+    #[inline(always)]
+    fn open_part(&self, part: Part<R>, men: [u32; 2], men_moves: &MenMoves<R>) -> Result<(), Halt> {
+        let context = self.context;
+        let can_cycle = context.layout.moves_within_block(self.mover);
+        part.open.fill(0);
+        for (offset, (value, floor)) in part.values.iter_mut().zip(part.floors).enumerate() {
+            let row = part.first_row + offset;
+            let Some(fixed) = self.groups.place(context.shape.ranks(men, row)) else {
+                R::holes().write(value);
+                continue;
+            };
+            let open_lanes = fixed.empty_lanes & context.lane_moves.lanes;
+            let captures = self.hunt.best_child(&fixed, open_lanes)?;
+            let quiet = open_lanes & !captures.differing(R::holes());
+            let steps = self.best_step(&fixed, row, men_moves);
+            if can_cycle {
+                // Starting from a draw, values only move towards the truth.
+                R::splat(R::Cell::DRAW).select(quiet, captures.parent()).keep(open_lanes).write(value);
+                steps.select(quiet, R::splat(R::Cell::SPARE)).write(floor);
+                part.open[offset / WORD_ROWS] |= u64::from(quiet.any()) << (offset % WORD_ROWS);
+            } else {
+                steps.select(quiet, captures).parent().keep(open_lanes).write(value);
+            }
+        }
+        Ok(())
+    }
+
+    /// The best child of each lane among the steps that leave the block.
+    #[inline(always)]
+    fn best_step(&self, fixed: &Fixed<R::Word>, row: usize, men_moves: &MenMoves<R>) -> R {
+        let (context, lane, enemy) = (self.context, self.context.layout.lane, self.mover.other());
+        let (man, king) = (Piece::man(self.mover), Piece::king(self.mover));
+        let all = Ranked { material: context.fixed, ranks: fixed.ranks };
+        let mut best = R::holes();
+        for rows in &men_moves.steps {
+            best = best.max(R::read(&rows[row]));
+        }
+        for &(other_men, place) in &men_moves.crownings {
+            if fixed.empty.has(place) {
+                let (mut others, to) = (all, context.game.index_of(place));
+                others.material.0[man.kind()] -= 1;
+                others.ranks[man.kind()] = other_men;
+                let after: R = context.line(context.with(others, king, to), lane, enemy).row();
+                best = best.max(after.keep(!R::Word::bit(to as u32)));
+            }
+        }
+        if lane == man {
+            let crowned = context.line(all, king, enemy);
+            for &(to, from_lanes) in &context.lane_moves.crownings {
+                let from_lanes = from_lanes.when(fixed.empty_lanes.has(to as u32));
+                best = best.max(R::splat(crowned.cell(to)).keep(from_lanes));
+            }
+        }
+        best
+    }
+}
