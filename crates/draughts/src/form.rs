@@ -8,7 +8,7 @@ use crate::rules::Rules;
 use crate::sparse::{Position, Sparse};
 
 /// One way to hold draughts positions.
-pub trait Form: Game<Move: Sync> + Clone {
+pub trait Form: Game<Move: Sync> + Clone + Send + 'static {
     /// The rules.
     fn rules(&self) -> &Rules;
 

@@ -4,7 +4,7 @@ mod common;
 
 use common::{game, random_position, random_rules, rules};
 use foregone_core::{GameName, Notation};
-use foregone_draughts::{Rules, Sparse, draw};
+use foregone_draughts::{Form, Rules, Sparse, draw};
 
 fn clean(name: &str, text: &str) -> String {
     let game = game(name);

@@ -82,7 +82,7 @@ impl Tally {
 }
 
 impl Header {
-    /// The codec that [`write_table`](crate::write_table) uses.
+    /// The codec that [`Draft::write`](crate::Draft::write) uses.
     pub const CODEC: &str = CODEC;
 
     pub(crate) fn block_count(&self) -> u64 {

@@ -5,11 +5,13 @@
 mod error;
 mod header;
 mod lock;
+mod publisher;
 mod reader;
 mod writer;
 
 pub use error::StoreError;
 pub use header::{FORMAT_VERSION, Header, Tally};
 pub use lock::Lock;
+pub use publisher::Publisher;
 pub use reader::{BlockCache, TableFile};
-pub use writer::{partial_path, write_table};
+pub use writer::{Draft, partial_path};

@@ -24,22 +24,44 @@ pub fn partial_path(path: &Path) -> PathBuf {
     path.with_extension("partial")
 }
 
-/// Writes the table that `header` describes, and returns its size. The caller holds its lock.
-///
-/// `fill` appends the little-endian cells of a range of indices to an empty buffer.
-pub fn write_table(
-    path: &Path,
-    header: &Header,
-    fill: impl Fn(Range<u64>, &mut Vec<u8>) + Sync,
-) -> Result<u64, StoreError> {
-    let partial = partial_path(path);
-    let written = write_file(&partial, header, &fill);
-    let published = written.and_then(|bytes| fs::rename(&partial, path).map(|()| bytes));
-    if published.is_err() {
-        // Gives a full disk its space back. The first error is the one to report.
-        let _ = fs::remove_file(&partial);
+/// A table that is written but not yet in place. Dropping it deletes it, which gives a full disk
+/// its space back.
+#[derive(Debug)]
+#[must_use]
+pub struct Draft {
+    path: PathBuf,
+    file: File,
+}
+
+impl Draft {
+    /// Writes the table that `header` describes. The caller holds its lock.
+    ///
+    /// `fill` appends the little-endian cells of a range of indices to an empty buffer.
+    pub fn write(
+        path: &Path,
+        header: &Header,
+        fill: impl Fn(Range<u64>, &mut Vec<u8>) + Sync,
+    ) -> Result<Self, StoreError> {
+        let file = File::create(partial_path(path)).map_err(StoreError::writing(path))?;
+        let draft = Self { path: path.to_owned(), file };
+        write_file(&draft.file, header, &fill).map_err(StoreError::writing(path))?;
+        Ok(draft)
     }
-    published.map_err(StoreError::writing(path))
+
+    /// Waits until the disk has the table, and then gives it its name.
+    pub fn publish(self) -> Result<(), StoreError> {
+        // Some file systems report a full disk only now.
+        let synced = self.file.sync_data();
+        let renamed = synced.and_then(|()| fs::rename(partial_path(&self.path), &self.path));
+        renamed.map_err(StoreError::writing(&self.path))
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        // After publishing there is nothing to delete.
+        let _ = fs::remove_file(partial_path(&self.path));
+    }
 }
 
 /// Consecutive blocks, ready to write.
@@ -49,10 +71,10 @@ struct Run {
 }
 
 fn write_file(
-    path: &Path,
+    mut file: &File,
     header: &Header,
     fill: &(dyn Fn(Range<u64>, &mut Vec<u8>) + Sync),
-) -> io::Result<u64> {
+) -> io::Result<()> {
     let description = serde_json::to_vec(header)?;
     let description_checksum = crc32fast::hash(&description);
     let blocks = header.block_count();
@@ -77,7 +99,6 @@ fn write_file(
         Ok(run)
     };
 
-    let mut file = File::create(path)?;
     file.seek(SeekFrom::Start(end))?;
     let mut append = |runs: Vec<Run>| -> io::Result<()> {
         for run in runs {
@@ -107,8 +128,5 @@ fn write_file(
     head.extend(crc32fast::hash(&head).to_le_bytes());
     head.extend(directory);
     file.rewind()?;
-    file.write_all(&head)?;
-    // Some file systems report a full disk only now.
-    file.sync_data()?;
-    Ok(end)
+    file.write_all(&head)
 }

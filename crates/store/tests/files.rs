@@ -4,7 +4,7 @@ use std::fs;
 use std::ops::Range;
 use std::path::Path;
 
-use foregone_store::{BlockCache, Header, Lock, StoreError, TableFile, Tally, write_table};
+use foregone_store::{BlockCache, Draft, Header, Lock, StoreError, TableFile, Tally};
 
 fn cell(index: u64) -> u16 {
     (index * index % 1009) as u16
@@ -24,9 +24,11 @@ fn write(path: &Path, range: Range<u64>, block_cells: u64) -> Result<u64, StoreE
         codec: Header::CODEC.into(),
         tally: Tally::default(),
     };
-    write_table(path, &header, |range, cells| {
+    Draft::write(path, &header, |range, cells| {
         cells.extend(range.flat_map(|index| cell(index).to_le_bytes()));
-    })
+    })?
+    .publish()?;
+    Ok(fs::metadata(path).unwrap().len())
 }
 
 fn read_whole(path: &Path) -> Result<Vec<u8>, StoreError> {

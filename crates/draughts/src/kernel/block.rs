@@ -3,8 +3,8 @@
 use foregone_core::Halt;
 use rayon::prelude::*;
 
-use super::context::Ranks;
 use super::pages::Pages;
+use super::ranks::Ranks;
 use super::row::Row;
 use crate::board::Side;
 use crate::tables::meter::Stage;
@@ -54,18 +54,20 @@ impl Shape {
         }
     }
 
-    /// The rank of each side's fixed kings in a row.
+    /// The rank of one side's fixed kings in a row.
     #[inline(always)]
-    pub(super) fn king_ranks(self, row: usize) -> [usize; 2] {
-        let black = ((row as u128 * u128::from(self.reciprocal)) >> 63) as usize;
-        [black, row - black * self.white_placements]
+    pub(super) fn king_rank(self, row: usize, side: Side) -> usize {
+        let black = (((2 * row) as u128 * u128::from(self.reciprocal)) >> 64) as usize;
+        if side == Side::Black { black } else { row - black * self.white_placements }
     }
 
     /// The ranks of all the fixed pieces in a row.
     #[inline(always)]
     pub(super) fn ranks(self, men: [u32; 2], row: usize) -> Ranks {
-        let kings = self.king_ranks(row);
-        [men[0], kings[0] as u32, men[1], kings[1] as u32]
+        Ranks::new(
+            men,
+            [self.king_rank(row, Side::Black) as u32, self.king_rank(row, Side::White) as u32],
+        )
     }
 
     /// How far apart rows are that differ by one in the rank of a side's kings.

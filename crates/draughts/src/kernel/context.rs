@@ -3,10 +3,11 @@
 use foregone_core::Cell;
 
 use super::block::Shape;
-use super::group::Group;
+use super::group::{Group, Placement};
 use super::kings::KingMoves;
 use super::lane::LaneMoves;
 use super::layout::Layout;
+use super::ranks::{Ranks, split_stride};
 use super::row::{MOST_LANES, Row};
 use super::sheet::{Sheet, strides};
 use crate::bitboard::{BitPosition, Bitboards, Word};
@@ -14,15 +15,6 @@ use crate::board::{Piece, Side};
 use crate::form::Form;
 use crate::tables::index::Indexer;
 use crate::tables::{Material, Slice};
-
-/// A rank for each kind of piece.
-pub(super) type Ranks = [u32; 4];
-
-/// The place of some ranks in an array with a stride for each kind of piece.
-#[inline(always)]
-pub(super) fn offset(strides: &[usize; 4], ranks: Ranks) -> usize {
-    (0..4).map(|kind| strides[kind] * ranks[kind] as usize).sum()
-}
 
 /// Some pieces by their number and rank, which is how a sheet finds them.
 #[derive(Clone, Copy)]
@@ -44,19 +36,9 @@ pub(super) struct Fixed<W> {
 
 /// A finished sheet that some moves lead to.
 #[derive(Clone, Copy)]
-pub(super) struct Exit<'a, C> {
+struct Exit<'a, C> {
     cells: &'a [C],
     strides: [usize; 4],
-}
-
-impl<C: Cell> Exit<'_, C> {
-    /// The cells that differ only in the rank of one kind of piece, and the stride between them.
-    #[inline(always)]
-    pub(super) fn line(&self, ranks: Ranks, piece: Piece) -> (&[C], usize) {
-        let stride = self.strides[piece.kind()];
-        let start = offset(&self.strides, ranks) - stride * ranks[piece.kind()] as usize;
-        (&self.cells[start..], stride)
-    }
 }
 
 /// The rules, look-up tables and finished sheets for solving one material.
@@ -129,39 +111,55 @@ impl<'a, R: Row> Context<'a, R> {
 
     /// The placements of each kind of piece in a material.
     pub(super) fn groups(&self, material: Material) -> Groups<'_, R::Word> {
-        Groups(Piece::ALL.map(|piece| self.group(material, piece)), self.game.squares())
+        let placements = Piece::ALL.map(|piece| &self.group(material, piece).placements[..]);
+        Groups { placements, squares: self.game.squares() }
     }
 
     /// Some pieces with one more on `lane`.
     #[inline(always)]
-    pub(super) fn with(&self, mut pieces: Ranked, piece: Piece, lane: usize) -> Ranked {
-        let rank = &mut pieces.ranks[piece.kind()];
-        *rank = self.group(pieces.material, piece).add(*rank, lane);
-        Ranked { material: pieces.material.with(piece), ..pieces }
+    pub(super) fn with(
+        &self,
+        Ranked { material, ranks }: Ranked,
+        piece: Piece,
+        lane: usize,
+    ) -> Ranked {
+        let rank = self.group(material, piece).add(ranks.of(piece), lane);
+        Ranked { material: material.with(piece), ranks: ranks.with(piece, rank) }
     }
 
     /// Some pieces without the one on the bit `place`.
     #[inline(always)]
-    pub(super) fn without(&self, mut pieces: Ranked, piece: Piece, place: u32) -> Ranked {
-        let rank = &mut pieces.ranks[piece.kind()];
-        *rank = self.group(pieces.material, piece).remove(*rank, place);
-        pieces.material.0[piece.kind()] -= 1;
-        pieces
+    pub(super) fn without(
+        &self,
+        Ranked { material, ranks }: Ranked,
+        piece: Piece,
+        place: u32,
+    ) -> Ranked {
+        let rank = self.group(material, piece).remove(ranks.of(piece), place);
+        Ranked {
+            material: material.without(piece).unwrap_or(material),
+            ranks: ranks.with(piece, rank),
+        }
     }
 
     #[inline(always)]
-    pub(super) fn exit(&self, material: Material, to_move: Side) -> &Exit<'a, R::Cell> {
+    fn exit(&self, material: Material, to_move: Side) -> &Exit<'a, R::Cell> {
         &self.exits[slot(self.layout.material, material.with_turn(to_move))]
     }
 
-    /// The finished cells of some pieces with one more on each lane.
+    /// The finished sheet of some pieces and one more, cut into lines along that piece.
+    #[inline(always)]
+    pub(super) fn lines(&self, others: Material, piece: Piece, to_move: Side) -> Lines<'_, R> {
+        let (exit, group) = (self.exit(others.with(piece), to_move), self.group(others, piece));
+        let (stride, strides) = split_stride(&exit.strides, piece);
+        let is_in_order = stride == 1 && group.size == 0 && piece.side == Side::Black;
+        Lines { cells: exit.cells, strides, stride, piece, group, is_in_order }
+    }
+
+    /// One of [`Context::lines`].
     #[inline(always)]
     pub(super) fn line(&self, others: Ranked, piece: Piece, to_move: Side) -> Line<'_, R::Cell> {
-        let exit = self.exit(others.material.with(piece), to_move);
-        let (cells, stride) = exit.line(others.ranks, piece);
-        let group = self.group(others.material, piece);
-        let is_in_order = stride == 1 && group.size == 0 && piece.side == Side::Black;
-        Line { cells, stride, ranks: group.additions(others.ranks[piece.kind()]), is_in_order }
+        self.lines(others.material, piece, to_move).at(others.ranks)
     }
 
     /// The cell of any position that a capture leads to.
@@ -176,12 +174,16 @@ impl<'a, R: Row> Context<'a, R> {
             }
         }
         let exit = self.exit(Material(counts), position.to_move);
-        exit.cells[offset(&exit.strides, ranks)]
+        exit.cells[Ranks::new([ranks[0], ranks[2]], [ranks[1], ranks[3]]).offset(&exit.strides)]
     }
 }
 
 /// The placements of each kind of piece in one material, and the squares of the board.
-pub(super) struct Groups<'a, W>(pub(super) [&'a Group<W>; 4], W);
+#[derive(Clone, Copy)]
+pub(super) struct Groups<'a, W> {
+    pub(super) placements: [&'a [Placement<W>]; 4],
+    squares: W,
+}
 
 impl<W: Word> Groups<'_, W> {
     /// The pieces with some ranks, unless two of them collide.
@@ -189,14 +191,42 @@ impl<W: Word> Groups<'_, W> {
     pub(super) fn place(&self, ranks: Ranks) -> Option<Fixed<W>> {
         let (mut bits, mut occupied, mut twice) = ([W::EMPTY; 4], W::EMPTY, W::EMPTY);
         let mut lanes = W::EMPTY;
-        for kind in 0..4 {
-            let placement = self.0[kind].placements[ranks[kind] as usize];
-            bits[kind] = placement.bits;
+        for piece in Piece::ALL {
+            let placement = self.placements[piece.kind()][ranks.of(piece) as usize];
+            bits[piece.kind()] = placement.bits;
             twice |= occupied & placement.bits;
             occupied |= placement.bits;
             lanes |= placement.lanes;
         }
-        (!twice.any()).then_some(Fixed { ranks, bits, empty: self.1 & !occupied, empty_lanes: !lanes })
+        (!twice.any()).then_some(Fixed {
+            ranks,
+            bits,
+            empty: self.squares & !occupied,
+            empty_lanes: !lanes,
+        })
+    }
+}
+
+/// A finished sheet, cut into a [`Line`] for each placement of all its pieces but one.
+pub(super) struct Lines<'a, R: Row> {
+    cells: &'a [R::Cell],
+    /// The strides of the other kinds of piece, then of the one that a line runs over.
+    strides: [usize; 4],
+    stride: usize,
+    piece: Piece,
+    group: &'a Group<R::Word>,
+    is_in_order: bool,
+}
+
+impl<'a, R: Row> Lines<'a, R> {
+    #[inline(always)]
+    pub(super) fn at(&self, others: Ranks) -> Line<'a, R::Cell> {
+        Line {
+            cells: &self.cells[others.offset(&self.strides)..],
+            stride: self.stride,
+            ranks: self.group.additions(others.of(self.piece)),
+            is_in_order: self.is_in_order,
+        }
     }
 }
 

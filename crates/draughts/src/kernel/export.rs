@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::context::{Context, offset};
+use super::context::Context;
 use super::row::{Row, SharedCell};
 use crate::bitboard::Word;
 use crate::board::{Piece, Side};
@@ -37,7 +37,8 @@ impl<R: Row> Context<'_, R> {
         let is_in_order = stride == 1 && lane.side == Side::Black;
         let has_runs = lane != Piece::king(along) && target.strides[Piece::king(along).kind()] == 1;
         if has_runs && !is_in_order && rows.len() > 1 {
-            let run_rows = if along == Side::White { self.shape.white_placements } else { rows.len() };
+            let run_rows =
+                if along == Side::White { self.shape.white_placements } else { rows.len() };
             for (number, run) in rows.chunks(run_rows).enumerate() {
                 let to = self.destination(men, number * run_rows, target);
                 for (first, tile) in (0..).step_by(TILE_ROWS).zip(run.chunks(TILE_ROWS)) {
@@ -74,11 +75,15 @@ impl<R: Row> Context<'_, R> {
     ) -> Destination<'a, R::Cell> {
         let (lane, all_lanes) = (self.layout.lane, &self.lane_moves.range);
         let (group, ranks) = (self.group(self.fixed, lane), self.shape.ranks(men, row));
-        let rank = ranks[lane.kind()];
+        let rank = ranks.of(lane);
         let others = group.placements[rank as usize].lanes;
-        let start = offset(&target.strides, ranks) - target.strides[lane.kind()] * rank as usize;
+        let start = ranks.with(lane, 0).offset(&target.strides);
         Destination {
-            lanes: all_lanes.start..if others.any() { others.lowest() as usize } else { all_lanes.end },
+            lanes: all_lanes.start..if others.any() {
+                others.lowest() as usize
+            } else {
+                all_lanes.end
+            },
             cells: &target.cells[start..],
             ranks: group.additions(rank),
         }

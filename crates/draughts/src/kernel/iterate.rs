@@ -7,7 +7,8 @@ use super::block::{Half, Part, WORD_ROWS};
 use super::context::Context;
 use super::row::Row;
 use crate::bitboard::Word;
-use crate::board::{Piece, Side};
+use crate::board::Side;
+use crate::form::Form;
 use crate::tables::meter::Stage;
 
 /// When more than one row in this many has changed, marking their parents costs more than it saves.
@@ -15,11 +16,7 @@ const MARKING_LIMIT: usize = 3;
 
 impl<R: Row> Context<'_, R> {
     /// Brings both halves of an opened block to their true values.
-    pub(super) fn iterate(
-        &self,
-        halves: &mut [Half<R>; 2],
-        stage: &Stage,
-    ) -> Result<(), Halt> {
+    pub(super) fn iterate(&self, halves: &mut [Half<R>; 2], stage: &Stage) -> Result<(), Halt> {
         let [black, white] = halves;
         let mut mover = self.layout.lane.side;
         let (mut own, mut other) =
@@ -29,7 +26,10 @@ impl<R: Row> Context<'_, R> {
         loop {
             let children = R::rows(&other.values);
             own.in_parts(stage, |part| {
-                R::enable(#[inline(always)] || self.sweep(part, children, mover));
+                R::enable(
+                    #[inline(always)]
+                    || self.sweep(part, children, mover),
+                );
                 Ok(())
             })?;
             let changed: usize = own.stale.iter().map(|word| word.count_ones() as usize).sum();
@@ -48,33 +48,43 @@ impl<R: Row> Context<'_, R> {
         }
     }
 
-    /// Recomputes the stale rows, and leaves in `stale` those that changed. `other_side` starts
-    /// with its spare row.
+    /// Recomputes the stale rows of `mover`. `other_side` starts with its spare row.
     #[inline(always)]
     fn sweep(&self, part: Part<R>, other_side: &[R::Cells], mover: Side) {
-        let moves_lane = mover == self.layout.lane.side;
-        let king_moves = &self.king_moves[mover as usize];
-        let moves_kings = self.fixed.count(Piece::king(mover)) > 0;
-        for (word, (stale, open)) in part.stale.iter_mut().zip(part.open).enumerate() {
-            let mut changed = 0;
-            for bit in (*stale & *open).places() {
-                let offset = word * WORD_ROWS + bit as usize;
-                let row = part.first_row + offset;
-                let mut best = R::read(&part.floors[offset]);
-                if let Some(window) = other_side[row..].first_chunk().filter(|_| moves_lane) {
-                    best = best.max(self.lane_moves.best_child(window));
-                }
-                if moves_kings {
-                    let rank = self.shape.king_ranks(row)[mover as usize];
-                    best = best.max(king_moves.best_child(other_side, row + 1, rank));
-                }
-                // The parent of a final lane's spare cell is a hole, so it keeps its value.
-                let (old, fresh) = (R::read(&part.values[offset]), best.parent());
-                let new = fresh.select_filled(fresh, old);
-                new.write(&mut part.values[offset]);
-                changed |= u64::from(new.differing(old).any()) << bit;
-            }
-            *stale = changed;
+        let (shape, lane, kings) = (self.shape, self.layout.lane, &self.king_moves[mover as usize]);
+        let (lane_steps, king_steps) = (self.lane_moves.steps, kings.steps());
+        let rank = |row: usize| shape.king_rank(row, mover);
+        let window = |row: usize| &other_side[row..row + 3].as_chunks().0[0];
+        // Each kind of game gets a loop of its own, with no test inside it.
+        match (self.game.rules().flying_kings, mover == lane.side) {
+            (false, false) => recompute(
+                part,
+                #[inline(always)]
+                |row| king_steps.best(other_side, row + 1, rank(row)),
+            ),
+            (false, true) => recompute(
+                part,
+                #[inline(always)]
+                |row| {
+                    lane_steps.best(window(row)).max(king_steps.best(
+                        other_side,
+                        row + 1,
+                        rank(row),
+                    ))
+                },
+            ),
+            (true, moves_lane) => recompute(
+                part,
+                #[inline(always)]
+                |row| {
+                    let by_lane = match moves_lane {
+                        true if lane.king => self.lane_moves.best_slide(window(row)),
+                        true => lane_steps.best(window(row)),
+                        false => R::holes(),
+                    };
+                    by_lane.max(kings.best_slide(other_side, row + 1, rank(row)))
+                },
+            ),
         }
     }
 
@@ -88,12 +98,33 @@ impl<R: Row> Context<'_, R> {
         }
         for (word, bits) in changed.iter().enumerate() {
             for row in bits.places().map(|bit| word * WORD_ROWS + bit as usize) {
-                let rank = self.shape.king_ranks(row)[mover as usize];
+                let rank = self.shape.king_rank(row, mover);
                 for &shift in self.king_moves[mover as usize].shifts(rank) {
                     let parent = row.wrapping_add_signed(shift as isize);
                     stale[parent / WORD_ROWS] |= 1 << (parent % WORD_ROWS);
                 }
             }
         }
+    }
+}
+
+/// Recomputes the stale rows from the best child inside the block, and leaves in `stale` those
+/// that changed.
+#[inline(always)]
+fn recompute<R: Row>(part: Part<R>, best_child: impl Fn(usize) -> R) {
+    let Part { first_row, values, floors, open, stale } = part;
+    let floors = &floors[..values.len()];
+    for (word, (stale, open)) in stale.iter_mut().zip(open).enumerate() {
+        let mut changed = 0;
+        for bit in (*stale & *open).places() {
+            let offset = word * WORD_ROWS + bit as usize;
+            let fresh = best_child(first_row + offset).max(R::read(&floors[offset])).parent();
+            // The parent of a final lane's spare cell is a hole, so it keeps its value.
+            let old = R::read(&values[offset]);
+            let new = fresh.select_filled(fresh, old);
+            new.write(&mut values[offset]);
+            changed |= u64::from(new.differing(old).any()) << bit;
+        }
+        *stale = changed;
     }
 }

@@ -27,6 +27,20 @@ impl<R: Row> Shift<R> {
     }
 }
 
+/// Three shifts cover the steps down the board, and three the steps up.
+#[derive(Clone, Copy)]
+pub(super) struct LaneSteps<R>([[Shift<R>; 3]; 2]);
+
+impl<R: Row> LaneSteps<R> {
+    /// The best child of each lane, given the other side's row between its two neighbours.
+    #[inline(always)]
+    pub(super) fn best(&self, window: &[R::Cells; 3]) -> R {
+        let [[a, b, c], [d, e, f]] = &self.0;
+        let down = a.read(window).max(b.read(window)).max(c.read(window));
+        down.max(d.read(window).max(e.read(window)).max(f.read(window)))
+    }
+}
+
 /// One square further along a diagonal. Odd and even rows of the board need a shift each.
 struct Slide<R> {
     shifts: [Shift<R>; 2],
@@ -38,9 +52,8 @@ pub(super) struct LaneMoves<R: Row> {
     /// The lanes where it may stand, as a range and as a mask.
     pub(super) range: Range<usize>,
     pub(super) lanes: R::Word,
-    /// Three shifts cover the steps down the board, and three the steps up.
-    steps: Vec<[Shift<R>; 3]>,
-    /// In place of steps, for a flying king.
+    pub(super) steps: LaneSteps<R>,
+    /// Every move of a flying king, and none for another piece.
     slides: Vec<Slide<R>>,
     /// Each square where it is crowned, with the mask of the lanes that step there.
     pub(super) crownings: Vec<(usize, R::Word)>,
@@ -59,23 +72,25 @@ impl<R: Row> LaneMoves<R> {
         let moves = |directions: &[Direction], distance: u32| {
             let mut found = Vec::new();
             for from in range.clone() {
-                let targets = directions.iter().map(|&way| board.step(board.square(from as u64), way, distance));
+                let targets = directions
+                    .iter()
+                    .map(|&way| board.step(board.square(from as u64), way, distance));
                 found.extend(targets.flatten().map(|to| (from, board.index(to) as usize)));
             }
             found
         };
 
         let directions = Rules::step_directions(lane);
-        let (mut steps, mut slides) = (Vec::new(), Vec::new());
-        if rules.flies(lane) {
-            for &direction in directions {
-                slides.extend((1..board.width.min(board.height)).map(|distance| Slide {
-                    shifts: shifts(&moves(&[direction], distance)),
-                    is_first_step: distance == 1,
-                }));
-            }
-        } else {
-            steps.extend(directions.chunks(2).map(|pair| shifts(&moves(pair, 1))));
+        let steps = LaneSteps(Side::BOTH.map(|side| {
+            let is_allowed = lane.king || side == lane.side;
+            shifts(&if is_allowed { moves(&side.forward(), 1) } else { Vec::new() })
+        }));
+        let mut slides = Vec::new();
+        for &direction in directions.iter().filter(|_| rules.flies(lane)) {
+            slides.extend((1..board.width.min(board.height)).map(|distance| Slide {
+                shifts: shifts(&moves(&[direction], distance)),
+                is_first_step: distance == 1,
+            }));
         }
 
         let mut crownings: Vec<(usize, R::Word)> = Vec::new();
@@ -88,17 +103,15 @@ impl<R: Row> LaneMoves<R> {
         Self { range, lanes, steps, slides, crownings }
     }
 
-    /// The best child of each lane, given the other side's row between its two neighbours.
+    /// As [`LaneSteps::best`], for a flying king.
     #[inline(always)]
-    pub(super) fn best_child(&self, window: &[R::Cells; 3]) -> R {
+    pub(super) fn best_slide(&self, window: &[R::Cells; 3]) -> R {
         let (mut best, mut previous) = (R::holes(), R::holes());
-        for [a, b, c] in &self.steps {
-            best = best.max(a.read(window)).max(b.read(window).max(c.read(window)));
-        }
         for Slide { shifts: [even, odd], is_first_step } in &self.slides {
             let child = even.read(window).max(odd.read(window));
             // A square that is taken reads as a hole, and a slide ends at the first hole.
-            previous = if *is_first_step { child } else { child.select_filled(previous, R::holes()) };
+            previous =
+                if *is_first_step { child } else { child.select_filled(previous, R::holes()) };
             best = best.max(previous);
         }
         best
@@ -108,7 +121,7 @@ impl<R: Row> LaneMoves<R> {
 /// Sorts moves by their length in lanes. The lengths must be among `N` consecutive numbers.
 fn shifts<R: Row, const N: usize>(moves: &[(usize, usize)]) -> [Shift<R>; N] {
     let start = |&(from, to): &(usize, usize)| R::LANES + to - from;
-    let first = moves.iter().map(start).min().unwrap_or(0);
+    let first = moves.iter().map(start).min().unwrap_or(R::LANES);
     let mut masks = [[R::Cell::HOLE; MOST_LANES]; N];
     for found in moves {
         masks[start(found) - first][found.0] = R::Cell::SPARE;

@@ -1,5 +1,6 @@
 //! Chooses the lane piece for a material, and says what solving it will need.
 
+use super::captures::landing_materials;
 use super::sheet::{placements, sheet_cells};
 use super::simd::WIDTH;
 use crate::bitboard::Bitboards;
@@ -14,6 +15,11 @@ pub(super) struct Layout {
     pub(super) material: Material,
     /// The kind of piece that a row runs over.
     pub(super) lane: Piece,
+}
+
+/// Whether the kernel can hold a game's board.
+pub(crate) fn holds(rules: &Rules) -> bool {
+    vectors_per_row(rules).is_some()
 }
 
 /// The vectors in a row, if the kernel can hold the board.
@@ -58,6 +64,12 @@ impl Layout {
         side == self.lane.side || self.fixed(Piece::king(side)) > 0
     }
 
+    /// Whether ranks, and the distances between rows, fit 32 bits.
+    pub(super) fn has_short_ranks(self, rules: &Rules) -> bool {
+        let ranks = Piece::ALL.map(|piece| placements(rules.board, piece, self.most(piece)));
+        ranks.into_iter().fold(self.placements(rules, Piece::king), f64::max) < f64::from(i32::MAX)
+    }
+
     fn placements(self, rules: &Rules, piece: fn(Side) -> Piece) -> f64 {
         Side::BOTH
             .iter()
@@ -92,9 +104,10 @@ pub(crate) struct Needs {
 
 impl Needs {
     pub(crate) fn of(rules: &Rules, material: Material) -> Self {
-        /// Measured on one core of a recent server, for 32 lanes and kings that do not fly.
-        const SECONDS_PER_ROW: f64 = 45e-9;
-        const FLYING_FACTOR: f64 = 2.0;
+        /// Rough rates on one core of a recent server, for rows of one vector.
+        const SECONDS_PER_ROW: f64 = 80e-9;
+        const SECONDS_PER_BLOCK: f64 = 300e-9;
+        const FLYING_FACTOR: f64 = 3.0;
 
         let (board, layout) = (rules.board, Layout::choose(rules, material));
         let vectors = vectors_per_row(rules).unwrap_or(1) as f64;
@@ -109,6 +122,15 @@ impl Needs {
             if blocks > 1.0 { (2.4 * blocks / f64::from(board.height - 1)).ceil() } else { 0.0 };
         let in_hand = 2.0 * blocks.min(rayon::current_num_threads() as f64);
 
+        let rows_of = |others: Material| {
+            Piece::ALL
+                .iter()
+                .map(|&piece| placements(board, piece, others.count(piece)))
+                .product::<f64>()
+        };
+        let landing_rows: f64 =
+            landing_materials(rules, layout).into_iter().map(|table| rows_of(table.1)).sum();
+
         let reach =
             if rules.flying_kings { 2.0 * f64::from(board.width.min(board.height)) } else { 4.0 };
         let group_bytes = |piece: Piece| {
@@ -120,8 +142,9 @@ impl Needs {
         };
         let flying = if rules.flying_kings { FLYING_FACTOR } else { 1.0 };
         Self {
-            seconds: layout.work(rules) * vectors * flying * SECONDS_PER_ROW,
-            cells: sheet_cells + (kept + in_hand) * block_cells,
+            seconds: layout.work(rules) * vectors * flying * SECONDS_PER_ROW
+                + blocks * SECONDS_PER_BLOCK,
+            cells: sheet_cells + (kept + in_hand) * block_cells + landing_rows * lanes,
             other_bytes: Piece::ALL.into_iter().map(group_bytes).sum::<f64>() + 12.0 * blocks,
         }
     }

@@ -72,7 +72,12 @@ impl<R: Row> Context<'_, R> {
                 for (&men, kept) in task.iter().zip(kept.chunks_mut(block_rows)) {
                     for side in Side::BOTH {
                         self.find_men_moves(men, side, &above, &mut men_moves);
-                        openers[side as usize].open(&mut halves[side as usize], men, &men_moves, stage)?;
+                        openers[side as usize].open(
+                            &mut halves[side as usize],
+                            men,
+                            &men_moves,
+                            stage,
+                        )?;
                     }
                     self.iterate(&mut halves, stage)?;
                     for target in targets {
@@ -94,7 +99,8 @@ impl<R: Row> Context<'_, R> {
     }
 
     fn men_number(&self, men: Men) -> usize {
-        men[0] as usize * self.group(self.fixed, Piece::man(Side::White)).placements.len() + men[1] as usize
+        men[0] as usize * self.group(self.fixed, Piece::man(Side::White)).placements.len()
+            + men[1] as usize
     }
 
     /// The blocks of each level, and each block's number within its level.
@@ -120,7 +126,13 @@ impl<R: Row> Context<'_, R> {
         (levels, slots)
     }
 
-    fn find_men_moves<'a>(&self, men: Men, side: Side, above: &Above<'a, R>, found: &mut MenMoves<'a, R>) {
+    fn find_men_moves<'a>(
+        &self,
+        men: Men,
+        side: Side,
+        above: &Above<'a, R>,
+        found: &mut MenMoves<'a, R>,
+    ) {
         let (game, rows) = (&self.game, self.shape.rows);
         let group = |side: Side| self.group(self.fixed, Piece::man(side));
         let bits = |side: Side| group(side).placements[men[side as usize] as usize].bits;
@@ -133,11 +145,12 @@ impl<R: Row> Context<'_, R> {
             for direction in side.forward() {
                 let to = game.step(R::Word::bit(man.place), direction) & empty;
                 if (to & game.last_row(side)).any() {
-                    found.crownings.push((man.rest, to.lowest()));
+                    found.crownings.push((man.rest, game.index_of(to.lowest()) as u32));
                 } else if to.any() {
                     let mut after = men;
                     after[side as usize] = others.add(man.rest, game.index_of(to.lowest()));
-                    let half = 2 * above.slots[self.men_number(after)] as usize + side.other() as usize;
+                    let half =
+                        2 * above.slots[self.men_number(after)] as usize + side.other() as usize;
                     found.steps.push(&above.rows[half * rows..][..rows]);
                 }
             }

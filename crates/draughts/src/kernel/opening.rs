@@ -4,7 +4,7 @@ use foregone_core::{Cell, Halt};
 
 use super::block::{Half, Part, WORD_ROWS};
 use super::captures::{Hunt, Landings};
-use super::context::{Context, Fixed, Groups, Ranked};
+use super::context::{Context, Fixed, Groups, Lines};
 use super::row::Row;
 use crate::bitboard::Word;
 use crate::board::{Piece, Side};
@@ -14,7 +14,7 @@ use crate::tables::meter::Stage;
 pub(super) struct MenMoves<'a, R: Row> {
     /// For each step, the other side's rows in the finished block that it leads to.
     pub(super) steps: Vec<&'a [R::Cells]>,
-    /// For each crowning, the rank of the other men and the bit of the last square.
+    /// For each crowning, the rank of the other men and the lane of the last square.
     pub(super) crownings: Vec<(u32, u32)>,
 }
 
@@ -24,12 +24,21 @@ pub(super) struct Opener<'a, R: Row> {
     groups: Groups<'a, R::Word>,
     hunt: Hunt<'a, R>,
     mover: Side,
+    /// The sheet after a fixed man is crowned, along the lane piece.
+    after_crowning: Option<Lines<'a, R>>,
+    /// The sheet after the lane piece is crowned, along the new king.
+    after_lane_crowning: Option<Lines<'a, R>>,
 }
 
 impl<'a, R: Row> Opener<'a, R> {
     pub(super) fn new(context: &'a Context<'a, R>, landings: &'a Landings<R>, mover: Side) -> Self {
         let (groups, hunt) = (context.groups(context.fixed), Hunt::new(context, landings, mover));
-        Self { context, groups, hunt, mover }
+        let (lane, enemy) = (context.layout.lane, mover.other());
+        let after_crowning =
+            context.fixed.promoted(mover).map(|others| context.lines(others, lane, enemy));
+        let after_lane_crowning = (lane == Piece::man(mover))
+            .then(|| context.lines(context.fixed, Piece::king(mover), enemy));
+        Self { context, groups, hunt, mover, after_crowning, after_lane_crowning }
     }
 
     /// Fills the half for one placement of the fixed men.
@@ -40,27 +49,36 @@ impl<'a, R: Row> Opener<'a, R> {
         men_moves: &MenMoves<R>,
         stage: &Stage,
     ) -> Result<(), Halt> {
-        half.in_parts(stage, |part| R::enable(#[inline(always)] || self.open_part(part, men, men_moves)))
+        half.in_parts(stage, |part| {
+            R::enable(
+                #[inline(always)]
+                || self.open_part(part, men, men_moves),
+            )
+        })
     }
 
     #[inline(always)]
     fn open_part(&self, part: Part<R>, men: [u32; 2], men_moves: &MenMoves<R>) -> Result<(), Halt> {
-        let context = self.context;
+        let (context, groups, shape) = (self.context, self.groups, self.context.shape);
+        let lanes = context.lane_moves.lanes;
         let can_cycle = context.layout.moves_within_block(self.mover);
         part.open.fill(0);
         for (offset, (value, floor)) in part.values.iter_mut().zip(part.floors).enumerate() {
             let row = part.first_row + offset;
-            let Some(fixed) = self.groups.place(context.shape.ranks(men, row)) else {
+            let Some(fixed) = groups.place(shape.ranks(men, row)) else {
                 R::holes().write(value);
                 continue;
             };
-            let open_lanes = fixed.empty_lanes & context.lane_moves.lanes;
+            let open_lanes = fixed.empty_lanes & lanes;
             let captures = self.hunt.best_child(&fixed, open_lanes)?;
             let quiet = open_lanes & !captures.differing(R::holes());
             let steps = self.best_step(&fixed, row, men_moves);
             if can_cycle {
                 // Starting from a draw, values only move towards the truth.
-                R::splat(R::Cell::DRAW).select(quiet, captures.parent()).keep(open_lanes).write(value);
+                R::splat(R::Cell::DRAW)
+                    .select(quiet, captures.parent())
+                    .keep(open_lanes)
+                    .write(value);
                 steps.select(quiet, R::splat(R::Cell::SPARE)).write(floor);
                 part.open[offset / WORD_ROWS] |= u64::from(quiet.any()) << (offset % WORD_ROWS);
             } else {
@@ -73,24 +91,22 @@ impl<'a, R: Row> Opener<'a, R> {
     /// The best child of each lane among the steps that leave the block.
     #[inline(always)]
     fn best_step(&self, fixed: &Fixed<R::Word>, row: usize, men_moves: &MenMoves<R>) -> R {
-        let (context, lane, enemy) = (self.context, self.context.layout.lane, self.mover.other());
-        let (man, king) = (Piece::man(self.mover), Piece::king(self.mover));
-        let all = Ranked { material: context.fixed, ranks: fixed.ranks };
+        let (context, man, king) = (self.context, Piece::man(self.mover), Piece::king(self.mover));
         let mut best = R::holes();
         for rows in &men_moves.steps {
             best = best.max(R::read(&rows[row]));
         }
-        for &(other_men, place) in &men_moves.crownings {
-            if fixed.empty.has(place) {
-                let (mut others, to) = (all, context.game.index_of(place));
-                others.material.0[man.kind()] -= 1;
-                others.ranks[man.kind()] = other_men;
-                let after: R = context.line(context.with(others, king, to), lane, enemy).row();
-                best = best.max(after.keep(!R::Word::bit(to as u32)));
+        for &(other_men, to) in &men_moves.crownings {
+            if let Some(after) = self.after_crowning.as_ref().filter(|_| fixed.empty_lanes.has(to))
+            {
+                let kings =
+                    context.group(context.fixed, king).add(fixed.ranks.of(king), to as usize);
+                let row: R = after.at(fixed.ranks.with(man, other_men).with(king, kings)).row();
+                best = best.max(row.keep(!R::Word::bit(to)));
             }
         }
-        if lane == man {
-            let crowned = context.line(all, king, enemy);
+        if let Some(after) = &self.after_lane_crowning {
+            let crowned = after.at(fixed.ranks);
             for &(to, from_lanes) in &context.lane_moves.crownings {
                 let from_lanes = from_lanes.when(fixed.empty_lanes.has(to as u32));
                 best = best.max(R::splat(crowned.cell(to)).keep(from_lanes));

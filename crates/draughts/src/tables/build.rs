@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use foregone_core::{Budget, Halt, Outcome, Progress, Sliced};
+use foregone_core::{Budget, Halt, Outcome, Progress};
 use foregone_solve::solve_family;
-use foregone_store::Lock;
+use foregone_store::{Draft, Lock, Publisher};
 use rustc_hash::FxHashMap;
 
 use super::error::TableError;
@@ -14,7 +14,7 @@ use super::material::Slice;
 use super::meter::{Meter, Stage};
 use super::plan::{Job, Method, Plan, WRITE_SECONDS_PER_CELL};
 use crate::form::{Form, FormTask};
-use crate::kernel::Builder;
+use crate::kernel::{Builder, Order};
 
 /// How often to look whether another process has finished a material.
 const LOCK_POLL: Duration = Duration::from_millis(5);
@@ -43,12 +43,12 @@ impl Plan {
             last_use.extend(job.material.stored_exits(board).into_iter().map(|exit| (exit, step)));
         }
         let mut rows = Builder::new(folder);
-        let mut written = Vec::new();
+        let (mut publisher, mut written) = (Publisher::default(), Vec::new());
         for (step, job) in self.jobs().iter().enumerate() {
             let slices = job.material.slices(board);
             let name = slices[0].name(board);
             let stage = |verb: &str, seconds: f64| meter.stage(format!("{verb} {name}"), seconds);
-            let _lock =
+            let lock =
                 wait_for_lock(folder, job, &stage("waiting for another process to build", 0.0))?;
             let missing: Vec<_> = slices.into_iter().filter(|&slice| !folder.has(slice)).collect();
             if missing.is_empty() {
@@ -59,19 +59,27 @@ impl Plan {
                 job.cost.cells * WRITE_SECONDS_PER_CELL / rayon::current_num_threads() as f64;
             let solving = stage("solving", job.cost.seconds - write_seconds);
             let writing = stage("writing", write_seconds);
-            match self.method {
+            let drafts = match self.method {
                 Method::Rows(instructions) => {
-                    rows.build(job.material, &missing, instructions, &solving, &writing)?;
-                    rows.keep_only(|slice| last_use.get(&slice).is_some_and(|&last| last > step));
+                    let order = Order {
+                        material: job.material,
+                        missing: &missing,
+                        solving: &solving,
+                        writing: &writing,
+                    };
+                    rows.build(order, instructions, &mut publisher)?
                 }
                 Method::General => {
+                    publisher.wait()?;
                     let task = GeneralBuild { folder, job, missing: &missing, solving: &solving };
-                    folder.rules().run_fastest(task)?;
-                    writing.advance(1.0);
+                    folder.rules().run_fastest(task).inspect(|_| writing.advance(1.0))?
                 }
-            }
+            };
+            publisher.start(drafts, lock)?;
+            rows.keep_only(|slice| last_use.get(&slice).is_some_and(|&last| last > step));
             written.extend(missing);
         }
+        publisher.wait()?;
         Ok(written)
     }
 }
@@ -96,7 +104,7 @@ struct GeneralBuild<'a> {
 }
 
 impl FormTask for GeneralBuild<'_> {
-    type Output = Result<(), TableError>;
+    type Output = Result<Vec<Draft>, TableError>;
 
     fn run<F: Form>(self, form: F) -> Self::Output {
         let Self { folder, job, missing, solving } = self;
@@ -110,14 +118,12 @@ impl FormTask for GeneralBuild<'_> {
         let known = |slice, index| exits[&slice].outcome(index).unwrap_or(Outcome::Draw);
         let advance = |cells: u64| solving.advance(cells as f64 / job.cost.cells);
         let solved = solve_family(&game, &family, known, advance, solving.budget())?;
-        for (slice, cells) in
-            family.into_iter().zip(solved).filter(|pair| missing.contains(&pair.0))
-        {
-            debug_assert_eq!(game.slice_size(slice), cells.len() as u64);
+        let wanted = family.into_iter().zip(solved).filter(|pair| missing.contains(&pair.0));
+        let write = |(slice, cells): (Slice, Vec<u16>)| {
             folder.write(slice, tally(&cells), |range, out: &mut Vec<u16>| {
                 out.extend(&cells[range.start as usize..range.end as usize]);
-            })?;
-        }
-        Ok(())
+            })
+        };
+        Ok(wanted.map(write).collect::<Result<_, _>>()?)
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use foregone_core::{Cell, Outcome, excerpt};
-use foregone_store::{Header, Lock, StoreError, TableFile, Tally, partial_path, write_table};
+use foregone_store::{Draft, Header, Lock, StoreError, TableFile, Tally, partial_path};
 use rayon::prelude::*;
 
 use super::material::{Material, Slice};
@@ -200,7 +200,7 @@ impl Folder {
         slice: Slice,
         tally: Tally,
         fill: impl Fn(Range<u64>, &mut Vec<C>) + Sync,
-    ) -> Result<(), StoreError> {
+    ) -> Result<Draft, StoreError> {
         let header = self.header(slice, tally);
         let fill_bytes = |range: Range<u64>, bytes: &mut Vec<u8>| {
             let mut cells = Vec::new();
@@ -210,7 +210,7 @@ impl Folder {
                 _ => bytes.extend(cells.iter().flat_map(|cell| cell.resize::<u16>().to_le_bytes())),
             }
         };
-        write_table(&self.path_of(slice), &header, fill_bytes).map(drop)
+        Draft::write(&self.path_of(slice), &header, fill_bytes)
     }
 }
 

@@ -95,14 +95,14 @@ impl Material {
     }
 
     #[inline(always)]
-    pub(crate) fn with(mut self, piece: Piece) -> Self {
-        self.0[piece.kind()] += 1;
-        self
+    pub(crate) fn with(self, piece: Piece) -> Self {
+        Self(std::array::from_fn(|kind| self.0[kind] + u32::from(kind == piece.kind())))
     }
 
-    pub(crate) fn without(mut self, piece: Piece) -> Option<Self> {
-        self.0[piece.kind()] = self.count(piece).checked_sub(1)?;
-        Some(self)
+    #[inline(always)]
+    pub(crate) fn without(self, piece: Piece) -> Option<Self> {
+        let fewer = |kind: usize| self.0[kind] - u32::from(kind == piece.kind());
+        (self.count(piece) > 0).then(|| Self(std::array::from_fn(fewer)))
     }
 
     /// The material after a man of `side` is crowned.

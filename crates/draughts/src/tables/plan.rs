@@ -52,9 +52,9 @@ pub struct Plan {
     is_possible: bool,
 }
 
-/// Rates measured on one core of a recent server, for estimates only.
+/// Rough rates on one core of a recent server, for estimates only.
 const DISK_BYTES_PER_CELL: f64 = 0.4;
-pub(crate) const WRITE_SECONDS_PER_CELL: f64 = 3.5e-9;
+pub(crate) const WRITE_SECONDS_PER_CELL: f64 = 4e-9;
 const GENERAL_SECONDS_PER_CELL: f64 = 0.8e-6;
 /// Buffers for compression, and the program itself.
 const BASE_MEMORY_BYTES: f64 = (8 << 20) as f64;

@@ -13,8 +13,8 @@ use super::meter::Meter;
 use crate::form::{Form, FormTask};
 use crate::sparse::Sparse;
 
-/// Measured on one core of a recent server, for the time left only.
-const SECONDS_PER_CELL: f64 = 150e-9;
+/// A rough rate on one core of a recent server, for the time left only.
+const SECONDS_PER_CELL: f64 = 400e-9;
 
 impl Folder {
     /// Checks every value and the summary of some tables. The tables they lead to must exist.

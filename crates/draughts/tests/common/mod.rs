@@ -2,8 +2,13 @@
 
 #![allow(dead_code, reason = "each test file uses only some of them")]
 
-use foregone_core::{GameName, Notation};
-use foregone_draughts::{Position, Rules, Sparse, VARIANTS};
+use std::fs;
+
+use foregone_core::{Budget, GameName, Notation, Outcome, Silent};
+use foregone_draughts::tables::{Folder, Method, Plan, Prober, Slice, TableError};
+use foregone_draughts::{Form, Position, Rules, Sparse, VARIANTS};
+use foregone_store::Tally;
+use tempfile::TempDir;
 
 pub fn rules(name: &str) -> Rules {
     Rules::from_name(&GameName::parse(name).unwrap()).unwrap().unwrap()
@@ -56,4 +61,55 @@ pub fn random_position(random: &mut fastrand::Rng, game: &Sparse, most: usize) -
     let turn = random.choice(["W", "B"]).unwrap();
     let fen = format!("{turn}:B{}:W{}", lists[0].join(","), lists[1].join(","));
     game.parse_position(&fen).unwrap()
+}
+
+/// A game's tables in a folder that is deleted with them.
+pub struct Scratch {
+    pub folder: Folder,
+    pub root: TempDir,
+}
+
+impl Scratch {
+    pub fn empty(rules: Rules) -> Self {
+        let root = tempfile::tempdir().unwrap();
+        Self { folder: Folder::new(root.path(), rules), root }
+    }
+
+    pub fn built(rules: Rules, method: Method, pieces: u32) -> Self {
+        let scratch = Self::empty(rules);
+        build(&scratch.folder, method, pieces).unwrap();
+        scratch
+    }
+
+    pub fn slice(&self, name: &str) -> Slice {
+        Slice::from_name(self.folder.rules().board, name).unwrap()
+    }
+
+    pub fn tally(&self, name: &str) -> Tally {
+        self.folder.open(self.slice(name)).unwrap().header().tally
+    }
+
+    pub fn verify(&self) -> Result<(), TableError> {
+        self.folder.verify(&self.folder.list()?, &Budget::unlimited(), &Silent)
+    }
+
+    pub fn outcome(&self, fen: &str) -> Result<Option<Outcome>, TableError> {
+        let position = Sparse::new(*self.folder.rules()).parse_position(fen).unwrap();
+        Prober::new(self.folder.clone(), u64::MAX).outcome(&position, &Budget::unlimited())
+    }
+
+    /// Panics unless both hold the same files, byte for byte.
+    pub fn assert_same(&self, other: &Self) {
+        let (rules, slices) = (self.folder.rules(), self.folder.list().unwrap());
+        assert!(!slices.is_empty());
+        assert_eq!(slices, other.folder.list().unwrap());
+        for slice in slices {
+            let [own, others] = [self, other].map(|it| fs::read(it.folder.path_of(slice)).unwrap());
+            assert!(own == others, "{} differs in {}", slice.name(rules.board), rules.full_name());
+        }
+    }
+}
+
+pub fn build(folder: &Folder, method: Method, pieces: u32) -> Result<Vec<Slice>, TableError> {
+    Plan::up_to(folder, method, pieces).build(folder, &Budget::unlimited(), &Silent)
 }

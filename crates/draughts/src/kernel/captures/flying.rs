@@ -33,21 +33,24 @@ impl<R: Row> Hunt<'_, R> {
         for direction in Direction::ALL {
             let back = direction.reverse();
             let exposed = game.step(fixed.empty, back) & prey;
-            launches[direction.index()] = game.step(exposed | game.slide(exposed, back, fixed.empty), back);
+            launches[direction.index()] =
+                game.step(exposed | game.slide(exposed, back, fixed.empty), back);
         }
-        let mut flight = Flight { context, fixed, king, launches, by_lane: [R::Cell::HOLE; MOST_LANES] };
+        let mut flight =
+            Flight { context, fixed, king, launches, by_lane: [R::Cell::HOLE; MOST_LANES] };
         if lane == king {
             flight.lane_takes_fixed();
         }
         let mut best = R::holes();
-        for member in context.group(context.fixed, king).members(fixed.ranks[king.kind()]) {
+        for member in context.group(context.fixed, king).members(fixed.ranks.of(king)) {
             let others = context.without(flight.all(), king, member.place);
             if lane.side == enemy {
                 flight.fixed_takes_lane(others, R::Word::bit(member.place));
             }
             for direction in Direction::ALL {
                 if launches[direction.index()].has(member.place) {
-                    let row = flight.fixed_takes_fixed(others, R::Word::bit(member.place), direction);
+                    let row =
+                        flight.fixed_takes_fixed(others, R::Word::bit(member.place), direction);
                     best = either(game.rules(), best, row);
                 }
             }
@@ -88,18 +91,28 @@ impl<R: Row> Flight<'_, R> {
     fn lane_takes_fixed(&mut self) {
         let (context, enemy) = (self.context, self.king.side.other());
         for victim in [Piece::man(enemy), Piece::king(enemy)] {
-            for member in context.group(context.fixed, victim).members(self.fixed.ranks[victim.kind()]) {
-                let after = context.line(context.without(self.all(), victim, member.place), self.king, enemy);
+            for member in context.group(context.fixed, victim).members(self.fixed.ranks.of(victim))
+            {
+                let after = context.line(
+                    context.without(self.all(), victim, member.place),
+                    self.king,
+                    enemy,
+                );
                 let mut rays = [R::Word::EMPTY; 4];
                 for direction in Direction::ALL {
                     rays[direction.index()] = self.ray(R::Word::bit(member.place), direction);
                 }
                 for direction in Direction::ALL {
-                    let (starts, landings) = (rays[direction.reverse().index()], rays[direction.index()]);
+                    let (starts, landings) =
+                        (rays[direction.reverse().index()], rays[direction.index()]);
                     if !starts.any() || !landings.any() {
                         continue;
                     }
-                    let mut best = if self.may_go_on(landings, direction) { R::Cell::SPARE } else { R::Cell::HOLE };
+                    let mut best = if self.may_go_on(landings, direction) {
+                        R::Cell::SPARE
+                    } else {
+                        R::Cell::HOLE
+                    };
                     for to in landings.places() {
                         best = best.max(after.cell(context.game.index_of(to)));
                     }
@@ -138,7 +151,8 @@ impl<R: Row> Flight<'_, R> {
         let (game, lane) = (&context.game, context.layout.lane);
         let approach = self.ray(from, direction);
         let over = game.step(from | approach, direction) & !approach;
-        let victim = Piece { side: enemy, king: (over & fixed.bits[Piece::king(enemy).kind()]).any() };
+        let victim =
+            Piece { side: enemy, king: (over & fixed.bits[Piece::king(enemy).kind()]).any() };
         let others = context.without(others, victim, over.lowest());
 
         let mut clear_lanes = !R::Word::EMPTY;

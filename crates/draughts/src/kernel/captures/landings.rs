@@ -11,10 +11,11 @@ use super::{either, go_on};
 use crate::bitboard::{Bitboards, Word};
 use crate::board::Piece;
 use crate::form::Form;
-use crate::kernel::context::{Context, Fixed, Ranked, Ranks, offset};
+use crate::kernel::context::{Context, Fixed, Ranked};
 use crate::kernel::group::Group;
 use crate::kernel::layout::Layout;
 use crate::kernel::pages::Pages;
+use crate::kernel::ranks::{Ranks, split_stride};
 use crate::kernel::row::Row;
 use crate::rules::{LastRow, Rules};
 use crate::tables::Material;
@@ -76,22 +77,33 @@ struct Table<C> {
 
 /// The jumps in which the fixed pieces of one kind meet the piece that a row runs over.
 pub(super) struct Contact<'a, R: Row> {
-    kind: usize,
+    piece: Piece,
     group: &'a Group<R::Word>,
     /// For each bit of the board.
     jumps: &'a [Jumps<R>],
     rows: &'a [R::Cells],
+    /// The strides of the other kinds of piece, then of this one.
     strides: [usize; 4],
+    stride: usize,
 }
 
-impl<R: Row> Contact<'_, R> {
+impl<'a, R: Row> Contact<'a, R> {
+    fn new(
+        piece: Piece,
+        group: &'a Group<R::Word>,
+        jumps: &'a [Jumps<R>],
+        table: &'a Table<R::Cell>,
+    ) -> Self {
+        let (stride, strides) = split_stride(&table.strides, piece);
+        Self { piece, group, jumps, rows: R::rows(&table.cells), strides, stride }
+    }
+
     /// Joins these jumps to the `best` of a row's other captures.
     #[inline(always)]
     pub(super) fn join(&self, rules: &Rules, ranks: Ranks, mut best: R) -> R {
-        let (rank, stride) = (ranks[self.kind % 4], self.strides[self.kind % 4]);
-        let first = offset(&self.strides, ranks) - stride * rank as usize;
-        for member in self.group.members(rank) {
-            let row = &self.rows[first + stride * member.rest as usize];
+        let first = ranks.offset(&self.strides);
+        for member in self.group.members(ranks.of(self.piece)) {
+            let row = &self.rows[first + self.stride * member.rest as usize];
             best = either(rules, best, self.jumps[member.place as usize].all(row));
         }
         best
@@ -107,7 +119,10 @@ pub(in crate::kernel) struct Landings<R: Row> {
 }
 
 /// The taker and the other pieces of each landing table, after those that it is made from.
-pub(in crate::kernel) fn landing_materials(rules: &Rules, layout: Layout) -> Vec<(Piece, Material)> {
+pub(in crate::kernel) fn landing_materials(
+    rules: &Rules,
+    layout: Layout,
+) -> Vec<(Piece, Material)> {
     let (lane, material) = (layout.lane, layout.material);
     let enemies = [Piece::man(lane.side.other()), Piece::king(lane.side.other())];
     let takers = enemies.into_iter().filter(|&enemy| rules.may_take(enemy, lane)).chain([lane]);
@@ -157,32 +172,34 @@ impl<R: Row> Landings<R> {
         victim: Piece,
     ) -> Option<Contact<'a, R>> {
         let table = self.find(taker, others.without(victim)?)?;
-        context.game.rules().may_take(taker, victim).then(|| Contact {
-            kind: victim.kind(),
-            group: context.group(others, victim),
-            jumps: &self.jumps_over[taker.kind()],
-            rows: R::rows(&table.cells),
-            strides: table.strides,
-        })
+        let (group, jumps) = (context.group(others, victim), &self.jumps_over[taker.kind()]);
+        context
+            .game
+            .rules()
+            .may_take(taker, victim)
+            .then(|| Contact::new(victim, group, jumps, table))
     }
 
     /// The short jumps of the fixed `taker`s over the lane piece.
-    pub(super) fn by<'a>(&'a self, context: &'a Context<R>, taker: Piece) -> Option<Contact<'a, R>> {
+    pub(super) fn by<'a>(
+        &'a self,
+        context: &'a Context<R>,
+        taker: Piece,
+    ) -> Option<Contact<'a, R>> {
         let table = self.find(taker, context.fixed.without(taker)?)?;
-        Some(Contact {
-            kind: taker.kind(),
-            group: context.group(context.fixed, taker),
-            jumps: &self.jumps_from[taker.kind()],
-            rows: R::rows(&table.cells),
-            strides: table.strides,
-        })
+        Some(Contact::new(
+            taker,
+            context.group(context.fixed, taker),
+            &self.jumps_from[taker.kind()],
+            table,
+        ))
     }
 
     /// The jumps over the lane piece of one `taker` on the bit `place`.
     #[inline(always)]
     pub(super) fn from(&self, taker: Piece, place: u32, others: Ranked) -> R {
         let Some(table) = self.find(taker, others.material) else { return R::holes() };
-        let row = &R::rows(&table.cells)[offset(&table.strides, others.ranks)];
+        let row = &R::rows(&table.cells)[others.ranks.offset(&table.strides)];
         self.jumps_from[taker.kind()][place as usize].all(row)
     }
 
@@ -195,8 +212,7 @@ impl<R: Row> Landings<R> {
     ) -> Result<Table<R::Cell>, Halt> {
         let (groups, enemy) = (context.groups(others), taker.side.other());
         // Men change slowest, so that one block reads few parts of the table.
-        let sizes = groups.0.map(|group| group.placements.len());
-        let [black_men, black_kings, white_men, white_kings] = sizes;
+        let [black_men, black_kings, white_men, white_kings] = groups.placements.map(<[_]>::len);
         let kings = black_kings * white_kings;
         let strides = [white_men * kings, white_kings, kings, 1];
         let victims = [Piece::man(enemy), Piece::king(enemy)].into_iter();
@@ -206,14 +222,23 @@ impl<R: Row> Landings<R> {
         let mut cells = Pages::zeroed(black_men * white_men * kings * R::LANES)?;
         let tasks = R::rows_mut(&mut cells).par_chunks_mut(TASK_ROWS).enumerate();
         tasks.try_for_each(|(task, rows)| {
-            R::enable(#[inline(always)] || {
-                for (number, row) in (task * TASK_ROWS..).zip(rows) {
-                    let ranks = [0, 1, 2, 3].map(|kind| (number / strides[kind] % sizes[kind]) as u32);
-                    if let Some(standing) = groups.place(ranks) {
-                        landing_row(context, taker, others, &standing, &contacts).write(row);
+            R::enable(
+                #[inline(always)]
+                || {
+                    for (number, row) in (task * TASK_ROWS..).zip(rows) {
+                        let digits = |number: usize, base: usize| {
+                            [(number / base) as u32, (number % base) as u32]
+                        };
+                        let ranks = Ranks::new(
+                            digits(number / kings, white_men),
+                            digits(number % kings, white_kings),
+                        );
+                        if let Some(standing) = groups.place(ranks) {
+                            landing_row(context, taker, others, &standing, &contacts).write(row);
+                        }
                     }
-                }
-            });
+                },
+            );
             stage.check()
         })?;
         Ok(Table { taker, others, strides, cells })

@@ -60,7 +60,8 @@ impl<'a, R: Row> Hunt<'a, R> {
         let enemies = [Piece::man(lane.side.other()), Piece::king(lane.side.other())];
         Self {
             contacts: enemies.into_iter().filter_map(contact).collect(),
-            has_flying_king: context.game.rules().flies(king) && context.layout.material.count(king) > 0,
+            has_flying_king: context.game.rules().flies(king)
+                && context.layout.material.count(king) > 0,
             context,
             landings,
             mover,
@@ -88,7 +89,10 @@ impl<'a, R: Row> Hunt<'a, R> {
         let hard_lanes = open_lanes & !best.differing(R::splat(R::Cell::SPARE));
         if hard_lanes.any() {
             let mut settled = [R::Cell::HOLE; MOST_LANES];
-            R::enable(#[inline(always)] || self.settle(fixed, hard_lanes, &mut settled))?;
+            R::enable(
+                #[inline(always)]
+                || self.settle(fixed, hard_lanes, &mut settled),
+            )?;
             best = R::load(&settled, 0).select(hard_lanes, best);
         }
         Ok(best)
@@ -107,13 +111,18 @@ impl<'a, R: Row> Hunt<'a, R> {
             let mut bits = fixed.bits;
             bits[context.layout.lane.kind()] |= R::Word::bit(game.place_of(lane));
             let position = BitPosition::from_kinds(bits, self.mover);
-            settled[lane] = game.with_captures(&position, game.capturers(&position), #[inline(always)] |moves| {
-                let mut best = R::Cell::HOLE;
-                for chosen in moves {
-                    best = best.max(context.look_up(&game.play(&position, chosen)));
-                }
-                best
-            })?;
+            settled[lane] = game.with_captures(
+                &position,
+                game.capturers(&position),
+                #[inline(always)]
+                |moves| {
+                    let mut best = R::Cell::HOLE;
+                    for chosen in moves {
+                        best = best.max(context.look_up(&game.play(&position, chosen)));
+                    }
+                    best
+                },
+            )?;
         }
         Ok(())
     }

@@ -64,17 +64,20 @@ impl<R: Row> Hunt<'_, R> {
     /// The best result of going on with a jump over a fixed piece.
     fn over_fixed(&self, chase: &Chase<R::Word>) -> R {
         let (game, rules) = (&self.context.game, self.context.game.rules());
-        R::enable(#[inline(always)] || {
-            let mut best = R::holes();
-            for &direction in rules.capture_directions(chase.taker) {
-                let over = game.step(R::Word::bit(chase.place), direction) & chase.prey;
-                let landing = game.step(over, direction) & chase.empty;
-                if landing.any() {
-                    best = either(rules, best, self.land(chase, over, landing.lowest()));
+        R::enable(
+            #[inline(always)]
+            || {
+                let mut best = R::holes();
+                for &direction in rules.capture_directions(chase.taker) {
+                    let over = game.step(R::Word::bit(chase.place), direction) & chase.prey;
+                    let landing = game.step(over, direction) & chase.empty;
+                    if landing.any() {
+                        best = either(rules, best, self.land(chase, over, landing.lowest()));
+                    }
                 }
-            }
-            best
-        })
+                best
+            },
+        )
     }
 
     #[inline(always)]
@@ -93,7 +96,8 @@ impl<R: Row> Hunt<'_, R> {
             _ => self.over_fixed(&chase).max(self.landings.from(taker, place, others)),
         };
         let landing = game.index_of(place);
-        let after = context.with(others, Piece { king: taker.king || is_crowned, ..taker }, landing);
+        let after =
+            context.with(others, Piece { king: taker.king || is_crowned, ..taker }, landing);
         let stopped = context.line(after, context.layout.lane, enemy).row();
         go_on(rules, further, stopped).keep(!R::Word::bit(landing as u32))
     }
