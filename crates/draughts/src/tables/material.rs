@@ -142,7 +142,7 @@ impl Material {
     }
 
     /// The tables that one move can lead to.
-    pub(crate) fn stored_exits(self, board: Board) -> Vec<Slice> {
+    pub fn stored_exits(self, board: Board) -> Vec<Slice> {
         let mut exits: Vec<_> = self.exits().into_iter().map(|exit| exit.stored(board)).collect();
         exits.sort_unstable();
         exits.dedup();

@@ -1,0 +1,1 @@
+"""Measures foregone beside its peers, and checks every answer that it times."""

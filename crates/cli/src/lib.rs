@@ -1,0 +1,38 @@
+//! The command line of foregone: it parses, calls the `foregone` crate, and prints.
+//! This library is internal; the command is the interface.
+
+mod arguments;
+mod batch;
+mod commands;
+mod output;
+mod picture;
+mod progress;
+mod units;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+use foregone::{Error, ErrorKind};
+
+use arguments::Arguments;
+use output::{Exit, Output};
+
+/// Runs one command line, and returns its exit code.
+pub fn run(words: Vec<OsString>) -> u8 {
+    let exit = match Arguments::try_parse_from(&words) {
+        Ok(arguments) => {
+            let output = Output::new(arguments.common.json, arguments.common.quiet);
+            commands::run(arguments, &output).unwrap_or_else(|error| output.fail(&error))
+        }
+        Err(refusal) => {
+            let _ = refusal.print();
+            if refusal.use_stderr() && words.iter().any(|word| word == "--json") {
+                let text = refusal.to_string();
+                let message = text.trim_start_matches("error: ").trim_end();
+                let _ = output::print(&(Error::new(ErrorKind::Input, message).to_json() + "\n"));
+            }
+            if refusal.use_stderr() { Exit::BadInput } else { Exit::Answered }
+        }
+    };
+    exit as u8
+}

@@ -1,0 +1,197 @@
+//! The table commands for draughts.
+
+use foregone_core::{Budget, Halt};
+use foregone_draughts::tables::{
+    Folder, Job, MOST_TABLE_PIECES, Material, Plan, Slice, TableError,
+};
+use foregone_store::{StoreError, Tally};
+
+use super::{estimate, memory_argument, method};
+use crate::error::Fault;
+use crate::report::{
+    Estimate, PlannedJob, SliceStats, TableAction, TableEntry, TableList, TablePlan, TableStats,
+};
+use crate::tables::TableSet;
+use crate::{Error, ErrorKind, Options, words};
+
+pub(super) struct DraughtsTables {
+    pub(super) folder: Folder,
+    pub(super) options: Options,
+}
+
+fn checked(pieces: Option<u32>) -> Result<u32, Error> {
+    let fix = format!("give --pieces from 2 to {MOST_TABLE_PIECES}");
+    match pieces {
+        Some(pieces @ 2..=MOST_TABLE_PIECES) => Ok(pieces),
+        Some(pieces) => Err(Error::input(
+            format!("no table has {}", words::counted(pieces, "piece", "pieces")),
+            fix,
+        )),
+        None => Err(Error::input("the number of pieces is missing", fix)),
+    }
+}
+
+impl DraughtsTables {
+    fn name(&self, slice: Slice) -> String {
+        slice.name(self.folder.rules().board)
+    }
+
+    fn build_command(&self, pieces: u32, memory_argument: &str) -> String {
+        let (game, tables) = (self.folder.rules().short_name(), self.options.tables_argument());
+        format!("foregone tables build {game} --pieces {pieces}{memory_argument}{tables}")
+    }
+
+    fn plan_for(&self, pieces: Option<u32>, budget: &Budget) -> Result<(Plan, Estimate), Error> {
+        let (pieces, method) = (checked(pieces)?, method(&self.options)?);
+        let plan = self.options.on_threads(|| Plan::up_to(&self.folder, method, pieces))?;
+        let command = self.build_command(pieces, &memory_argument(plan.cost(), budget));
+        let estimate = estimate(plan.cost(), plan.is_possible().then_some(command));
+        Ok((plan, estimate))
+    }
+
+    fn on_disk(&self, pieces: Option<u32>) -> Result<Vec<Slice>, Error> {
+        let most = checked(pieces.or(Some(MOST_TABLE_PIECES)))?;
+        let mut slices = self.folder.list().map_err(Fault::into_error)?;
+        slices.retain(|slice| slice.material.pieces() <= most);
+        Ok(slices)
+    }
+
+    /// Every table of up to `pieces`, or every table on disk. It is an error if there is a gap.
+    fn complete(&self, pieces: Option<u32>) -> Result<Vec<Slice>, Error> {
+        let (slices, board) = (self.on_disk(pieces)?, self.folder.rules().board);
+        let wanted =
+            Material::up_to(board, pieces.unwrap_or(if slices.is_empty() { 2 } else { 0 }));
+        self.require(wanted.into_iter().flat_map(|material| material.slices(board)), pieces)?;
+        Ok(slices)
+    }
+
+    fn require(
+        &self,
+        wanted: impl IntoIterator<Item = Slice>,
+        pieces: Option<u32>,
+    ) -> Result<(), Error> {
+        let Some(missing) = wanted.into_iter().find(|&slice| !self.folder.has(slice)) else {
+            return Ok(());
+        };
+        let cause =
+            format!("the table {} is not in {}", self.name(missing), self.folder.path().display());
+        let command = self.build_command(pieces.unwrap_or(missing.material.pieces()), "");
+        Err(Error::new(ErrorKind::Table, cause).with_fix(format!("build it with: {command}")))
+    }
+
+    fn entry(&self, slice: Slice) -> Result<TableEntry, StoreError> {
+        let table = self.folder.open(slice)?;
+        let Tally { wins, draws, losses, .. } = table.header().tally;
+        let positions = Some(wins.saturating_add(draws).saturating_add(losses));
+        Ok(TableEntry {
+            name: self.name(slice),
+            pieces: slice.material.pieces(),
+            positions,
+            bytes: table.bytes(),
+        })
+    }
+
+    fn report(&self, action: TableAction, tables: Vec<TableEntry>) -> TableList {
+        let rules = self.folder.rules();
+        let folder = self.folder.path().display().to_string();
+        TableList { game: rules.full_name(), rules: rules.sentence(), folder, action, tables }
+    }
+
+    fn report_on(&self, action: TableAction, slices: &[Slice]) -> Result<TableList, Error> {
+        let tables: Result<_, _> = slices.iter().map(|&slice| self.entry(slice)).collect();
+        Ok(self.report(action, tables.map_err(Fault::into_error)?))
+    }
+}
+
+impl TableSet for DraughtsTables {
+    fn plan(&self, pieces: Option<u32>) -> Result<TablePlan, Error> {
+        let (plan, estimate) = self.plan_for(pieces, &self.options.budget(None))?;
+        let rules = self.folder.rules();
+        let names = |slices: Vec<Slice>| slices.into_iter().map(|slice| self.name(slice)).collect();
+        let job = |Job { material, cost }: &Job| PlannedJob {
+            tables: names(material.slices(rules.board)),
+            needs: names(material.stored_exits(rules.board)),
+            seconds: cost.seconds,
+            disk_bytes: cost.disk_bytes.ceil(),
+            memory_bytes: cost.memory_bytes.ceil(),
+        };
+        Ok(TablePlan {
+            game: rules.full_name(),
+            rules: rules.sentence(),
+            folder: self.folder.path().display().to_string(),
+            jobs: plan.jobs().iter().map(job).collect(),
+            estimate,
+        })
+    }
+
+    fn build(&self, pieces: Option<u32>) -> Result<TableList, Error> {
+        let budget = self.options.budget(None);
+        let (plan, estimate) = self.plan_for(pieces, &budget)?;
+        let refusal = |limit: &str| {
+            Error::new(
+                ErrorKind::Budget,
+                format!("these tables need {}, and {limit}", estimate.in_words()),
+            )
+        };
+        let Some(command) = &estimate.command else {
+            return Err(refusal("a table cannot be that large")
+                .with_fix("use fewer pieces or a smaller board"));
+        };
+        if estimate.memory_bytes > budget.memory as f64 {
+            let limit = format!("the memory limit is {}", words::memory(budget.memory as f64));
+            return Err(
+                refusal(&limit).with_fix(format!("use fewer pieces, or allow more: {command}"))
+            );
+        }
+        // A file that cannot be used must not pass for a finished table.
+        self.report_on(TableAction::Listed, &self.on_disk(pieces)?)?;
+        match self
+            .options
+            .on_threads(|| plan.build(&self.folder, &budget, &self.options.reporter()))?
+        {
+            Ok(written) => self.report_on(TableAction::Built, &written),
+            Err(TableError::Halt(halt @ (Halt::OutOfTime | Halt::OutOfMemory))) => {
+                let fix = "finished tables are kept; raise the limit, and run the command again";
+                Err(halt.into_error().with_fix(fix))
+            }
+            Err(fault) => Err(fault.into_error()),
+        }
+    }
+
+    fn list(&self, pieces: Option<u32>) -> Result<TableList, Error> {
+        self.report_on(TableAction::Listed, &self.on_disk(pieces)?)
+    }
+
+    fn stats(&self, pieces: Option<u32>) -> Result<TableStats, Error> {
+        let stats = |slice: Slice| {
+            let table = self.folder.open(slice).map_err(Fault::into_error)?;
+            let Tally { wins, draws, losses, longest_win, .. } = table.header().tally;
+            Ok(SliceStats { name: self.name(slice), wins, draws, losses, longest_win })
+        };
+        let slices = self.complete(pieces)?.into_iter().map(stats).collect::<Result<_, Error>>()?;
+        let rules = self.folder.rules();
+        Ok(TableStats { game: rules.full_name(), rules: rules.sentence(), slices })
+    }
+
+    fn verify(&self, pieces: Option<u32>) -> Result<TableList, Error> {
+        let (slices, budget) = (self.complete(pieces)?, self.options.budget(None));
+        self.require(slices.iter().flat_map(|&slice| self.folder.needed_to_verify(slice)), pieces)?;
+        let verify = || self.folder.verify(&slices, &budget, &self.options.reporter());
+        self.options.on_threads(verify)?.map_err(Fault::into_error)?;
+        self.report_on(TableAction::Verified, &slices)
+    }
+
+    fn remove(&self, pieces: Option<u32>) -> Result<TableList, Error> {
+        let readable: Vec<_> =
+            self.on_disk(pieces)?.into_iter().filter_map(|slice| self.entry(slice).ok()).collect();
+        let removed =
+            self.folder.remove(pieces.unwrap_or(MOST_TABLE_PIECES)).map_err(Fault::into_error)?;
+        let entry = |(slice, bytes): (Slice, u64)| {
+            let name = self.name(slice);
+            let positions =
+                readable.iter().find(|entry| entry.name == name).and_then(|entry| entry.positions);
+            TableEntry { name, pieces: slice.material.pieces(), positions, bytes }
+        };
+        Ok(self.report(TableAction::Removed, removed.into_iter().map(entry).collect()))
+    }
+}

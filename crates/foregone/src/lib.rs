@@ -1,0 +1,38 @@
+//! Exact answers about board games. An answer is proved, or it is [`Value::Unknown`].
+//!
+//! ```
+//! use foregone::{Game, Options, Solver, Value};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let position = Game::new("checkers")?.position("W:WK27,K23:BK28,12")?;
+//! let solution = Solver::new(Options::new().tables(folder.path())).solve(&position)?;
+//! assert_eq!((solution.value, solution.plies), (Value::Win, Some(57)));
+//! assert_eq!(solution.line[0], "27-32");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Every answer is a [`Report`]: it has fields, prints as text, and converts to JSON.
+
+mod draughts;
+mod error;
+mod family;
+mod game;
+mod options;
+mod picture;
+mod report;
+mod solver;
+mod tables;
+mod text;
+mod words;
+
+pub use error::{Error, ErrorKind};
+pub use game::{Game, Position};
+pub use options::{Builder, Canceller, Options, Progress};
+pub use picture::Picture;
+pub use report::{
+    Diagram, Estimate, MoveValue, Perft, PlannedJob, Report, SliceStats, Solution, TableAction,
+    TableEntry, TableList, TablePlan, TableStats, Value,
+};
+pub use solver::Solver;
+pub use tables::Tables;
+pub use text::Text;

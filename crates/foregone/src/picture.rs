@@ -1,0 +1,77 @@
+//! Drawings as SVG.
+
+use std::fmt::{self, Write};
+
+/// A drawing of a board or an answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture(String);
+
+impl Picture {
+    /// A whole SVG document. It has no script and loads nothing.
+    pub fn svg(&self) -> &str {
+        &self.0
+    }
+}
+
+pub(crate) const INK: &str = "#22252a";
+
+/// A picture being drawn.
+#[derive(Default)]
+pub(crate) struct Canvas(String);
+
+impl Canvas {
+    /// Adds markup. Text from a user goes through [`Escaped`].
+    pub(crate) fn add(&mut self, markup: fmt::Arguments<'_>) {
+        let _ = writeln!(self.0, "{markup}");
+    }
+
+    /// Adds text whose baseline starts at a point.
+    pub(crate) fn text(&mut self, [x, y]: [f64; 2], size: f64, colour: &str, text: &str) {
+        let text = Escaped(text);
+        self.add(format_args!(
+            r#"<text x="{x}" y="{y}" font-size="{size}" fill="{colour}">{text}</text>"#
+        ));
+    }
+
+    /// The picture on a white page. Screen readers speak the title.
+    pub(crate) fn finish(self, [width, height]: [f64; 2], title: &str) -> Picture {
+        Picture(format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {width} {height}\" role=\"img\" \
+             font-family=\"DejaVu Sans, Verdana, sans-serif\">\n<title>{}</title>\n\
+             <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{}</svg>\n",
+            Escaped(title),
+            self.0
+        ))
+    }
+}
+
+/// About how wide some text is drawn.
+pub(crate) fn text_width(text: &str, size: f64) -> f64 {
+    (0.6 * size * text.chars().count() as f64).ceil()
+}
+
+/// Text that stays text inside an element or an attribute.
+pub(crate) struct Escaped<'a>(pub(crate) &'a str);
+
+impl fmt::Display for Escaped<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|character| match character {
+            '<' | '>' | '&' | '"' | '\'' => write!(f, "&#{};", u32::from(character)),
+            // XML has no way to write most of these.
+            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => f.write_char(' '),
+            _ => f.write_char(character),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn markup_in_text_is_inert() {
+        assert_eq!(
+            super::Escaped("<a b=\"&\">\u{1}").to_string(),
+            "&#60;a b=&#34;&#38;&#34;&#62; "
+        );
+    }
+}

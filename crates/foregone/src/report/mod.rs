@@ -1,0 +1,73 @@
+//! The answers. Every front shows these same values.
+
+mod position;
+mod solution;
+mod tables;
+
+use std::fmt::{self, Display};
+
+use serde::{Serialize, Serializer};
+
+use crate::words;
+pub use position::{Diagram, Perft};
+pub use solution::{Estimate, MoveValue, Solution, Value};
+pub use tables::{
+    PlannedJob, SliceStats, TableAction, TableEntry, TableList, TablePlan, TableStats,
+};
+
+/// An answer. It prints as text for a person, ending in a new line.
+pub trait Report: Display + sealed::Sealed {
+    /// One JSON object on one line.
+    fn to_json(&self) -> String;
+
+    /// Whether the question was answered within the budget.
+    fn is_decided(&self) -> bool {
+        true
+    }
+}
+
+mod sealed {
+    /// Keeps [`super::Report`] to this crate, so that it can gain methods.
+    pub trait Sealed {}
+
+    impl Sealed for super::Diagram {}
+    impl Sealed for super::Perft {}
+    impl Sealed for super::Solution {}
+    impl Sealed for super::TableList {}
+    impl Sealed for super::TablePlan {}
+    impl Sealed for super::TableStats {}
+}
+
+fn json(report: &impl Serialize) -> String {
+    serde_json::to_string(report).unwrap_or_else(|_| unreachable!("every key of a report is text"))
+}
+
+/// Counts are decimal strings, as JSON readers round large numbers.
+fn count<S: Serializer>(number: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(number)
+}
+
+fn optional_count<S: Serializer>(
+    number: &Option<impl Display>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    number.as_ref().map(ToString::to_string).serialize(serializer)
+}
+
+fn write_rules(f: &mut fmt::Formatter<'_>, rules: &str) -> fmt::Result {
+    writeln!(f)?;
+    words::paragraph(f, &format!("Rules: {rules}"))
+}
+
+/// Writes a position so that it reads back.
+fn write_board(
+    f: &mut fmt::Formatter<'_>,
+    board: Option<&str>,
+    to_move: &str,
+    position: &str,
+) -> fmt::Result {
+    match board {
+        Some(board) => writeln!(f, "{board}{} to move\n{position}", words::capitalised(to_move)),
+        None => writeln!(f, "{position}"),
+    }
+}

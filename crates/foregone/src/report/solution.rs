@@ -1,0 +1,258 @@
+//! Who wins, how fast, and by which moves.
+
+use std::fmt;
+
+use foregone_core::Outcome;
+use serde::Serialize;
+
+use super::{Report, json, write_board, write_rules};
+use crate::words::{capitalised, columns, counted, fill, grouped, paragraph};
+use crate::{Error, Picture, Position};
+
+/// The result of perfect play for the side to move. Endless play is a draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Value {
+    /// It can force a win.
+    Win,
+    /// Neither side can force a win.
+    Draw,
+    /// Its opponent can force a win.
+    Loss,
+    /// Nothing was proved within the budget.
+    Unknown,
+}
+
+impl Value {
+    pub(crate) fn of(outcome: Option<Outcome>) -> Self {
+        match outcome {
+            Some(Outcome::Win(_)) => Self::Win,
+            Some(Outcome::Draw) => Self::Draw,
+            Some(Outcome::Loss(_)) => Self::Loss,
+            None => Self::Unknown,
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Win => "win",
+            Self::Draw => "draw",
+            Self::Loss => "loss",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
+/// What a move is worth to the player who makes it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct MoveValue {
+    /// The move in the game's notation.
+    #[serde(rename = "move")]
+    pub name: String,
+    /// Its value.
+    pub value: Value,
+    /// The plies to the end, counting this move. None unless it is a win or a loss.
+    pub plies: Option<u32>,
+}
+
+impl MoveValue {
+    /// Such as `win in 57`.
+    pub(crate) fn worth(&self) -> String {
+        match self.plies {
+            Some(plies) => format!("{} in {}", self.value, grouped(plies)),
+            None => self.value.to_string(),
+        }
+    }
+}
+
+/// What some work is expected to need. The figures are rough, and may be astronomical.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The time on the threads that were allowed.
+    pub seconds: f64,
+    /// The size of the new tables.
+    pub disk_bytes: f64,
+    /// The least memory that will do.
+    pub memory_bytes: f64,
+    /// The command that would do the work, unless it is beyond what a table can hold.
+    pub command: Option<String>,
+}
+
+/// The value of a position.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The game's full name.
+    pub game: String,
+    /// The rules in a sentence.
+    pub rules: String,
+    /// The position in its clean form.
+    pub position: String,
+    /// The side to move.
+    pub to_move: String,
+    /// The value for the side to move.
+    pub value: Value,
+    /// The plies to the end when the winner hurries and the loser delays, where that is proved.
+    pub plies: Option<u32>,
+    /// A bound on the plies of a win or loss whose exact length is not proved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plies_at_most: Option<u32>,
+    /// The worst that an unknown value can be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_least: Option<Value>,
+    /// The best that an unknown value can be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_most: Option<Value>,
+    /// Why the value, or that of some move, is unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// What it would take to know.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<Estimate>,
+    /// Every move, best first.
+    #[serde(skip)]
+    pub moves: Vec<MoveValue>,
+    /// Best play to the end. In a draw it stops at a repetition, or after 20 plies.
+    #[serde(skip)]
+    pub line: Vec<String>,
+    #[serde(skip)]
+    pub(crate) has_moves: bool,
+    #[serde(skip)]
+    pub(crate) source: Position,
+}
+
+impl Solution {
+    pub(crate) fn unknown(position: &Position, has_moves: bool) -> Self {
+        let game = position.game();
+        Self {
+            game: game.name().to_owned(),
+            rules: game.rules().to_owned(),
+            position: position.to_string(),
+            to_move: position.to_move().to_owned(),
+            value: Value::Unknown,
+            plies: None,
+            plies_at_most: None,
+            at_least: None,
+            at_most: None,
+            reason: None,
+            estimate: None,
+            moves: Vec::new(),
+            line: Vec::new(),
+            has_moves,
+            source: position.clone(),
+        }
+    }
+
+    pub(crate) fn set(&mut self, outcome: Option<Outcome>) {
+        (self.value, self.plies) = (Value::of(outcome), outcome.and_then(Outcome::plies));
+        (self.plies_at_most, self.at_least, self.at_most) = (None, None, None);
+    }
+
+    /// Records what follows from the best of the moves that are known.
+    pub(crate) fn set_floor(&mut self, best_known: Option<Outcome>) {
+        match best_known {
+            Some(Outcome::Win(plies)) => {
+                (self.value, self.plies_at_most) = (Value::Win, Some(plies))
+            }
+            Some(Outcome::Draw) => {
+                (self.at_least, self.at_most) = (Some(Value::Draw), Some(Value::Win))
+            }
+            _ => (self.at_least, self.at_most) = (Some(Value::Loss), Some(Value::Win)),
+        }
+    }
+
+    /// The answer in one sentence, such as `White wins in 57 plies by 27-32.`
+    pub fn sentence(&self) -> String {
+        let [mover, opponent] = self.source.0.sides().map(capitalised);
+        let length = match (self.plies, self.plies_at_most) {
+            (Some(plies), _) => format!(" in {}", counted(plies, "ply", "plies")),
+            (None, Some(plies)) => format!(" in at most {}", counted(plies, "ply", "plies")),
+            (None, None) => String::new(),
+        };
+        let best = self.moves.first().filter(|best| best.value == self.value);
+        let by =
+            |words: &str| best.map(|best| format!("{words} {}", best.name)).unwrap_or_default();
+        match self.value {
+            Value::Loss if self.plies == Some(0) => {
+                format!("The game is over: {opponent} has won.")
+            }
+            Value::Win => format!("{mover} wins{length}{}.", by(" by")),
+            Value::Loss => {
+                format!("{opponent} wins{length}{}.", by(&format!("; {mover} lasts longest by")))
+            }
+            Value::Draw => {
+                format!("The position is a draw{}.", by(&format!("; {mover} holds it by")))
+            }
+            Value::Unknown if self.at_least == Some(Value::Draw) => {
+                format!("The value is unknown, but {mover} has at least a draw.")
+            }
+            Value::Unknown => "The value is unknown.".to_owned(),
+        }
+    }
+
+    /// A picture of the board with the best moves, and each move's value beside it.
+    pub fn picture(&self) -> Result<Picture, Error> {
+        self.source.0.picture(Some(self))
+    }
+
+    fn write_moves(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let heading = format!("Value for {}, in plies", capitalised(&self.to_move));
+        let rows = self.moves.iter().map(|found| vec![found.name.clone(), found.worth()]);
+        let rows: Vec<_> = [vec!["Move".to_owned(), heading]].into_iter().chain(rows).collect();
+        writeln!(f)?;
+        columns(f, 2, &rows)
+    }
+
+    fn write_line(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let heading = if self.value == Value::Draw { "A drawn line:" } else { "Best line:" };
+        let pairs = (1..).zip(self.line.chunks(2));
+        writeln!(f, "\n{heading}")?;
+        fill(f, pairs.map(|(number, pair)| format!("{number}. {}", pair.join(" "))))
+    }
+}
+
+impl Report for Solution {
+    fn to_json(&self) -> String {
+        #[derive(Serialize)]
+        struct WithMoves<'a> {
+            #[serde(flatten)]
+            solution: &'a Solution,
+            moves: &'a [MoveValue],
+            line: &'a [String],
+        }
+        match self.has_moves {
+            true => json(&WithMoves { solution: self, moves: &self.moves, line: &self.line }),
+            false => json(self),
+        }
+    }
+
+    fn is_decided(&self) -> bool {
+        self.value != Value::Unknown
+    }
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_board(f, self.source.0.draw().as_deref(), &self.to_move, &self.position)?;
+        writeln!(f, "\n{}", self.sentence())?;
+        if let Some(reason) = &self.reason {
+            let lead = if self.is_decided() { "Some detail is missing: " } else { "" };
+            paragraph(f, &capitalised(&format!("{lead}{reason}.")))?;
+        }
+        if let Some(command) = self.estimate.as_ref().and_then(|estimate| estimate.command.as_ref())
+        {
+            writeln!(f, "This would do it:\n\n    {command}")?;
+        }
+        if self.moves.iter().any(|found| found.value != Value::Unknown) {
+            self.write_moves(f)?;
+        }
+        if !self.line.is_empty() {
+            self.write_line(f)?;
+        }
+        write_rules(f, &self.rules)
+    }
+}

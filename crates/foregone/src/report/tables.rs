@@ -1,0 +1,244 @@
+//! Answers about tables.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::{Estimate, Report, count, json, write_rules};
+use crate::words::{columns, counted, disk, duration, grouped, memory, paragraph};
+
+/// What was done to the tables of a [`TableList`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum TableAction {
+    /// They were found on disk.
+    Listed,
+    /// They were written.
+    Built,
+    /// Every value in them was rechecked, and holds.
+    Verified,
+    /// They were deleted.
+    Removed,
+}
+
+/// One table file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct TableEntry {
+    /// Its slice of the game, such as `KMvMM`.
+    pub name: String,
+    /// The number of pieces on the board.
+    pub pieces: u32,
+    /// The positions in it. Unknown for a table that was too damaged to read before its removal.
+    #[serde(serialize_with = "super::optional_count")]
+    pub positions: Option<u64>,
+    /// The size of the file.
+    pub bytes: u64,
+}
+
+/// Some tables, and what was done to them.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TableList {
+    /// The game's full name.
+    pub game: String,
+    /// The rules in a sentence.
+    pub rules: String,
+    /// Where the game's tables are kept.
+    pub folder: String,
+    /// What was done.
+    pub action: TableAction,
+    /// The fewest pieces first.
+    pub tables: Vec<TableEntry>,
+}
+
+impl Report for TableList {
+    fn to_json(&self) -> String {
+        json(self)
+    }
+}
+
+impl fmt::Display for TableList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { folder, tables, action, .. } = self;
+        if tables.is_empty() {
+            return match action {
+                TableAction::Built => writeln!(f, "Nothing to build: every table is in {folder}"),
+                _ => writeln!(f, "No such tables in {folder}"),
+            };
+        }
+        if *action == TableAction::Listed {
+            let row = |table: &TableEntry| {
+                let positions = table.positions.map(grouped).unwrap_or_default();
+                vec![table.name.clone(), positions, disk(table.bytes as f64)]
+            };
+            write_table(f, &["Table", "Positions", "Size"], tables.iter().map(row))?;
+        }
+        let verb = match action {
+            TableAction::Listed => "Found",
+            TableAction::Built => "Built",
+            TableAction::Verified => "Every value holds in",
+            TableAction::Removed => "Removed",
+        };
+        let positions: u64 = tables.iter().filter_map(|table| table.positions).sum();
+        let size = disk(tables.iter().map(|table| table.bytes as f64).sum());
+        let number = counted(tables.len(), "table", "tables");
+        writeln!(f, "{verb} {number} ({} positions, {size}) in {folder}", grouped(positions))
+    }
+}
+
+fn write_table(
+    f: &mut fmt::Formatter<'_>,
+    headings: &[&str],
+    rows: impl Iterator<Item = Vec<String>>,
+) -> fmt::Result {
+    let headings = headings.iter().map(|&heading| heading.to_owned()).collect();
+    columns(f, 1, &[headings].into_iter().chain(rows).collect::<Vec<_>>())?;
+    writeln!(f)
+}
+
+/// The values in one table, for the side to move, over all placements.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SliceStats {
+    /// The slice, such as `KMvMM`: the mover's pieces first, and kings before men.
+    #[serde(skip)]
+    pub name: String,
+    /// Positions won.
+    #[serde(serialize_with = "count")]
+    pub wins: u64,
+    /// Positions drawn.
+    #[serde(serialize_with = "count")]
+    pub draws: u64,
+    /// Positions lost.
+    #[serde(serialize_with = "count")]
+    pub losses: u64,
+    /// The plies of the slowest win, if there is a win.
+    pub longest_win: Option<u32>,
+}
+
+/// The values in each of some tables.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TableStats {
+    /// The game's full name.
+    pub game: String,
+    /// The rules in a sentence.
+    pub rules: String,
+    /// The fewest pieces first. In JSON they are keyed by name.
+    #[serde(serialize_with = "by_name")]
+    pub slices: Vec<SliceStats>,
+}
+
+fn by_name<S: Serializer>(slices: &[SliceStats], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(slices.iter().map(|slice| (&slice.name, slice)))
+}
+
+impl Report for TableStats {
+    fn to_json(&self) -> String {
+        json(self)
+    }
+}
+
+impl fmt::Display for TableStats {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sum = |field: fn(&SliceStats) -> u64| self.slices.iter().map(field).sum();
+        let all = SliceStats {
+            name: "All".to_owned(),
+            wins: sum(|slice| slice.wins),
+            draws: sum(|slice| slice.draws),
+            losses: sum(|slice| slice.losses),
+            longest_win: self.slices.iter().filter_map(|slice| slice.longest_win).max(),
+        };
+        let row = |slice: &SliceStats| {
+            let longest = slice.longest_win.map_or("none".to_owned(), grouped);
+            vec![
+                slice.name.clone(),
+                grouped(slice.wins),
+                grouped(slice.draws),
+                grouped(slice.losses),
+                longest,
+            ]
+        };
+        let headings = ["Table", "Wins", "Draws", "Losses", "Longest win"];
+        write_table(f, &headings, self.slices.iter().chain([&all]).map(row))?;
+        paragraph(
+            f,
+            "Values are for the side to move, whose pieces are named first. Lengths are in plies.",
+        )?;
+        write_rules(f, &self.rules)
+    }
+}
+
+/// The building of the tables that must be solved together.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PlannedJob {
+    /// The tables that it writes.
+    pub tables: Vec<String>,
+    /// The tables that it reads.
+    pub needs: Vec<String>,
+    /// The estimated time.
+    pub seconds: f64,
+    /// The estimated size of its tables.
+    pub disk_bytes: f64,
+    /// The least memory that will do.
+    pub memory_bytes: f64,
+}
+
+/// The work that a build would do.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TablePlan {
+    /// The game's full name.
+    pub game: String,
+    /// The rules in a sentence.
+    pub rules: String,
+    /// Where the game's tables are kept.
+    pub folder: String,
+    /// Each comes after those that it needs.
+    pub jobs: Vec<PlannedJob>,
+    /// What they need in all.
+    pub estimate: Estimate,
+}
+
+impl Estimate {
+    /// Such as `about 3 min, 9 GB of disk and 4 GiB of memory`.
+    pub(crate) fn in_words(&self) -> String {
+        let lead = if self.command.is_some() { "about" } else { "at least" };
+        let (time, disk, memory) =
+            (duration(self.seconds), disk(self.disk_bytes), memory(self.memory_bytes));
+        format!("{lead} {time}, {disk} of disk and {memory} of memory")
+    }
+}
+
+impl Report for TablePlan {
+    fn to_json(&self) -> String {
+        json(self)
+    }
+}
+
+impl fmt::Display for TablePlan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.jobs.is_empty() {
+            return writeln!(f, "Nothing to build: every table is in {}", self.folder);
+        }
+        let row = |job: &PlannedJob| {
+            vec![
+                job.tables.join(" "),
+                duration(job.seconds),
+                disk(job.disk_bytes),
+                memory(job.memory_bytes),
+            ]
+        };
+        write_table(f, &["Tables", "Time", "Disk", "Memory"], self.jobs.iter().map(row))?;
+        let tables =
+            counted(self.jobs.iter().map(|job| job.tables.len()).sum::<usize>(), "table", "tables");
+        paragraph(f, &format!("Building {tables} needs {}.", self.estimate.in_words()))?;
+        match &self.estimate.command {
+            Some(command) => writeln!(f, "This would do it:\n\n    {command}"),
+            None => writeln!(f, "Some are larger than a table can be."),
+        }
+    }
+}

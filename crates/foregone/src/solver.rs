@@ -1,0 +1,187 @@
+//! Turns what an oracle knows into a solution: the value, each move's value, and the best line.
+
+use std::any::Any;
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use foregone_core::{Budget, Halt, Outcome};
+use rustc_hash::FxHashSet;
+
+use crate::family::{Family, Oracle, Stop};
+use crate::report::{MoveValue, Solution, Value};
+use crate::{Error, Options, Position};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// A drawn game never ends, so its line stops at a repetition or at this length.
+const MOST_DRAWN_PLIES: usize = 20;
+
+/// The full name of the last game solved, and its oracle.
+pub(crate) type Memory = Option<(String, Box<dyn Any + Send>)>;
+
+/// Solves positions, building the tables that it lacks. Keep one for many positions: it holds
+/// tables open between them.
+#[derive(Debug)]
+pub struct Solver {
+    options: Options,
+    memory: Memory,
+}
+
+impl Solver {
+    /// A solver that gives each position the time and memory of `options`.
+    pub fn new(options: Options) -> Self {
+        Self { options, memory: None }
+    }
+
+    /// The value of a position and of each move, and the best line.
+    pub fn solve(&mut self, position: &Position) -> Result<Solution, Error> {
+        self.answer(Solution::unknown(position, true))
+    }
+
+    /// The value of a position alone. The solution has no moves and no line.
+    pub fn value(&mut self, position: &Position) -> Result<Solution, Error> {
+        self.answer(Solution::unknown(position, false))
+    }
+
+    fn answer(&mut self, mut solution: Solution) -> Result<Solution, Error> {
+        let position = solution.source.clone();
+        position.0.solve(&mut solution, &mut self.memory, &self.options)?;
+        Ok(solution)
+    }
+}
+
+/// Fills in an unknown `solution`.
+pub(crate) fn solve<F: Family>(
+    game: &F,
+    root: &F::Position,
+    solution: &mut Solution,
+    memory: &mut Memory,
+    options: &Options,
+) -> Result<(), Error> {
+    let budget = options.budget(Some(DEFAULT_TIME));
+    let kept = memory.take().filter(|kept| kept.0 == solution.game);
+    let mut oracle: Box<F::Oracle> = match kept.and_then(|kept| kept.1.downcast().ok()) {
+        Some(oracle) => oracle,
+        None => Box::new(game.oracle(options)?),
+    };
+    let mut reader = Reader { game, oracle: &mut *oracle, budget: &budget };
+    let finished = reader.finish(root, solution, options);
+    *memory = Some((solution.game.clone(), oracle));
+    match finished {
+        Ok(()) => Ok(()),
+        Err(Stop::Failed(error)) => Err(error),
+        Err(Stop::Undecided(reason, estimate)) => {
+            (solution.reason, solution.estimate) = (Some(reason), estimate);
+            Ok(())
+        }
+    }
+}
+
+/// Reads answers off an oracle.
+struct Reader<'a, F: Family> {
+    game: &'a F,
+    oracle: &'a mut F::Oracle,
+    budget: &'a Budget,
+}
+
+/// A move, with what it is worth to its player if that is known.
+struct Choice<M> {
+    chosen: M,
+    name: String,
+    outcome: Option<Outcome>,
+}
+
+impl<F: Family> Reader<'_, F> {
+    fn finish(
+        &mut self,
+        root: &F::Position,
+        solution: &mut Solution,
+        options: &Options,
+    ) -> Result<(), Stop> {
+        if self.read(root, solution)? {
+            return Ok(());
+        }
+        self.oracle.learn(root, options, self.budget)?;
+        match self.read(root, solution)? {
+            true => Ok(()),
+            false => {
+                Err(Stop::Undecided("a table was removed while it was in use".to_owned(), None))
+            }
+        }
+    }
+
+    /// Records all that is known now, and says whether that is all that was asked.
+    fn read(&mut self, root: &F::Position, solution: &mut Solution) -> Result<bool, Stop> {
+        let mut outcome = self.oracle.outcome(root, self.budget)?;
+        solution.set(outcome);
+        if outcome.is_some() && !solution.has_moves {
+            return Ok(true);
+        }
+        let choices = self.choices(root)?;
+        let best_known = choices.iter().filter_map(|choice| choice.outcome).max();
+        let knows_all = choices.iter().all(|choice| choice.outcome.is_some());
+        if knows_all || best_known == Some(Outcome::Win(1)) {
+            outcome = outcome.or(best_known);
+            solution.set(outcome);
+        } else if outcome.is_none() {
+            solution.set_floor(best_known);
+        }
+        if !solution.has_moves {
+            return Ok(outcome.is_some());
+        }
+        let value = |choice: Choice<_>| MoveValue {
+            name: choice.name,
+            value: Value::of(choice.outcome),
+            plies: choice.outcome.and_then(Outcome::plies),
+        };
+        solution.moves = choices.into_iter().map(value).collect();
+        let Some(outcome) = outcome else { return Ok(false) };
+        Ok(self.follow_best(root, outcome, &mut solution.line)? && knows_all)
+    }
+
+    /// The moves of a position, best first. An unknown one comes between the draws and the losses.
+    fn choices(&mut self, position: &F::Position) -> Result<Vec<Choice<F::Move>>, Stop> {
+        /// Any ordinary position is read in full however little time is left.
+        const MOVES_BETWEEN_CHECKS: usize = 256;
+        let moves = self.game.moves(position).map_err(Halt::from)?;
+        let mut choices = Vec::new();
+        for (name, chosen) in self.game.write_moves(&moves).into_iter().zip(moves) {
+            let child = self.oracle.outcome(&self.game.play(position, &chosen), self.budget)?;
+            choices.push(Choice { chosen, name, outcome: child.map(Outcome::for_parent) });
+            if choices.len() % MOVES_BETWEEN_CHECKS == 0 {
+                self.budget.check()?;
+            }
+        }
+        choices.sort_by_key(|choice| {
+            Reverse((choice.outcome.unwrap_or(Outcome::Draw), choice.outcome))
+        });
+        Ok(choices)
+    }
+
+    /// Sets `line` to best play, and says whether it could be followed as far as it should go.
+    fn follow_best(
+        &mut self,
+        root: &F::Position,
+        mut outcome: Outcome,
+        line: &mut Vec<String>,
+    ) -> Result<bool, Stop> {
+        line.clear();
+        let length = outcome.plies().map_or(MOST_DRAWN_PLIES, |plies| plies as usize);
+        let (mut position, mut seen) = (root.clone(), FxHashSet::default());
+        while line.len() < length && (outcome != Outcome::Draw || seen.insert(position.clone())) {
+            let choices = self.choices(&position)?;
+            let is_over = choices.is_empty();
+            let Some(best) = choices.into_iter().find(|choice| choice.outcome == Some(outcome))
+            else {
+                return Ok(is_over);
+            };
+            position = self.game.play(&position, &best.chosen);
+            outcome = match outcome {
+                Outcome::Win(plies) => Outcome::Loss(plies - 1),
+                Outcome::Draw => Outcome::Draw,
+                Outcome::Loss(plies) => Outcome::Win(plies - 1),
+            };
+            line.push(best.name);
+        }
+        Ok(true)
+    }
+}

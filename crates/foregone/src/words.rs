@@ -1,0 +1,145 @@
+//! Numbers, sizes and lists as a person would write them.
+
+use std::fmt::{self, Display};
+
+use unicode_width::UnicodeWidthStr;
+
+/// A whole number with commas between its thousands.
+pub(crate) fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (at, digit) in digits.char_indices() {
+        text.extend((at > 0 && (digits.len() - at).is_multiple_of(3)).then_some(','));
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 ply` or `2 plies`.
+pub(crate) fn counted(number: impl Display, one: &str, many: &str) -> String {
+    let number = grouped(number);
+    format!("{number} {}", if number == "1" { one } else { many })
+}
+
+/// A figure to about two digits.
+pub(crate) fn rough(number: f64) -> String {
+    match number {
+        ..9.95 => format!("{number:.1}").trim_end_matches(".0").to_owned(),
+        ..1e6 => grouped(number.round()),
+        ..1e300 => format!("{number:.1e}"),
+        _ => "over 1e300".to_owned(),
+    }
+}
+
+fn in_units(mut number: f64, units: &[(&str, f64)], last: &str) -> String {
+    for (unit, per_next) in units {
+        // A figure reads better in the next unit only once it is well past one.
+        if number < per_next * if *per_next < 1000.0 { 1.5 } else { 1.0 } {
+            return format!("{} {unit}", rough(number));
+        }
+        number /= per_next;
+    }
+    format!("{} {last}", rough(number))
+}
+
+pub(crate) fn duration(seconds: f64) -> String {
+    let units = [("ms", 1000.0), ("s", 60.0), ("min", 60.0), ("hours", 24.0), ("days", 365.25)];
+    in_units(seconds * 1000.0, &units, "years")
+}
+
+/// A size on disk.
+pub(crate) fn disk(bytes: f64) -> String {
+    in_units(bytes, &["B", "kB", "MB", "GB", "TB"].map(|unit| (unit, 1000.0)), "PB")
+}
+
+/// A size in memory.
+pub(crate) fn memory(bytes: f64) -> String {
+    in_units(bytes, &["B", "KiB", "MiB", "GiB", "TiB"].map(|unit| (unit, 1024.0)), "PiB")
+}
+
+/// One argument of a command, which a POSIX shell will pass on unchanged.
+pub(crate) fn quoted(argument: &str) -> String {
+    let is_plain = |it: char| it.is_ascii_alphanumeric() || "_-./:,=".contains(it);
+    match !argument.is_empty() && argument.chars().all(is_plain) {
+        true => argument.to_owned(),
+        false => format!("'{}'", argument.replace('\'', r"'\''")),
+    }
+}
+
+/// Writes pieces of text with spaces between them, in lines that fit a terminal.
+pub(crate) fn fill<T: AsRef<str>>(
+    f: &mut fmt::Formatter<'_>,
+    pieces: impl IntoIterator<Item = T>,
+) -> fmt::Result {
+    const WIDTH: usize = 80;
+    let mut used = 0;
+    for piece in pieces {
+        let width = piece.as_ref().width();
+        if used > 0 {
+            let fits = used + 1 + width <= WIDTH;
+            f.write_str(if fits { " " } else { "\n" })?;
+            used = if fits { used + 1 } else { 0 };
+        }
+        f.write_str(piece.as_ref())?;
+        used += width;
+    }
+    writeln!(f)
+}
+
+pub(crate) fn paragraph(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
+    fill(f, text.split(' '))
+}
+
+/// Writes rows in columns. The first `labels` columns are set to the left, and the rest right.
+pub(crate) fn columns(
+    f: &mut fmt::Formatter<'_>,
+    labels: usize,
+    rows: &[Vec<String>],
+) -> fmt::Result {
+    /// A longer cell overflows, so that one long route does not widen every row.
+    const MOST_WIDTH: usize = 40;
+    let mut widths = vec![0; rows.first().map_or(0, Vec::len)];
+    for (width, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+        widths[width] = cell.width().min(MOST_WIDTH).max(widths[width]);
+    }
+    for row in rows {
+        let mut line = String::new();
+        for (column, cell) in row.iter().enumerate() {
+            let padding = " ".repeat(widths[column].saturating_sub(cell.width()));
+            line.extend(if column < labels {
+                [cell, &padding, "  "]
+            } else {
+                [&padding, cell, "  "]
+            });
+        }
+        writeln!(f, "{}", line.trim_end())?;
+    }
+    Ok(())
+}
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_are_rounded_and_given_a_unit() {
+        assert_eq!([grouped(999), grouped(1_234_567)], ["999", "1,234,567"]);
+        assert_eq!(
+            [0.04, 75.0, 600.0, 1e10].map(duration),
+            ["40 ms", "75 s", "10 min", "317 years"]
+        );
+        assert_eq!([disk(55.4e6), memory(1.5 * f64::from(1 << 30))], ["55 MB", "1.5 GiB"]);
+        assert_eq!(disk(f64::INFINITY), "over 1e300 PB");
+    }
+
+    #[test]
+    fn a_quoted_argument_stays_text() {
+        assert_eq!(quoted("W:WK1,2:B3"), "W:WK1,2:B3");
+        assert_eq!(quoted("it's $(here)"), r"'it'\''s $(here)'");
+    }
+}
