@@ -43,6 +43,11 @@ pub trait Game: Sync {
         Ok(count)
     }
 
+    /// The number of legal moves in all of some positions. A game may count them side by side.
+    fn count_all_moves(&self, positions: &[Self::Position]) -> Result<u64, TooManyMoves> {
+        positions.iter().map(|position| self.count_moves(position)).sum()
+    }
+
     /// The legal moves as a list.
     fn moves(&self, position: &Self::Position) -> Result<Vec<Self::Move>, TooManyMoves> {
         let mut moves = Vec::new();
@@ -54,16 +59,20 @@ pub trait Game: Sync {
     }
 
     /// Hands the position after each legal move to `visit`.
-    #[inline]
+    #[inline(always)]
     fn visit_children(
         &self,
         position: &Self::Position,
         mut visit: impl FnMut(Self::Position),
     ) -> Result<(), TooManyMoves> {
-        self.visit_moves(position, |found| {
-            visit(self.play(position, &found));
-            ControlFlow::Continue(())
-        })
+        self.visit_moves(
+            position,
+            #[inline(always)]
+            |found| {
+                visit(self.play(position, &found));
+                ControlFlow::Continue(())
+            },
+        )
     }
 }
 

@@ -34,6 +34,12 @@ pub fn check_moves<G: Game>(game: &G, position: &G::Position) {
     for (place, found) in moves.iter().enumerate() {
         assert!(!moves[..place].contains(found), "{found:?} is repeated in {position:?}");
     }
+    let mut family = vec![position.clone()];
+    family.splice(0..0, moves.iter().map(|chosen| game.play(position, chosen)));
+    for some in [&family[..], &family[moves.len()..]] {
+        let one_by_one = some.iter().map(|member| Ok(game.moves(member)?.len() as u64)).sum();
+        assert_eq!(game.count_all_moves(some), one_by_one, "miscount at or after {position:?}");
+    }
     let mut visited = 0;
     let stopped = game.visit_moves(position, |_| {
         visited += 1;

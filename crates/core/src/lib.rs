@@ -8,6 +8,7 @@ mod input;
 pub mod laws;
 mod outcome;
 pub mod ranking;
+pub mod simd;
 
 pub use budget::{Budget, Halt, Progress, Silent, Status};
 pub use cell::Cell;

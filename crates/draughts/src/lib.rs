@@ -12,8 +12,8 @@ pub mod tables;
 
 pub use bitboard::{BitMove, BitPosition, Bitboards, Word};
 pub use board::{Board, Piece, Side, Square};
+pub use foregone_core::simd::Instructions;
 pub use form::{Form, FormTask};
-pub use kernel::Instructions;
 pub use notation::draw;
 pub use rules::{LastRow, Numbering, Priority, Rules, VARIANTS};
 pub use sparse::{MOST_PIECES, Move, Position, Sparse};

@@ -182,6 +182,12 @@ impl Rules {
         }
     }
 
+    /// Whether priority looks at kings, and so may choose between captures of one length.
+    #[inline(always)]
+    pub(crate) fn ranks_kings(&self) -> bool {
+        matches!(self.priority, Priority::MostKings | Priority::KingFirst)
+    }
+
     /// Only the captures of the highest rank are legal.
     ///
     /// Under [`Priority::KingFirst`], the order in which kings are taken breaks a tie.

@@ -48,6 +48,7 @@ fn check_against_sparse<W: Word>(sparse: &Sparse, position: &Position) {
         let context = format!("{} {}", sparse.rules().full_name(), sparse.write_position(position));
         assert_eq!(plain, fast, "{context}");
         assert_eq!(bits.count_moves(&packed), Ok(plain.len() as u64), "{context}");
+        assert_eq!(bits.count_all_moves(&[packed]), Ok(plain.len() as u64), "{context}");
         if !each_route {
             laws::check_moves(&bits, &packed);
         }

@@ -29,10 +29,11 @@ impl Game {
     /// The game called `NAME[:WIDTHxHEIGHT][,option=value…]`.
     pub fn new(name: &str) -> Result<Self, Error> {
         let find = || {
+            check_is_not_position(name)?;
             let parts = GameName::parse(name)?;
             match Rules::from_name(&parts)? {
                 Some(rules) => Ok(Self::of(Sparse::new(rules))),
-                None => Err(unknown_game(name, &parts)),
+                None => Err(unknown_game(&parts)),
             }
         };
         find().map_err(|fault| Error::at(name, fault))
@@ -73,12 +74,20 @@ impl Game {
     }
 }
 
-fn unknown_game(text: &str, parts: &GameName) -> InputError {
+/// A FEN starts with one letter and a colon, and no name does.
+fn check_is_not_position(name: &str) -> Result<(), InputError> {
+    let fix = "name the game first, as in: checkers \"W:WK27,K23:BK28,12\"";
+    match name.trim().as_bytes() {
+        [_, b':', ..] | [b'[' | b'@', ..] => {
+            Err(InputError::new(0..name.len(), "this is a position, where a game belongs", fix))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn unknown_game(parts: &GameName) -> InputError {
     let fix = match closest(&parts.base, Game::names()) {
         Some(name) => format!("did you mean `{name}`?"),
-        None if parts.base.len() == 1 && text.contains(':') => {
-            "name the game before the position, as in: checkers \"W:WK27,K23:BK28,12\"".to_owned()
-        }
         None => format!("the games are: {}", Game::names().join(", ")),
     };
     InputError::new(

@@ -36,3 +36,7 @@ pub use report::{
 pub use solver::Solver;
 pub use tables::Tables;
 pub use text::Text;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

@@ -63,7 +63,7 @@ pub(crate) fn solve<F: Family>(
         Some(oracle) => oracle,
         None => Box::new(game.oracle(options)?),
     };
-    let mut reader = Reader { game, oracle: &mut *oracle, budget: &budget };
+    let mut reader = Reader { game, oracle: &mut *oracle, budget: &budget, probes: 0 };
     let finished = reader.finish(root, solution, options);
     *memory = Some((solution.game.clone(), oracle));
     match finished {
@@ -81,13 +81,7 @@ struct Reader<'a, F: Family> {
     game: &'a F,
     oracle: &'a mut F::Oracle,
     budget: &'a Budget,
-}
-
-/// A move, with what it is worth to its player if that is known.
-struct Choice<M> {
-    chosen: M,
-    name: String,
-    outcome: Option<Outcome>,
+    probes: u64,
 }
 
 impl<F: Family> Reader<'_, F> {
@@ -117,8 +111,8 @@ impl<F: Family> Reader<'_, F> {
             return Ok(true);
         }
         let choices = self.choices(root)?;
-        let best_known = choices.iter().filter_map(|choice| choice.outcome).max();
-        let knows_all = choices.iter().all(|choice| choice.outcome.is_some());
+        let best_known = choices.iter().filter_map(|choice| choice.1).max();
+        let knows_all = choices.iter().all(|choice| choice.1.is_some());
         if knows_all || best_known == Some(Outcome::Win(1)) {
             outcome = outcome.or(best_known);
             solution.set(outcome);
@@ -128,32 +122,42 @@ impl<F: Family> Reader<'_, F> {
         if !solution.has_moves {
             return Ok(outcome.is_some());
         }
-        let value = |choice: Choice<_>| MoveValue {
-            name: choice.name,
-            value: Value::of(choice.outcome),
-            plies: choice.outcome.and_then(Outcome::plies),
+        let value = |(name, outcome): (String, Option<Outcome>)| MoveValue {
+            name,
+            value: Value::of(outcome),
+            plies: outcome.and_then(Outcome::plies),
         };
         solution.moves = choices.into_iter().map(value).collect();
         let Some(outcome) = outcome else { return Ok(false) };
         Ok(self.follow_best(root, outcome, &mut solution.line)? && knows_all)
     }
 
-    /// The moves of a position, best first. An unknown one comes between the draws and the losses.
-    fn choices(&mut self, position: &F::Position) -> Result<Vec<Choice<F::Move>>, Stop> {
-        /// Any ordinary position is read in full however little time is left.
-        const MOVES_BETWEEN_CHECKS: usize = 256;
-        let moves = self.game.moves(position).map_err(Halt::from)?;
-        let mut choices = Vec::new();
-        for (name, chosen) in self.game.write_moves(&moves).into_iter().zip(moves) {
-            let child = self.oracle.outcome(&self.game.play(position, &chosen), self.budget)?;
-            choices.push(Choice { chosen, name, outcome: child.map(Outcome::for_parent) });
-            if choices.len() % MOVES_BETWEEN_CHECKS == 0 {
-                self.budget.check()?;
-            }
+    /// The moves of a position in the order of their names.
+    fn named_moves(&self, position: &F::Position) -> Result<Vec<(String, F::Move)>, Halt> {
+        let moves = self.game.moves(position)?;
+        let mut named: Vec<_> = self.game.write_moves(&moves).into_iter().zip(moves).collect();
+        named.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
+        Ok(named)
+    }
+
+    /// What the move to `child` is worth to its player, if that is known.
+    fn worth(&mut self, child: &F::Position) -> Result<Option<Outcome>, Stop> {
+        /// Any ordinary answer is read in full however little time is left.
+        const PROBES_BETWEEN_CHECKS: u64 = 1 << 12;
+        self.probes += 1;
+        if self.probes.is_multiple_of(PROBES_BETWEEN_CHECKS) {
+            self.budget.check()?;
         }
-        choices.sort_by_key(|choice| {
-            Reverse((choice.outcome.unwrap_or(Outcome::Draw), choice.outcome))
-        });
+        Ok(self.oracle.outcome(child, self.budget)?.map(Outcome::for_parent))
+    }
+
+    /// Each move's name and worth, best first. An unknown one comes between draws and losses.
+    fn choices(&mut self, position: &F::Position) -> Result<Vec<(String, Option<Outcome>)>, Stop> {
+        let mut choices = Vec::new();
+        for (name, chosen) in self.named_moves(position)? {
+            choices.push((name, self.worth(&self.game.play(position, &chosen))?));
+        }
+        choices.sort_by_key(|&(_, outcome)| Reverse((outcome.unwrap_or(Outcome::Draw), outcome)));
         Ok(choices)
     }
 
@@ -168,19 +172,23 @@ impl<F: Family> Reader<'_, F> {
         let length = outcome.plies().map_or(MOST_DRAWN_PLIES, |plies| plies as usize);
         let (mut position, mut seen) = (root.clone(), FxHashSet::default());
         while line.len() < length && (outcome != Outcome::Draw || seen.insert(position.clone())) {
-            let choices = self.choices(&position)?;
-            let is_over = choices.is_empty();
-            let Some(best) = choices.into_iter().find(|choice| choice.outcome == Some(outcome))
-            else {
-                return Ok(is_over);
-            };
-            position = self.game.play(&position, &best.chosen);
+            let (moves, mut best) = (self.named_moves(&position)?, None);
+            let is_over = moves.is_empty();
+            for (name, chosen) in moves {
+                let child = self.game.play(&position, &chosen);
+                if self.worth(&child)? == Some(outcome) {
+                    best = Some((name, child));
+                    break;
+                }
+            }
+            let Some((name, child)) = best else { return Ok(is_over) };
+            position = child;
             outcome = match outcome {
                 Outcome::Win(plies) => Outcome::Loss(plies - 1),
                 Outcome::Draw => Outcome::Draw,
                 Outcome::Loss(plies) => Outcome::Win(plies - 1),
             };
-            line.push(best.name);
+            line.push(name);
         }
         Ok(true)
     }

@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow;
 
+use foregone_core::simd::accelerated;
 use foregone_core::{Budget, Game, Halt};
 use rayon::prelude::*;
 
 /// Subtrees deeper than this are shared among threads, and look at the clock.
-const SERIAL_DEPTH: u32 = 4;
+const SERIAL_DEPTH: u32 = 5;
 
 /// The number of sequences of `depth` moves from `position`.
 ///
@@ -21,7 +22,9 @@ pub fn perft<G: Game<Move: Sync>>(
         return Ok(1);
     }
     if depth <= SERIAL_DEPTH {
-        return count(game, position, depth, budget).map(u128::from);
+        let mut counter = Counter { game, budget, waiting: Vec::new(), leaves: 0 };
+        counter.descend(position, depth)?;
+        return counter.flush().map(|()| counter.leaves);
     }
     budget.check()?;
     let moves = game.moves(position)?;
@@ -30,36 +33,48 @@ pub fn perft<G: Game<Move: Sync>>(
     subtrees.try_reduce(|| 0, |left, right| Ok(left + right))
 }
 
-fn count<G: Game>(
-    game: &G,
-    position: &G::Position,
-    depth: u32,
-    budget: &Budget,
-) -> Result<u64, Halt> {
-    /// On a large board even a shallow tree can outlast the budget.
-    const LEAVES_BETWEEN_CHECKS: u64 = 1 << 14;
-    if depth == 1 {
-        return Ok(game.count_moves(position)?);
+/// Counts one subtree. The positions one move above its leaves wait to be counted together.
+struct Counter<'a, G: Game> {
+    game: &'a G,
+    budget: &'a Budget,
+    waiting: Vec<G::Position>,
+    leaves: u128,
+}
+
+impl<G: Game> Counter<'_, G> {
+    fn descend(&mut self, position: &G::Position, depth: u32) -> Result<(), Halt> {
+        const BATCH: usize = 1024;
+        let game = self.game;
+        if depth == 1 {
+            self.leaves += u128::from(game.count_moves(position)?);
+            return self.budget.check();
+        }
+        // A position that owns memory may be huge and have a great many moves, so none is kept.
+        if depth == 2 && !std::mem::needs_drop::<G::Position>() {
+            let waiting = &mut self.waiting;
+            accelerated(
+                #[inline(always)]
+                || {
+                    game.visit_children(
+                        position,
+                        #[inline(always)]
+                        |child| waiting.push(child),
+                    )
+                },
+            )?;
+            return if waiting.len() < BATCH { Ok(()) } else { self.flush() };
+        }
+        let mut result = Ok(());
+        game.visit_moves(position, |chosen| {
+            result = self.descend(&game.play(position, &chosen), depth - 1);
+            if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        result
     }
-    let (mut leaves, mut checked_at, mut halt) = (0, 0, None);
-    game.visit_moves(position, |chosen| {
-        let child = game.play(position, &chosen);
-        let mut below = match depth {
-            2 => game.count_moves(&child).map_err(Halt::from),
-            _ => count(game, &child, depth - 1, budget),
-        };
-        if leaves - checked_at > LEAVES_BETWEEN_CHECKS {
-            checked_at = leaves;
-            below = budget.check().and(below);
-        }
-        match below {
-            Ok(below) => leaves += below,
-            Err(reason) => {
-                halt = Some(reason);
-                return ControlFlow::Break(());
-            }
-        }
-        ControlFlow::Continue(())
-    })?;
-    halt.map_or(Ok(leaves), Err)
+
+    fn flush(&mut self) -> Result<(), Halt> {
+        self.leaves += u128::from(self.game.count_all_moves(&self.waiting)?);
+        self.waiting.clear();
+        self.budget.check()
+    }
 }

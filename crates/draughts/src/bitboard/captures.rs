@@ -13,7 +13,7 @@ const MOST_JUMPS: u32 = 5_000_000;
 impl<W: Word> Bitboards<W> {
     /// The pieces that the mover's men may take.
     #[inline(always)]
-    fn prey_of_men(&self, position: &BitPosition<W>) -> W {
+    pub(super) fn prey_of_men(&self, position: &BitPosition<W>) -> W {
         position.opponent & !position.kings.when(!self.rules.men_take_kings)
     }
 
@@ -48,32 +48,6 @@ impl<W: Word> Bitboards<W> {
             }
         }
         found
-    }
-
-    /// The number of legal captures.
-    #[inline(always)]
-    pub(super) fn count_captures(
-        &self,
-        position: &BitPosition<W>,
-        capturers: W,
-    ) -> Result<u64, TooManyMoves> {
-        // Usually only men capture, and none can jump twice, so nothing need be listed.
-        if !((capturers | position.opponent) & position.kings).any() {
-            let empty = self.empty(position);
-            let (mut launches, mut landings, mut count) = (W::EMPTY, W::EMPTY, 0);
-            let mut goes_on = W::EMPTY;
-            for &direction in self.rules.capture_directions(Piece::man(position.to_move)) {
-                let from = self.man_launches(position, direction, empty);
-                let to = self.step(self.step(from & capturers, direction), direction);
-                goes_on |= from & landings | to & launches | from & to;
-                (launches, landings) = (launches | from, landings | to);
-                count += to.count();
-            }
-            if !(goes_on | landings & self.last_rows[position.to_move as usize]).any() {
-                return Ok(count.into());
-            }
-        }
-        self.with_captures(position, capturers, |all| all.len() as u64)
     }
 
     /// Lists the legal captures, which are those of `capturers`, and lends them to `read`.

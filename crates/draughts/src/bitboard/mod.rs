@@ -11,11 +11,13 @@
 //! ```
 
 mod captures;
+mod counting;
 mod form;
 mod word;
 
 use std::ops::ControlFlow;
 
+use foregone_core::simd::accelerated;
 use foregone_core::{Game, TooManyMoves};
 
 use crate::board::{Direction, Piece, Side, Square};
@@ -217,7 +219,7 @@ impl<W: Word> Game for Bitboards<W> {
     fn count_moves(&self, position: &BitPosition<W>) -> Result<u64, TooManyMoves> {
         let capturers = self.capturers(position);
         if capturers.any() {
-            return self.count_captures(position, capturers);
+            return self.with_captures(position, capturers, |all| all.len() as u64);
         }
         let empty = self.empty(position);
         let (men, kings) = (position.mover & !position.kings, position.mover & position.kings);
@@ -231,5 +233,12 @@ impl<W: Word> Game for Bitboards<W> {
             }
         }
         Ok(count.into())
+    }
+
+    fn count_all_moves(&self, positions: &[BitPosition<W>]) -> Result<u64, TooManyMoves> {
+        accelerated(
+            #[inline(always)]
+            || self.count_side_by_side(positions),
+        )
     }
 }

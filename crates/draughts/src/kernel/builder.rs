@@ -1,13 +1,13 @@
 //! Builds one material after another, keeping finished sheets for those that follow.
 
+use foregone_core::simd::{Instructions, Portable};
 use foregone_core::{Cell, Halt};
 use foregone_store::{Draft, Publisher};
 use rayon::prelude::*;
 
-use super::job::{Job, Order};
+use super::job::{ByteJob, Job, Order};
 use super::layout::Needs;
 use super::sheet::Sheet;
-use super::simd::{Instructions, Portable};
 use crate::tables::index::Indexer;
 use crate::tables::{Folder, Slice, TableError};
 
@@ -52,7 +52,7 @@ impl<'a> Builder<'a> {
             self.make_room(&exits, memory - needs.bytes(1));
             let loaded = absent.par_iter().map(|&exit| Sheet::load(folder, &indexer, exit));
             self.shelf.extend(loaded.collect::<Result<Vec<_>, _>>()?);
-            match instructions.run((job, &self.shelf[..])) {
+            match instructions.run(ByteJob(job, &self.shelf)) {
                 Ok((sheets, drafts)) => {
                     self.shelf.extend(sheets);
                     return Ok(drafts);

@@ -1,5 +1,6 @@
 //! Solves and writes one material, with the vector and the width of row that suit it.
 
+use foregone_core::simd::{Vector, VectorTask};
 use foregone_core::{Cell, Halt};
 use foregone_store::Draft;
 use rayon::prelude::*;
@@ -8,7 +9,6 @@ use super::context::Context;
 use super::layout::{Layout, vectors_per_row};
 use super::row::{Row, SharedCell, Vectors};
 use super::sheet::Sheet;
-use super::simd::{Vector, VectorTask};
 use crate::bitboard::Bitboards;
 use crate::tables::folder::tally;
 use crate::tables::index::Indexer;
@@ -81,7 +81,10 @@ impl Job<'_> {
     }
 }
 
-impl VectorTask for (Job<'_>, &[Sheet<u8>]) {
+/// A job with its exits, for any vector of byte cells.
+pub(super) struct ByteJob<'a>(pub(super) Job<'a>, pub(super) &'a [Sheet<u8>]);
+
+impl VectorTask for ByteJob<'_> {
     type Output = Result<Built<u8>, TableError>;
 
     fn run<V: Vector<Cell = u8>>(self) -> Self::Output {

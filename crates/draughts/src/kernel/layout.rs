@@ -1,8 +1,9 @@
 //! Chooses the lane piece for a material, and says what solving it will need.
 
+use foregone_core::simd::WIDTH;
+
 use super::captures::landing_materials;
 use super::sheet::{placements, sheet_cells};
-use super::simd::WIDTH;
 use crate::bitboard::Bitboards;
 use crate::board::{Piece, Side};
 use crate::rules::Rules;

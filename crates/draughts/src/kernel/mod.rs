@@ -14,7 +14,7 @@
 //! | `iterate`, `lane`, `kings` | settle the moves inside a block, which may cycle |
 //! | `export`, `sheet` | hold a finished table, and convert it to and from its file |
 //! | `context`, `group`, `ranks` | look-up tables |
-//! | `block`, `row`, `simd`, `pages` | vectors and memory |
+//! | `block`, `row`, `pages` | vectors and memory |
 
 mod block;
 mod builder;
@@ -33,9 +33,7 @@ mod pages;
 mod ranks;
 mod row;
 mod sheet;
-mod simd;
 
 pub(crate) use builder::Builder;
 pub(crate) use job::Order;
 pub(crate) use layout::{Needs, holds};
-pub use simd::Instructions;

@@ -4,9 +4,9 @@ use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU8, AtomicU16, Ordering};
 
 use foregone_core::Cell;
+use foregone_core::simd::{Vector, WIDTH};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use super::simd::{Vector, WIDTH};
 use crate::bitboard::Word;
 
 /// The lanes of the widest row.

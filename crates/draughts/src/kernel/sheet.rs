@@ -4,12 +4,12 @@
 use std::ops::Range;
 
 use foregone_core::ranking::choose_approx;
+use foregone_core::simd::{Vector, WIDTH};
 use foregone_core::{Cell, Halt};
 use foregone_store::StoreError;
 
 use super::pages::Pages;
 use super::row::SharedCell;
-use super::simd::{Vector, WIDTH};
 use crate::board::{Board, Piece};
 use crate::tables::index::Indexer;
 use crate::tables::{Folder, Slice, TableError};

@@ -40,7 +40,7 @@ impl Material {
     }
 
     /// This material and all that play can reach from it.
-    pub(crate) fn descendants(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn descendants(self) -> impl DoubleEndedIterator<Item = Self> {
         let of = move |side| armies(self.side_pieces(side), self.count(Piece::man(side)));
         of(Side::Black).flat_map(move |black| {
             of(Side::White).map(move |white| Self([black[0], black[1], white[0], white[1]]))
@@ -151,7 +151,7 @@ impl Material {
 }
 
 /// Each `[men, kings]` with at least one piece.
-fn armies(most_pieces: u32, most_men: u32) -> impl Iterator<Item = [u32; 2]> {
+fn armies(most_pieces: u32, most_men: u32) -> impl DoubleEndedIterator<Item = [u32; 2]> {
     (0..=most_men.min(most_pieces))
         .flat_map(move |men| (0..=most_pieces - men).map(move |kings| [men, kings]))
         .filter(|&army| army != [0, 0])

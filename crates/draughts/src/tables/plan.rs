@@ -1,10 +1,11 @@
 //! Decides which tables to build, in which order, and what that will cost.
 
+use foregone_core::simd::Instructions;
 use rustc_hash::FxHashSet;
 
 use super::folder::Folder;
 use super::material::{Material, Slice};
-use crate::kernel::{self, Instructions};
+use crate::kernel;
 use crate::rules::Rules;
 
 /// How tables are built. Every method writes the same bytes.
@@ -92,14 +93,15 @@ impl Plan {
         let board = folder.board();
         let too_large = roots.iter().find(|root| !root.slices(board)[0].is_indexable(board));
         if let Some(root) = too_large {
-            // Listing all that a crowded board leads to would take long, and change nothing.
-            let cells = root.slices(board)[0].cells(board);
-            let cost = Cost {
-                cells,
-                seconds: cells * WRITE_SECONDS_PER_CELL,
-                disk_bytes: cells * DISK_BYTES_PER_CELL,
-                memory_bytes: cells,
-            };
+            // A crowded board leads to too many materials to list, so a few stand for them all.
+            const MOST_COUNTED: usize = 1 << 16;
+            let last_first = root.descendants().rev().take(MOST_COUNTED);
+            let sizes = last_first.map(|material| material.slices(board)[0].cells(board));
+            let (cells, memory_bytes) =
+                sizes.fold((0.0, 0.0), |(sum, most), size| (sum + size, size.max(most)));
+            let seconds = cells * WRITE_SECONDS_PER_CELL / rayon::current_num_threads() as f64;
+            let cost =
+                Cost { cells, seconds, disk_bytes: cells * DISK_BYTES_PER_CELL, memory_bytes };
             return Self { method, jobs: vec![Job { material: *root, cost }], is_possible: false };
         }
         let reached: FxHashSet<_> = roots.iter().flat_map(|root| root.descendants()).collect();

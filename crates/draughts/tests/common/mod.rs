@@ -51,11 +51,11 @@ pub fn random_position(random: &mut fastrand::Rng, game: &Sparse, most: usize) -
     let (rules, board) = (game.rules(), game.rules().board);
     let count = random.usize(1..=most.min(board.squares() as usize));
     let mut lists = [Vec::new(), Vec::new()];
-    let black_share = random.f32();
+    let (black_share, king_share) = (random.f32(), random.choice([0.0, 0.1, 0.5]).unwrap());
     for index in random.choose_multiple(0..board.squares(), count) {
         let side = if random.f32() < black_share { Side::Black } else { Side::White };
         let square = board.square(index);
-        let king = if board.crowns(side, square) || random.u8(0..3) == 0 { "K" } else { "" };
+        let king = if board.crowns(side, square) || random.f32() < king_share { "K" } else { "" };
         lists[side as usize].push(format!("{king}{}", rules.square_name(square)));
     }
     let turn = random.choice(["W", "B"]).unwrap();

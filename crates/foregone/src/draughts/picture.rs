@@ -86,7 +86,12 @@ pub(super) fn draw(
         name_squares(&mut canvas, game, &view);
     }
 
-    let turn = format!("{} to move.", position.to_move().title());
+    let (board, mut turn) =
+        (game.rules().board, format!("{} to move.", position.to_move().title()));
+    if (view.columns, view.rows) != (board.width, board.height) {
+        let Square { row, column } = view.corner;
+        turn = format!("From row {}, column {} of the board. {turn}", row + 1, column + 1);
+    }
     let caption =
         solution.map_or(turn.clone(), |solution| format!("{turn} {}", solution.sentence()));
     let caption: String = caption.chars().take(120).collect();

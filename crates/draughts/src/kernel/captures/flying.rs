@@ -9,7 +9,6 @@ use crate::board::{Direction, Piece};
 use crate::form::Form;
 use crate::kernel::context::{Context, Fixed, Ranked};
 use crate::kernel::row::{MOST_LANES, Row};
-use crate::rules::Priority;
 
 /// The search for one row's flying captures. Its sets of squares are bitboards.
 struct Flight<'a, R: Row> {
@@ -83,7 +82,7 @@ impl<R: Row> Flight<'_, R> {
     fn offer(&mut self, place: u32, child: R::Cell) {
         let game = &self.context.game;
         let best = &mut self.by_lane[game.index_of(place) % MOST_LANES];
-        let is_ranked = matches!(game.rules().priority, Priority::MostKings | Priority::KingFirst);
+        let is_ranked = game.rules().ranks_kings();
         *best = if is_ranked && *best != R::Cell::HOLE { R::Cell::SPARE } else { child.max(*best) };
     }
 

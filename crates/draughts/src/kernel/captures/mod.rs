@@ -33,13 +33,11 @@ pub(super) struct Hunt<'a, R: Row> {
 /// Joins the results of two captures. Where priority may prefer one, the lane is hard.
 #[inline(always)]
 fn either<R: Row>(rules: &Rules, first: R, second: R) -> R {
-    match rules.priority {
-        Priority::Free | Priority::Most => first.max(second),
-        Priority::MostKings | Priority::KingFirst => {
-            let both = first.select_filled(second, R::holes());
-            R::splat(R::Cell::SPARE).select_filled(both, first.max(second))
-        }
+    if !rules.ranks_kings() {
+        return first.max(second);
     }
+    R::splat(R::Cell::SPARE)
+        .select_filled(first.select_filled(second, R::holes()), first.max(second))
 }
 
 /// The result of a jump: `further` where the piece can jump again, and elsewhere `stopped`.

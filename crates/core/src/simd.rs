@@ -1,25 +1,31 @@
 //! Vectors of 32 cells for each instruction set, chosen at run time. All `unsafe` is here.
 //!
-//! The AVX types are private, and the only way to get at one is [`Instructions::run`], which
-//! first asks the processor. So wherever their methods run, their instructions exist.
+//! The AVX types are private, and are reached only through [`Instructions::run`] and
+//! [`accelerated`], which first ask the processor. So wherever they run, their instructions exist.
 
 #![allow(unsafe_code)]
 
-use foregone_core::Cell;
+use crate::Cell;
 
 /// The cells in a [`Vector`].
-pub(super) const WIDTH: usize = 32;
+pub const WIDTH: usize = 32;
 
 /// Cells that are worked on together. In a mask, bit `n` stands for cell `n`.
-pub(super) trait Vector: Copy + Send + Sync {
+pub trait Vector: Copy + Send + Sync {
+    /// `u8` or `u16`.
     type Cell: Cell;
 
     /// Runs `work` with this vector's instructions allowed in all that is inlined into it.
     fn enable<T>(work: impl FnOnce() -> T) -> T;
+    /// Reads a vector from memory.
     fn load(cells: &[Self::Cell; WIDTH]) -> Self;
+    /// Writes it to memory.
     fn store(self, cells: &mut [Self::Cell; WIDTH]);
+    /// The same cell in every place.
     fn splat(cell: Self::Cell) -> Self;
+    /// The greater of each pair of cells.
     fn max(self, other: Self) -> Self;
+    /// The bits that each pair of cells shares.
     fn and(self, other: Self) -> Self;
     /// The mask of the cells that are equal.
     fn equal(self, other: Self) -> u32;
@@ -34,9 +40,11 @@ pub(super) trait Vector: Copy + Send + Sync {
 }
 
 /// Work that can be done with any vector of byte cells.
-pub(super) trait VectorTask {
+pub trait VectorTask {
+    /// Its result.
     type Output;
 
+    /// Does the work.
     fn run<V: Vector<Cell = u8>>(self) -> Self::Output;
 }
 
@@ -61,13 +69,17 @@ impl Instructions {
     }
 
     /// Whether this processor has the set.
+    #[inline]
     pub fn is_available(self) -> bool {
         #[cfg(target_arch = "x86_64")]
         {
             use std::arch::is_x86_feature_detected as has;
             let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt");
-            let avx512 = avx2 && has!("avx512f") && has!("avx512bw") && has!("avx512vl");
-            [true, avx2, avx512][self as usize]
+            match self {
+                Self::Portable => true,
+                Self::Avx2 => avx2,
+                Self::Avx512 => avx2 && has!("avx512f") && has!("avx512bw") && has!("avx512vl"),
+            }
         }
         #[cfg(not(target_arch = "x86_64"))]
         {
@@ -76,7 +88,7 @@ impl Instructions {
     }
 
     /// Runs a task with this set, or with the portable one if the processor lacks it.
-    pub(super) fn run<T: VectorTask>(self, task: T) -> T::Output {
+    pub fn run<T: VectorTask>(self, task: T) -> T::Output {
         match self {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 if self.is_available() => task.run::<x86::Avx512>(),
@@ -87,9 +99,21 @@ impl Instructions {
     }
 }
 
+/// Runs `work` with the processor's best instructions allowed in all that is inlined into it.
+#[inline(always)]
+pub fn accelerated<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if Instructions::Avx512.is_available() {
+        return x86::Avx512::enable(work);
+    } else if Instructions::Avx2.is_available() {
+        return x86::Avx2::enable(work);
+    }
+    work()
+}
+
 /// The vector for any processor and either width of cell.
 #[derive(Clone, Copy)]
-pub(super) struct Portable<C>([C; WIDTH]);
+pub struct Portable<C>([C; WIDTH]);
 
 impl<C: Cell> Portable<C> {
     #[inline(always)]
