@@ -44,8 +44,11 @@ pub(crate) fn solve(
 fn holds_no_position(line: &str, may_be_heading: bool) -> bool {
     let bare = line.trim_matches(|it: char| it.is_whitespace() || "\u{feff}\",;".contains(it));
     let is_heading =
-        || ["fen", "position", "positions"].iter().any(|it| bare.eq_ignore_ascii_case(it));
-    bare.is_empty() || bare.starts_with(['#', '%']) || (may_be_heading && is_heading())
+        || ["fen", "position", "positions", "sep="].iter().any(|it| bare.eq_ignore_ascii_case(it));
+    bare.is_empty()
+        || bare.starts_with(['#', '%'])
+        || bare.starts_with("```")
+        || (may_be_heading && is_heading())
 }
 
 fn summary(solution: &Solution) -> String {

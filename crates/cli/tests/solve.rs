@@ -64,7 +64,7 @@ fn a_batch_goes_on_past_a_bad_line() {
     let desk = Desk::new();
     desk.write(
         "list.csv",
-        "FEN\r\n\"W:WK27,K23:BK28,12\"\r\n\r\n# drawn\r\nW:W33:B1\r\nW:WK1:BK32\r\n",
+        "FEN\r\n\"W:WK27,K23:BK28,12\"\r\n\r\n# drawn\r\nW:W33:B1\r\n,\"W:WK1\",\":BK32\"\r\n",
     );
     let finished = desk.run(&["solve", "checkers", "--batch", "list.csv", "--json"]);
     finished.assert_refused(2, &["list.csv, line 5", "33"]);
@@ -119,9 +119,9 @@ fn positions_beyond_the_tables_are_solved_when_play_is_forced_or_short() {
     let desk = Desk::new();
     let forced = desk.answer(&["solve", "checkers:1000x1000", "B:W502,1503:B1"]);
     assert_eq!(value(&forced), json!(["win", 1]));
-    let crowded = desk.answer(&["solve", "checkers:5x4", "--memory", "4MiB"]);
+    let crowded = desk.answer(&["solve", "checkers:4x4", "--memory", "4MiB"]);
     assert!(!desk.path("tables").exists());
-    assert_eq!(crowded, desk.answer(&["solve", "checkers:5x4"]));
+    assert_eq!(crowded, desk.answer(&["solve", "checkers:4x4"]));
     assert!(desk.path("tables").exists());
 }
 

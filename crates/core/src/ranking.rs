@@ -17,6 +17,18 @@ pub fn choose_approx(n: u64, k: u64) -> f64 {
     ways
 }
 
+/// Turns a set, in ascending order, into the set of the next rank.
+#[inline]
+pub fn advance(members: &mut [u32]) {
+    for at in 0..members.len() {
+        members[at] += 1;
+        if members.get(at + 1) != Some(&members[at]) {
+            return;
+        }
+        members[at] = at as u32;
+    }
+}
+
 /// Binomial coefficients up to a chosen size. Those past `u64` saturate.
 #[derive(Clone, Debug)]
 pub struct Binomials {
@@ -70,12 +82,14 @@ mod tests {
     fn ranks_count_the_sets_in_colex_order() {
         let binomials = Binomials::new(9, 4);
         let sets = (0u32..1 << 9).filter(|bits| bits.count_ones() == 4);
+        let mut next = [0, 1, 2, 3];
         for (rank, bits) in (0..).zip(sets) {
             let members: Vec<u32> = (0..9).filter(|square| bits >> square & 1 == 1).collect();
             assert_eq!(binomials.rank(members.iter().copied()), rank);
             let mut found = [0; 4];
             binomials.unrank(rank, &mut found);
-            assert_eq!(found[..], members);
+            assert_eq!((&found[..], &next[..]), (&members[..], &members[..]));
+            advance(&mut next);
         }
         assert_eq!(binomials.choose(9, 4), 126);
         assert_eq!(choose_approx(9, 4), 126.0);

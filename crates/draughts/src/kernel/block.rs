@@ -11,8 +11,9 @@ use crate::tables::meter::Stage;
 
 /// The rows that one word of a set of rows covers.
 pub(super) const WORD_ROWS: usize = 64;
-/// The words of rows that one thread takes at a time. A block of no more stays on one thread.
-pub(super) const TASK_WORDS: usize = 128;
+/// The rows that one thread takes at a time. A block of no more stays on one thread.
+pub(super) const TASK_ROWS: usize = 1 << 13;
+const TASK_WORDS: usize = TASK_ROWS / WORD_ROWS;
 
 /// One side's half of a block.
 pub(super) struct Half<R: Row> {
@@ -101,7 +102,6 @@ impl<R: Row> Half<R> {
         stage: &Stage,
         work: impl Fn(Part<R>) -> Result<(), Halt> + Sync,
     ) -> Result<(), Halt> {
-        const TASK_ROWS: usize = TASK_WORDS * WORD_ROWS;
         let floors = R::rows_mut(&mut self.floors);
         let values = &mut R::rows_mut(&mut self.values)[1..=floors.len()];
         let (open, stale) = (&mut self.open, &mut self.stale);

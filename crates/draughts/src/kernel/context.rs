@@ -63,6 +63,11 @@ fn slot(from: Material, slice: Slice) -> usize {
     digits.fold(slice.to_move as u32, |slot, (count, before)| slot * (before + 2) + count) as usize
 }
 
+/// Makes something for each side, in parallel.
+fn for_both<T: Send>(make: impl Fn(Side) -> T + Sync) -> [T; 2] {
+    rayon::join(|| make(Side::Black), || make(Side::White)).into()
+}
+
 impl<'a, R: Row> Context<'a, R> {
     /// `sheets` holds every exit of the material. `wiped_out` is the cell of a side with no piece.
     pub(super) fn new(
@@ -81,18 +86,22 @@ impl<'a, R: Row> Context<'a, R> {
                     Exit { cells: &sheet.cells, strides: strides(board, slice) };
             }
         }
-        let groups = Piece::ALL.map(|piece| {
+        let groups_of = |piece: Piece| {
             let sizes = (layout.fixed(piece) as usize, layout.most(piece) as usize);
             Group::of_each_size(&game, indexer, piece, sizes, R::LANES)
-        });
+        };
+        let [[a, b], [c, d]] =
+            for_both(|side| [Piece::man(side), Piece::king(side)].map(groups_of));
+        let groups = [a, b, c, d];
         let kings = Side::BOTH.map(|side| {
             let king = Piece::king(side);
             &groups[king.kind()][..=layout.fixed(king) as usize]
         });
         let shape = Shape::new(kings.map(|groups| groups[groups.len() - 1].placements.len()));
         Self {
-            king_moves: Side::BOTH
-                .map(|side| KingMoves::new(&game, kings[side as usize], shape.stride(side))),
+            king_moves: for_both(|side| {
+                KingMoves::new(&game, kings[side as usize], shape.stride(side))
+            }),
             lane_moves: LaneMoves::new(game.rules(), layout.lane),
             fixed: Material(Piece::ALL.map(|piece| layout.fixed(piece))),
             shape,

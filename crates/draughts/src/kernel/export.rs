@@ -5,6 +5,9 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
+use super::block::TASK_ROWS;
 use super::context::Context;
 use super::row::{Row, SharedCell};
 use crate::bitboard::Word;
@@ -29,30 +32,46 @@ struct Destination<'a, C: SharedCell> {
 }
 
 impl<R: Row> Context<'_, R> {
-    /// Copies one half of the block with some fixed men.
+    /// Copies one half of the block with some fixed men, in parallel if it is large.
     pub(super) fn export(&self, men: [u32; 2], rows: &[R::Cells], target: &Target<R::Cell>) {
+        if rows.len() <= TASK_ROWS {
+            return self.export_part(men, 0, rows, target);
+        }
+        let parts = rows.par_chunks(TASK_ROWS).enumerate();
+        parts.for_each(|(number, rows)| self.export_part(men, number * TASK_ROWS, rows, target));
+    }
+
+    fn export_part(
+        &self,
+        men: [u32; 2],
+        mut first_row: usize,
+        mut rows: &[R::Cells],
+        target: &Target<R::Cell>,
+    ) {
         let (lane, stride) = (self.layout.lane, target.strides[self.layout.lane.kind()]);
         // The rows of a run differ only in White's kings, or in Black's if White has none.
-        let along = if self.shape.white_placements > 1 { Side::White } else { Side::Black };
+        let (along, run_rows) = match self.shape.white_placements {
+            1 => (Piece::king(Side::Black), self.shape.rows),
+            placements => (Piece::king(Side::White), placements),
+        };
         let is_in_order = stride == 1 && lane.side == Side::Black;
-        let has_runs = lane != Piece::king(along) && target.strides[Piece::king(along).kind()] == 1;
-        if has_runs && !is_in_order && rows.len() > 1 {
-            let run_rows =
-                if along == Side::White { self.shape.white_placements } else { rows.len() };
-            for (number, run) in rows.chunks(run_rows).enumerate() {
-                let to = self.destination(men, number * run_rows, target);
-                for (first, tile) in (0..).step_by(TILE_ROWS).zip(run.chunks(TILE_ROWS)) {
-                    for lane in to.lanes.clone() {
-                        let cells = &to.cells[stride * to.ranks[lane] as usize + first..];
-                        for (row, cell) in tile.iter().zip(cells) {
-                            R::cells(std::slice::from_ref(row))[lane % R::LANES].put(cell);
-                        }
+        // Where a run lies side by side in the sheet, it is copied a lane at a time.
+        if lane != along && target.strides[along.kind()] == 1 && run_rows > 1 {
+            while !rows.is_empty() {
+                let (tile, rest) =
+                    rows.split_at(TILE_ROWS.min(run_rows - first_row % run_rows).min(rows.len()));
+                let to = self.destination(men, first_row, target);
+                for lane in to.lanes {
+                    let cells = &to.cells[stride * to.ranks[lane] as usize..];
+                    for (row, cell) in tile.iter().zip(cells) {
+                        R::cells(std::slice::from_ref(row))[lane % R::LANES].put(cell);
                     }
                 }
+                (first_row, rows) = (first_row + tile.len(), rest);
             }
             return;
         }
-        for (number, row) in rows.iter().enumerate() {
+        for (number, row) in (first_row..).zip(rows) {
             let to = self.destination(men, number, target);
             let values = &R::cells(std::slice::from_ref(row))[to.lanes.clone()];
             if is_in_order {

@@ -1,5 +1,7 @@
 //! Every placement of some pieces of one kind, with look-ups in place of ranking arithmetic.
 
+use foregone_core::ranking::advance;
+
 use crate::bitboard::{Bitboards, Word};
 use crate::board::Piece;
 use crate::tables::index::Indexer;
@@ -48,13 +50,16 @@ impl<W: Word> Group<W> {
             let additions = vec![0; if size < most { count as usize * lanes } else { 0 }];
             let mut group =
                 Self { size, placements: Vec::new(), members: Vec::new(), additions, lanes };
-            let mut squares = vec![0; size];
+            let mut squares: Vec<u32> = (0..size as u32).collect();
             for rank in 0..count {
-                binomials.unrank(rank, &mut squares);
                 let mut placement = Placement::<W>::default();
-                for &seen in &squares {
-                    let others = squares.iter().copied().filter(|&other| other != seen);
-                    let rest = binomials.rank(others) as u32;
+                // Without a piece, each one after it counts as one place earlier in the rank.
+                let mut rest = binomials.rank(squares.iter().copied().skip(1)) as u32;
+                for (at, &seen) in squares.iter().enumerate() {
+                    if at > 0 {
+                        rest -= (binomials.choose(seen, at) - binomials.choose(squares[at - 1], at))
+                            as u32;
+                    }
                     let lane = indexer.view(piece.side, seen);
                     let place = game.place_of(lane as usize);
                     groups[size - 1].additions[rest as usize * lanes + lane as usize] = rank as u32;
@@ -63,6 +68,7 @@ impl<W: Word> Group<W> {
                     group.members.extend((size <= listed).then_some(Member { place, rest }));
                 }
                 group.placements.extend((size <= listed).then_some(placement));
+                advance(&mut squares);
             }
             groups.push(group);
         }

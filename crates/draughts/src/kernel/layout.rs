@@ -108,7 +108,7 @@ impl Needs {
         /// Rough rates on one core of a recent server, for rows of one vector.
         const SECONDS_PER_ROW: f64 = 80e-9;
         const SECONDS_PER_BLOCK: f64 = 300e-9;
-        const FLYING_FACTOR: f64 = 3.0;
+        const FLYING_FACTOR: f64 = 5.5;
 
         let (board, layout) = (rules.board, Layout::choose(rules, material));
         let vectors = vectors_per_row(rules).unwrap_or(1) as f64;

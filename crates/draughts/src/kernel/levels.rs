@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use foregone_core::Halt;
 use rayon::prelude::*;
 
-use super::block::{Half, TASK_WORDS, WORD_ROWS};
+use super::block::{Half, TASK_ROWS};
 use super::captures::Landings;
 use super::context::Context;
 use super::export::Target;
@@ -54,7 +54,7 @@ impl<R: Row> Context<'_, R> {
         let landings = Landings::new(self, stage)?;
         let openers = Side::BOTH.map(|side| Opener::new(self, &landings, side));
         let blocks = levels.iter().map(Vec::len).sum::<usize>() as f64;
-        let task_blocks = (TASK_WORDS * WORD_ROWS / 4).div_ceil(self.shape.rows);
+        let task_blocks = (TASK_ROWS / 4).div_ceil(self.shape.rows);
         let spare_halves = Mutex::new(Vec::new());
         let spares = || spare_halves.lock().unwrap_or_else(PoisonError::into_inner);
 

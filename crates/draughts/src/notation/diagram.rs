@@ -113,7 +113,9 @@ fn cells(line: Snippet<'_>) -> Option<Vec<(Option<Piece>, Snippet<'_>)>> {
 fn turn(line: Snippet) -> Option<Side> {
     let (side, rest) = fen::side_of(line)?;
     let is_bare = matches!(rest.text, "" | ":");
-    (is_bare || rest.after("to move").or(rest.after("to play")).is_some()).then_some(side)
+    let verb = rest.after("to").map(Snippet::trim);
+    (is_bare || verb.and_then(|verb| verb.after("move").or(verb.after("play"))).is_some())
+        .then_some(side)
 }
 
 pub(super) fn parse(rules: &Rules, text: &str) -> Result<Position, InputError> {

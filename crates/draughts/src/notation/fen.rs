@@ -54,9 +54,14 @@ fn bare_side(field: Snippet) -> Option<Side> {
 
 /// Takes off `[FEN "…"]`, quotes and the final dot.
 fn unwrap(text: Snippet) -> Snippet {
-    let is_wrapping = |next: char| is_blank(next) || "[]\"'`.;“”‘’".contains(next);
+    let is_wrapping = |next: char| is_blank(next) || "[]\"'`.,;“”‘’".contains(next);
     let text = text.trim_by(is_wrapping);
     text.after("fen").map_or(text, |rest| rest.trim_by(|next| is_wrapping(next) || next == ':'))
+}
+
+/// What stands between two pieces. A spreadsheet that split a FEN at its commas quotes each part.
+fn is_separator(next: char) -> bool {
+    next == ',' || next == '"' || is_blank(next)
 }
 
 /// Whether a field is a move counter, such as `H0` or `F1`.
@@ -114,8 +119,7 @@ pub(super) fn parse(rules: &Rules, text: &str, span: Range<usize>) -> Result<Pos
 
 /// Whether `k3` is a man in column k, rather than a king on square 3. The other squares tell.
 fn k_is_column(rules: &Rules, lists: &[(Side, Snippet)]) -> bool {
-    let items =
-        || lists.iter().flat_map(|list| list.1.text.split(|next| next == ',' || is_blank(next)));
+    let items = || lists.iter().flat_map(|list| list.1.text.split(is_separator));
     let is_lettered = |item: &str| {
         item.strip_prefix(['k', 'K'])
             .unwrap_or(item)
@@ -136,7 +140,7 @@ fn read_list(
 ) -> Result<(), InputError> {
     let mut rest = list;
     loop {
-        rest = rest.trim_by(|next| next == ',' || is_blank(next));
+        rest = rest.trim_by(is_separator);
         if rest.text.is_empty() {
             return Ok(());
         }
@@ -178,7 +182,7 @@ fn take_piece(text: Snippet, k_is_column: bool) -> (bool, Snippet, Snippet) {
         |rest: &Snippet| k_is_column && rest.text.starts_with(|next: char| next.is_ascii_digit());
     let after_mark = text.after("k").filter(|rest| !is_column(rest) && !rest.text.is_empty());
     let text_of_name = after_mark.map_or(text, Snippet::trim);
-    let ends_name = |next: char| next == ',' || is_blank(next) || is_dash(next);
+    let ends_name = |next: char| is_separator(next) || is_dash(next);
     let (name, rest) = text_of_name.take_while(|next| !ends_name(next));
     // An empty name would leave the message with nothing to point at.
     let shown = if name.text.is_empty() { text.take_while(|next| next != ',').0 } else { name };

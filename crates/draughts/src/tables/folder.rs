@@ -1,10 +1,12 @@
 //! The files that hold one game's tables.
 
+use std::any::Any;
 use std::fs;
 use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use foregone_core::simd::accelerated;
 use foregone_core::{Cell, Outcome, excerpt};
 use foregone_store::{Draft, Header, Lock, StoreError, TableFile, Tally, partial_path};
 use rayon::prelude::*;
@@ -203,6 +205,9 @@ impl Folder {
     ) -> Result<Draft, StoreError> {
         let header = self.header(slice, tally);
         let fill_bytes = |range: Range<u64>, bytes: &mut Vec<u8>| {
+            if let Some(cells) = (bytes as &mut dyn Any).downcast_mut::<Vec<C>>() {
+                return fill(range, cells);
+            }
             let mut cells = Vec::new();
             fill(range, &mut cells);
             match header.cell_bytes {
@@ -216,26 +221,35 @@ impl Folder {
 
 /// Counts the values among some cells. Holes are not counted.
 pub(crate) fn tally<C: Cell>(cells: &[C]) -> Tally {
+    let parts = cells.par_chunks(1 << 18);
+    let tallies = parts.map(|part| {
+        accelerated(
+            #[inline(always)]
+            || tally_part(part),
+        )
+    });
+    tallies.reduce(Tally::default, Tally::merge)
+}
+
+#[inline(always)]
+fn tally_part<C: Cell>(part: &[C]) -> Tally {
     /// So few cells that a byte counts them, which lets the compiler use whole vectors.
     const RUN: usize = 128;
-    let tally_part = |part: &[C]| {
-        let mut tally = Tally::default();
-        let (mut slowest_win, mut slowest_loss) = (C::HOLE, C::SPARE);
-        for run in part.chunks(RUN) {
-            let (mut filled, mut draws, mut losses) = (0u8, 0u8, 0u8);
-            for &cell in run {
-                filled = filled.wrapping_add(u8::from(cell != C::HOLE));
-                draws = draws.wrapping_add(u8::from(cell == C::DRAW));
-                losses = losses.wrapping_add(u8::from(cell > C::DRAW));
-                slowest_win = slowest_win.max(if cell < C::DRAW { cell } else { C::HOLE });
-                slowest_loss = slowest_loss.min(if cell > C::DRAW { cell } else { C::SPARE });
-            }
-            tally.wins += u64::from(filled - draws - losses);
-            tally.draws += u64::from(draws);
-            tally.losses += u64::from(losses);
+    let mut tally = Tally::default();
+    let (mut slowest_win, mut slowest_loss) = (C::HOLE, C::SPARE);
+    for run in part.chunks(RUN) {
+        let (mut filled, mut draws, mut losses) = (0u8, 0u8, 0u8);
+        for &cell in run {
+            filled = filled.wrapping_add(u8::from(cell != C::HOLE));
+            draws = draws.wrapping_add(u8::from(cell == C::DRAW));
+            losses = losses.wrapping_add(u8::from(cell > C::DRAW));
+            slowest_win = slowest_win.max(if cell < C::DRAW { cell } else { C::HOLE });
+            slowest_loss = slowest_loss.min(if cell > C::DRAW { cell } else { C::SPARE });
         }
-        let plies = |cell: C| cell.outcome().and_then(Outcome::plies);
-        Tally { longest_win: plies(slowest_win), longest_loss: plies(slowest_loss), ..tally }
-    };
-    cells.par_chunks(1 << 18).map(tally_part).reduce(Tally::default, Tally::merge)
+        tally.wins += u64::from(filled - draws - losses);
+        tally.draws += u64::from(draws);
+        tally.losses += u64::from(losses);
+    }
+    let plies = |cell: C| cell.outcome().and_then(Outcome::plies);
+    Tally { longest_win: plies(slowest_win), longest_loss: plies(slowest_loss), ..tally }
 }

@@ -57,8 +57,9 @@ pub struct Plan {
 const DISK_BYTES_PER_CELL: f64 = 0.4;
 pub(crate) const WRITE_SECONDS_PER_CELL: f64 = 4e-9;
 const GENERAL_SECONDS_PER_CELL: f64 = 0.8e-6;
-/// Buffers for compression, and the program itself.
-const BASE_MEMORY_BYTES: f64 = (8 << 20) as f64;
+/// The program itself, and each thread's buffers for compression.
+const BASE_MEMORY_BYTES: f64 = (12 << 20) as f64;
+const THREAD_MEMORY_BYTES: f64 = (6 << 20) as f64;
 
 fn cost(rules: &Rules, method: Method, material: Material) -> Cost {
     let board = rules.board;
@@ -78,7 +79,7 @@ fn cost(rules: &Rules, method: Method, material: Material) -> Cost {
             )
         }
     };
-    let memory_bytes = memory_bytes + BASE_MEMORY_BYTES;
+    let memory_bytes = memory_bytes + BASE_MEMORY_BYTES + threads * THREAD_MEMORY_BYTES;
     Cost { cells, seconds, disk_bytes: cells * DISK_BYTES_PER_CELL, memory_bytes }
 }
 
