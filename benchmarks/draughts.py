@@ -81,7 +81,13 @@ def tables(bench: Bench) -> None:
 
 def six_pieces(bench: Bench) -> None:
     """Six-piece checkers on one thread and on two."""
-    one, two = (build(bench, "checkers", 6, "--memory", "4GiB", threads=n) for n in (1, 2))
+    pairs = [
+        [build(bench, "checkers", 6, "--memory", "4GiB", threads=threads) for threads in (1, 2)]
+        for _ in range(bench.repeats)
+    ]
+    one, two = (
+        min(builds, key=lambda found: found.run.wall) for builds in zip(*pairs, strict=True)
+    )
     check("checkers 2..6", one.totals, CHECKERS_TOTALS[6])
     check("the files from two threads", two.digest, one.digest)
     report("checkers 2..6", one)
@@ -106,7 +112,7 @@ def perft(bench: Bench) -> None:
 
     ours = bench.fastest(lambda: bench.foregone("perft", "international", "--depth", "10"))
     check("perft", int(ours.answer["nodes"]), INTERNATIONAL_PERFT_10)
-    report("perft 10", ours)
+    report("perft 10", f"{ours.cpu:.3g} s CPU")
     started = time.process_time()
     nodes = dame.perft(dame.Board(), 10)
     seconds = time.process_time() - started
