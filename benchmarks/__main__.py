@@ -2,10 +2,10 @@
 
 import argparse
 
-from . import draughts
+from . import chains, draughts
 from .harness import Bench
 
-SUITES = {**draughts.SUITES}
+SUITES = {**draughts.SUITES, **chains.SUITES}
 
 
 def main() -> None:

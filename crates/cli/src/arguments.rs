@@ -8,6 +8,7 @@ use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use foregone::Game;
 
+use crate::chance::{self, ChainArguments, RaceArguments, WalkArguments};
 use crate::picture::PictureFile;
 use crate::units;
 
@@ -16,6 +17,7 @@ Examples:
   foregone solve checkers \"W:WK27,K23:BK28,12\"
   foregone show international --moves \"32-28 19-23\"
   foregone tables build checkers --pieces 5
+  foregone walk knight
 
 Exit codes: 0 answered, 1 a check or a file failed, 2 bad input, 3 not decided within the budget.";
 
@@ -105,6 +107,15 @@ pub(crate) enum Command {
     /// Build, inspect, check and remove endgame tables
     #[command(subcommand, after_help = TABLES_EXAMPLES)]
     Tables(TablesCommand),
+    /// Say how long a piece that moves at random takes to reach a square, or to return
+    #[command(after_help = chance::WALK_EXAMPLES)]
+    Walk(WalkArguments),
+    /// Say how long a Markov chain from a file takes to reach a state, or to return
+    #[command(after_help = chance::CHAIN_EXAMPLES)]
+    Chain(ChainArguments),
+    /// Say how long a game of snakes and ladders takes, and who wins it
+    #[command(after_help = chance::RACE_EXAMPLES)]
+    Race(RaceArguments),
     /// Print a script that completes commands in a shell
     #[command(after_help = "Example:\n  source <(foregone completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -114,7 +125,7 @@ pub(crate) enum Command {
 pub(crate) struct GameName {
     /// NAME[:WIDTHxHEIGHT][,option=value...]. The names are checkers, international, russian,
     /// brazilian, pool, italian, spanish and canadian
-    #[arg(value_parser = AnyGameName, hide_possible_values = true)]
+    #[arg(value_parser = Suggested(Game::names), hide_possible_values = true)]
     #[allow(rustdoc::broken_intra_doc_links, reason = "this is help text")]
     pub(crate) game: String,
 }
@@ -205,11 +216,11 @@ impl From<Builder> for foregone::Builder {
     }
 }
 
-/// Accepts any text, and offers the games' names to shell completion.
+/// Accepts any text, and offers some names to shell completion.
 #[derive(Clone)]
-struct AnyGameName;
+pub(crate) struct Suggested(pub(crate) fn() -> Vec<&'static str>);
 
-impl TypedValueParser for AnyGameName {
+impl TypedValueParser for Suggested {
     type Value = String;
 
     fn parse_ref(
@@ -222,6 +233,6 @@ impl TypedValueParser for AnyGameName {
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(Game::names().into_iter().map(PossibleValue::new)))
+        Some(Box::new(self.0().into_iter().map(PossibleValue::new)))
     }
 }

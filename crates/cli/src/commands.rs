@@ -27,6 +27,9 @@ pub(crate) fn run(
             output.report(&count(&position(&subject)?, depth, &options)?)
         }
         Command::Tables(command) => tables(command, &options, output),
+        Command::Walk(walk) => walk.run(&options, output),
+        Command::Chain(chain) => chain.run(&options, output),
+        Command::Race(race) => race.run(&options, output),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "foregone", &mut script);
@@ -53,7 +56,7 @@ fn options(common: &Common, output: &Output) -> Options {
 }
 
 /// Reads a file, or standard input for `-`.
-fn read(path: &Path) -> Result<Text, Error> {
+pub(crate) fn read(path: &Path) -> Result<Text, Error> {
     match path == "-" {
         true => Text::from_reader("standard input", std::io::stdin().lock()),
         false => Text::read(path),

@@ -3,6 +3,7 @@
 
 mod arguments;
 mod batch;
+mod chance;
 mod commands;
 mod output;
 mod picture;

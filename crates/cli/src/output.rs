@@ -47,8 +47,19 @@ impl Output {
 
     /// Prints a whole answer.
     pub(crate) fn report(&self, report: &impl Report) -> Result<Exit, Error> {
+        self.report_as(
+            report,
+            &if self.json { report.to_json() + "\n" } else { report.to_string() },
+        )
+    }
+
+    /// Prints a whole answer in a form of its own.
+    pub(crate) fn report_as(&self, report: &impl Report, text: &str) -> Result<Exit, Error> {
         self.progress.clear();
-        print(&if self.json { report.to_json() + "\n" } else { report.to_string() })?;
+        for notice in report.notices() {
+            let _ = writeln!(io::stderr(), "note: {notice}");
+        }
+        print(text)?;
         Ok(if report.is_decided() { Exit::Answered } else { Exit::Undecided })
     }
 

@@ -1,4 +1,4 @@
-//! Reads times and sizes from the command line.
+//! Reads times, sizes and counts from the command line.
 
 use std::time::Duration;
 
@@ -27,6 +27,21 @@ pub(crate) fn memory(text: &str) -> Result<u64, String> {
     }
 }
 
+/// `1000000`, `1,000,000`, `1_000_000` or `1e6`.
+pub(crate) fn count(text: &str) -> Result<u64, String> {
+    let is_grouped = text.split([',', '_']).skip(1).all(|group| group.len() == 3);
+    let digits = text.trim().replace([',', '_'], "");
+    let from_float = || {
+        digits
+            .parse::<f64>()
+            .ok()
+            .filter(|it| it.fract() == 0.0 && (0.0..1e18).contains(it))
+            .map(|it| it as u64)
+    };
+    let count = digits.parse().ok().or_else(from_float).filter(|_| is_grouped);
+    count.ok_or_else(|| "write a whole number such as 1000 or 1e6".to_owned())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -40,6 +55,12 @@ mod tests {
         for text in ["", "-1", "nan", "soon", "1,5m"] {
             assert!(time(text).is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn counts_may_be_grouped_or_have_an_exponent() {
+        assert_eq!(["1500", "1,500", "1_500", "1.5e3"].map(count), [const { Ok(1500) }; 4]);
+        assert!(["1,5", "1.5", "-1", "1e30", "many"].map(count).iter().all(Result::is_err));
     }
 
     #[test]

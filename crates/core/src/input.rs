@@ -36,6 +36,12 @@ pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
         .map(|(_, word)| word)
 }
 
+/// Whether one letter added, dropped, changed or moved turns one word into the other.
+pub fn is_one_slip(typed: &str, known: &str) -> bool {
+    typed.len().abs_diff(known.len()) <= 4
+        && strsim::osa_distance(&excerpt(typed), &excerpt(known)) == 1
+}
+
 /// A user's text, cut short and with control characters escaped, for quoting in a message.
 pub fn excerpt(text: &str) -> String {
     const MOST_CHARACTERS: usize = 60;

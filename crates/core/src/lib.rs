@@ -14,5 +14,5 @@ pub use budget::{Budget, Halt, Progress, Silent, Status};
 pub use cell::Cell;
 pub use game::{Game, Notation, Sliced, TooManyMoves};
 pub use game_name::{GameName, GameOption};
-pub use input::{InputError, closest, excerpt};
+pub use input::{InputError, closest, excerpt, is_one_slip};
 pub use outcome::Outcome;

@@ -13,6 +13,7 @@
 //!
 //! Every answer is a [`Report`]: it has fields, prints as text, and converts to JSON.
 
+mod chance;
 mod draughts;
 mod error;
 mod family;
@@ -25,13 +26,15 @@ mod tables;
 mod text;
 mod words;
 
+pub use chance::{Board, Chain, ChainFormat, ChainReading, Finish, Method, Question, Race};
 pub use error::{Error, ErrorKind};
 pub use game::{Game, Position};
 pub use options::{Builder, Canceller, Options, Progress};
 pub use picture::Picture;
 pub use report::{
-    Diagram, Estimate, MoveValue, Perft, PlannedJob, Report, SliceStats, Solution, TableAction,
-    TableEntry, TableList, TablePlan, TableStats, Value,
+    Diagram, Estimate, MethodResult, MoveValue, Passage, Perft, PlannedJob, Quantile, Quantity,
+    RaceOdds, Report, Sampled, Simulation, SliceStats, Solution, StateTable, StateValues,
+    TableAction, TableEntry, TableList, TablePlan, TableStats, Value, Within,
 };
 pub use solver::Solver;
 pub use tables::Tables;

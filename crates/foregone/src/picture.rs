@@ -14,6 +14,7 @@ impl Picture {
 }
 
 pub(crate) const INK: &str = "#22252a";
+pub(crate) const FAINT: &str = "#666b73";
 
 /// A picture being drawn.
 #[derive(Default)]
@@ -31,6 +32,12 @@ impl Canvas {
         self.add(format_args!(
             r#"<text x="{x}" y="{y}" font-size="{size}" fill="{colour}">{text}</text>"#
         ));
+    }
+
+    /// Adds text whose baseline has its middle at a point.
+    pub(crate) fn centred(&mut self, [x, y]: [f64; 2], size: f64, colour: &str, text: &str) {
+        let text = Escaped(text);
+        self.add(format_args!(r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" fill="{colour}" text-anchor="middle">{text}</text>"#));
     }
 
     /// The picture on a white page. Screen readers speak the title.

@@ -54,6 +54,11 @@ impl Text {
     pub fn content(&self) -> &str {
         &self.content
     }
+
+    /// The error for a fault in the text.
+    pub(crate) fn error(&self, fault: foregone_core::InputError) -> Error {
+        Error::at(&self.content, fault).in_file(&self.name, 1)
+    }
 }
 
 fn decode(bytes: &[u8]) -> String {

@@ -31,6 +31,36 @@ pub(crate) fn rough(number: f64) -> String {
     }
 }
 
+/// A figure to so many digits, without zeros at the end of its decimals.
+pub(crate) fn significant(number: f64, digits: usize) -> String {
+    let scientific = format!("{number:.*e}", digits - 1);
+    let Some((mantissa, exponent)) = scientific.split_once('e') else { return scientific };
+    let tidy = |text: &str| {
+        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }
+            .to_owned()
+    };
+    match exponent.parse::<isize>() {
+        Ok(exponent @ -5..15) => {
+            let text =
+                tidy(&format!("{number:.*}", (digits as isize - 1 - exponent).max(0) as usize));
+            let (whole, part) = text.split_at(text.find('.').unwrap_or(text.len()));
+            grouped(whole) + part
+        }
+        _ => format!("{}e{exponent}", tidy(mantissa)),
+    }
+}
+
+/// `a`, `a or b`, or the first of many.
+pub(crate) fn alternatives(names: &[String]) -> String {
+    const MOST_NAMED: usize = 6;
+    let mut shown: Vec<_> =
+        names.iter().take(MOST_NAMED).map(|name| foregone_core::excerpt(name)).collect();
+    shown.extend(
+        (names.len() > MOST_NAMED).then(|| counted(names.len() - MOST_NAMED, "other", "others")),
+    );
+    shown.join(" or ")
+}
+
 fn in_units(mut number: f64, units: &[(&str, f64)], last: &str) -> String {
     for (unit, per_next) in units {
         // A figure reads better in the next unit only once it is well past one.

@@ -1,7 +1,11 @@
 //! The answers. Every front shows these same values.
 
+mod passage;
 mod position;
+mod quantity;
+mod race;
 mod solution;
+mod states;
 mod tables;
 
 use std::fmt::{self, Display};
@@ -9,8 +13,12 @@ use std::fmt::{self, Display};
 use serde::{Serialize, Serializer};
 
 use crate::words;
+pub use passage::{MethodResult, Passage, Quantile, Sampled, Simulation, Within};
 pub use position::{Diagram, Perft};
+pub use quantity::Quantity;
+pub use race::RaceOdds;
 pub use solution::{Estimate, MoveValue, Solution, Value};
+pub use states::{StateTable, StateValues};
 pub use tables::{
     PlannedJob, SliceStats, TableAction, TableEntry, TableList, TablePlan, TableStats,
 };
@@ -24,6 +32,11 @@ pub trait Report: Display + sealed::Sealed {
     fn is_decided(&self) -> bool {
         true
     }
+
+    /// What was assumed or repaired on the way. The text of the report leaves these out.
+    fn notices(&self) -> &[String] {
+        &[]
+    }
 }
 
 mod sealed {
@@ -31,7 +44,10 @@ mod sealed {
     pub trait Sealed {}
 
     impl Sealed for super::Diagram {}
+    impl Sealed for super::Passage {}
     impl Sealed for super::Perft {}
+    impl Sealed for super::RaceOdds {}
+    impl Sealed for super::StateTable {}
     impl Sealed for super::Solution {}
     impl Sealed for super::TableList {}
     impl Sealed for super::TablePlan {}

@@ -1,0 +1,148 @@
+//! Random walks: on a board, on a chain from a file, and in a dice race.
+
+mod board;
+mod equations;
+mod every_state;
+pub(crate) mod heat_map;
+mod passage;
+pub(crate) mod plot;
+mod question;
+mod race;
+mod source;
+
+use std::fmt;
+use std::sync::Arc;
+
+use foregone_markov::read::{self, Format};
+use foregone_markov::walk::{Piece, Walk};
+
+use crate::report::{Passage, StateTable};
+use crate::{Error, Options, Text};
+pub use board::Board;
+pub use question::{Method, Question};
+pub use race::{Finish, Race};
+pub(crate) use source::Source;
+
+/// A Markov chain with named states. It is cheap to clone.
+///
+/// ```
+/// use foregone::{Board, Chain, Options, Question};
+///
+/// let knight = Chain::walk("knight", &Board::new("8x8")?)?;
+/// let passage = knight.passage(&Question::new().from("a1"), &Options::new())?;
+/// assert_eq!(passage.mean.and_then(|mean| mean.exact).as_deref(), Some("168"));
+/// # Ok::<(), foregone::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Chain(pub(crate) Arc<Source>);
+
+/// The kinds of file that hold a chain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ChainFormat {
+    /// A square table.
+    Matrix,
+    /// A line for each arc.
+    Edges,
+    /// Graphviz's language.
+    Dot,
+    /// Matrix Market.
+    MatrixMarket,
+    /// The explicit transitions of PRISM or Storm.
+    Tra,
+    /// Storm's direct encoding.
+    Drn,
+}
+
+/// How to read a chain's file. Each method returns it with one thing changed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ChainReading(read::Reading);
+
+impl ChainReading {
+    /// The kind of file is found from its contents, and each row must sum to 1.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The kind of file.
+    #[must_use]
+    pub fn format(self, format: ChainFormat) -> Self {
+        let format = match format {
+            ChainFormat::Matrix => Format::Matrix,
+            ChainFormat::Edges => Format::Edges,
+            ChainFormat::Dot => Format::Dot,
+            ChainFormat::MatrixMarket => Format::MatrixMarket,
+            ChainFormat::Tra => Format::Tra,
+            ChainFormat::Drn => Format::Drn,
+        };
+        Self(read::Reading { format: Some(format), ..self.0 })
+    }
+
+    /// Whether the numbers are weights, so that each row is divided by its sum.
+    #[must_use]
+    pub fn weights(self, are_weights: bool) -> Self {
+        Self(read::Reading { are_weights, ..self.0 })
+    }
+
+    /// Whether every arc also leads back, with the same weight.
+    #[must_use]
+    pub fn undirected(self, is_undirected: bool) -> Self {
+        Self(read::Reading { is_undirected, ..self.0 })
+    }
+
+    /// Whether columns are the states left, and rows the states entered.
+    #[must_use]
+    pub fn transpose(self, is_transposed: bool) -> Self {
+        Self(read::Reading { is_transposed, ..self.0 })
+    }
+}
+
+impl Chain {
+    /// A piece that moves at random: a name, `leaper:A,B`, `rider:A,B`, or several joined by `+`.
+    pub fn walk(piece: &str, board: &Board) -> Result<Self, Error> {
+        let parsed = Piece::parse(piece).map_err(|fault| Error::at(piece, fault))?;
+        Ok(Self(Arc::new(Source::Walk(Walk::new(
+            parsed,
+            board.shape,
+            board.wraps,
+            &board.blocked,
+        )))))
+    }
+
+    /// The pieces that have names.
+    pub fn piece_names() -> Vec<&'static str> {
+        Piece::names().collect()
+    }
+
+    /// The chain in a file.
+    pub fn read(file: &Text, reading: ChainReading) -> Result<Self, Error> {
+        let chain = read::read(file.content(), reading.0).map_err(|fault| file.error(fault))?;
+        Ok(Self(Arc::new(Source::File { name: file.name().to_owned(), chain })))
+    }
+
+    /// What was assumed or repaired in reading it.
+    pub fn notices(&self) -> &[String] {
+        self.0.notices()
+    }
+
+    /// How long a walk takes from the question's start to a target, or back to the start.
+    pub fn passage(&self, question: &Question, options: &Options) -> Result<Passage, Error> {
+        passage::answer(self, question, options)
+    }
+
+    /// The chance of arrival and the mean from every state. With no target, of each one's return.
+    pub fn every_start(&self, question: &Question, options: &Options) -> Result<StateTable, Error> {
+        every_state::starts(self, question, options)
+    }
+
+    /// The share of the long run that a walk from the question's start spends in each state.
+    pub fn stationary(&self, question: &Question, options: &Options) -> Result<StateTable, Error> {
+        every_state::stationary(self, question, options)
+    }
+}
+
+impl fmt::Debug for Chain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Chain({})", self.0.name())
+    }
+}

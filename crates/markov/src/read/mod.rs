@@ -1,0 +1,169 @@
+//! Reads a chain from a file in any of the usual forms.
+
+mod check;
+mod listed;
+mod matrix;
+mod models;
+mod names;
+
+use dashu_ratio::RBig;
+use foregone_core::InputError;
+use foregone_formats::{Span, Table, dot, edges};
+
+use crate::Chain;
+
+/// The most states that a file may declare.
+const MOST_STATES: u32 = 20_000_000;
+
+/// The kinds of file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// A square table.
+    Matrix,
+    /// A line for each arc.
+    Edges,
+    /// Graphviz's language.
+    Dot,
+    /// Matrix Market.
+    MatrixMarket,
+    /// The explicit transitions of PRISM or Storm.
+    Tra,
+    /// Storm's direct encoding.
+    Drn,
+}
+
+/// What the user says of a file.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reading {
+    /// Its kind, where that should not be guessed.
+    pub format: Option<Format>,
+    /// Whether the numbers are weights, so that each row is divided by its sum.
+    pub are_weights: bool,
+    /// Whether every arc also leads back.
+    pub is_undirected: bool,
+    /// Whether columns are the states left, and rows the states entered.
+    pub is_transposed: bool,
+}
+
+/// A chain with a name for each state.
+#[derive(Clone, Debug)]
+pub struct NamedChain {
+    /// The chain.
+    pub chain: Chain,
+    /// Each state's name.
+    pub names: Vec<String>,
+    /// Other names, such as a model's `init` and `goal`. One may stand for several states.
+    pub labels: Vec<(String, u32)>,
+    /// What was assumed or repaired.
+    pub notices: Vec<String>,
+}
+
+/// A number in the file, as an arc.
+struct Entry<'a> {
+    from: u32,
+    to: u32,
+    /// None in a graph that has no weights.
+    value: Option<RBig>,
+    is_two_way: bool,
+    place: Span<'a>,
+}
+
+/// A file's contents, before they are checked as a chain.
+#[derive(Default)]
+struct Draft<'a> {
+    names: Vec<String>,
+    /// Where each state is introduced, if the file introduces them one by one.
+    places: Vec<Span<'a>>,
+    entries: Vec<Entry<'a>>,
+    /// Whether each state has a row, so that one with no arc is a fault and not an ending.
+    is_matrix: bool,
+    labels: Vec<(String, u32)>,
+    notices: Vec<String>,
+}
+
+impl<'a> Draft<'a> {
+    /// Reads the number in a cell as an arc.
+    fn add(
+        &mut self,
+        from: u32,
+        to: u32,
+        cell: Span<'a>,
+        reading: Reading,
+    ) -> Result<(), InputError> {
+        let value = foregone_formats::number::weight(cell)?;
+        if (reading.are_weights || reading.is_undirected)
+            && foregone_formats::number::has_doubtful_comma(cell)
+        {
+            let cause =
+                format!("the comma in `{}` may mark thousands or decimals", cell.unquoted());
+            return Err(cell.error(
+                cause,
+                "save the numbers without a thousands mark, or with a decimal point",
+            ));
+        }
+        if !value.is_zero() {
+            self.entries.push(Entry {
+                from,
+                to,
+                value: Some(value),
+                is_two_way: false,
+                place: cell,
+            });
+        }
+        Ok(())
+    }
+}
+
+/// Reads a chain.
+pub fn read(text: &str, reading: Reading) -> Result<NamedChain, InputError> {
+    let draft = match reading.format.or_else(|| models::recognise(text)) {
+        Some(Format::MatrixMarket) => models::matrix_market(text, reading)?,
+        Some(Format::Tra) => models::transitions(text, reading)?,
+        Some(Format::Drn) => models::direct_encoding(text, reading)?,
+        Some(Format::Dot) => listed::draft(dot::read(text)?, reading)?,
+        None if dot::is_dot(text) => listed::draft(dot::read(text)?, reading)?,
+        _ => table(text, reading)?,
+    };
+    if draft.names.is_empty() {
+        return Err(nothing(text));
+    }
+    check::chain(draft, reading, text)
+}
+
+fn nothing(text: &str) -> InputError {
+    Span::of(text, 0..0).error(
+        "there is no chain in this file",
+        "give a square table of chances, or a line for each arc: from, to, chance",
+    )
+}
+
+/// The first reading of a table that has a sound shape, or else the fault of the likeliest.
+fn table(text: &str, reading: Reading) -> Result<Draft<'_>, InputError> {
+    let mut first_fault = None;
+    for table in Table::readings(text) {
+        let is_list = match reading.format {
+            Some(format) => format == Format::Edges,
+            None => {
+                edges::heading_row(&table).is_some()
+                    || edges::has_edge_marks(&table)
+                    || !matrix::is_likely(&table)
+            }
+        };
+        // Any line with a comma is two names to a reading by spaces, so a list gets no second chance.
+        if is_list
+            && first_fault.is_some()
+            && table.delimiter == foregone_formats::Delimiter::Spaces
+        {
+            continue;
+        }
+        let draft = match is_list {
+            true => edges::read(&table).and_then(|graph| listed::draft(graph, reading)),
+            false => matrix::draft(&table, reading),
+        };
+        match draft {
+            Ok(draft) if first_fault.is_none() || draft.names.len() > 1 => return Ok(draft),
+            other => first_fault = first_fault.or(other.err()),
+        }
+    }
+    Err(first_fault.unwrap_or_else(|| nothing(text)))
+}
