@@ -6,6 +6,7 @@ The arguments are the tool, and a knight's board size or a file of weighted arcs
 import json
 import os
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -50,19 +51,18 @@ def storm(source: str) -> Solve:
     import stormpy
 
     rows = rows_of(source)
-    builder = stormpy.ExactSparseMatrixBuilder()
+    lines = ["@type: DTMC", "@value_type: rational", "@parameters", "", "@reward_models", "steps"]
+    lines += ["@nr_states", str(len(rows)), "@nr_choices", str(len(rows)), "@model"]
     for state, row in enumerate(rows):
-        for to in sorted(row):
-            builder.add_next_value(state, to, stormpy.Rational(f"{row[to]}/{sum(row.values())}"))
-    labels = stormpy.storage.StateLabeling(len(rows))
-    for label, state in [("init", len(rows) - 1), ("goal", 0)]:
-        labels.add_label(label)
-        labels.add_label_to_state(label, state)
-    steps = stormpy.SparseExactRewardModel([stormpy.Rational(1)] * len(rows))
-    parts = stormpy.SparseExactModelComponents(builder.build(), labels, {"steps": steps})
-    model = stormpy.storage.SparseExactDtmc(parts)
+        label = {0: " goal", len(rows) - 1: " init"}.get(state, "")
+        lines += [f"state {state} [1]{label}", "\taction 0 [0]"]
+        lines += [f"\t\t{to} : {row[to]}/{sum(row.values())}" for to in sorted(row)]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "walk.drn")
+        path.write_text("\n".join(lines) + "\n")
+        model = stormpy.build_model_from_drn[stormpy.Rational](str(path))
     question = stormpy.parse_properties('R=? [F "goal"]')[0]
-    return lambda: stormpy.model_checking(model, question).at(len(rows) - 1)
+    return lambda: stormpy.model_checking(model, question).get_value_vector()[-1]
 
 
 def pyamg(source: str) -> Solve:

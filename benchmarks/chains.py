@@ -35,7 +35,9 @@ def compare_exactly(work: str, name: str, ours: Run, theirs: Run) -> None:
 
 def exact_chains(bench: Bench) -> None:
     """Exact means, against python-flint and stormpy."""
-    compare_exactly("knight 64x64", "python-flint", knight(bench, 64, "--exact"), peer("flint", "64"))
+    compare_exactly(
+        "knight 64x64", "python-flint", knight(bench, 64, "--exact"), peer("flint", "64")
+    )
     compare_exactly("knight 24x24", "stormpy", knight(bench, 24, "--exact"), peer("storm", "24"))
 
     # A ring keeps every state in reach, and three more arcs from each leave no symmetry.

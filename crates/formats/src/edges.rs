@@ -132,7 +132,7 @@ pub fn read<'a>(table: &Table<'a>) -> Result<Graph<'a>, InputError> {
     let heading_row = heading_row(table);
     let mut columns = heading_row.and_then(|row| heading(&table.rows[row]));
     let mut rows = table.rows[heading_row.map_or(0, |row| row + 1)..].to_vec();
-    let mut width = heading_row.map(|row| table.rows[row].used());
+    let mut width = heading_row.map(|row| table.rows[row].cells.len());
     if let (Some(columns), Some(width)) = (&mut columns, &mut width) {
         // R leaves the heading of its row numbers out.
         if table.delimiter == Delimiter::Spaces
@@ -157,6 +157,15 @@ pub fn read<'a>(table: &Table<'a>) -> Result<Graph<'a>, InputError> {
             && split_at_arrow(rows[0].line).is_none()
         {
             rows.remove(0);
+        }
+    }
+
+    if let Some((row, column)) = heading_row.zip(columns.and_then(|columns| columns.weight)) {
+        let is_empty =
+            |row: &Row| row.cells.get(column).is_none_or(|cell| cell.unquoted().is_empty());
+        if !rows.is_empty() && rows.iter().all(is_empty) {
+            let fix = "fill it in, or remove it to make all edges alike";
+            return Err(table.rows[row].line.trim().error("the column of weights is empty", fix));
         }
     }
 

@@ -96,7 +96,10 @@ fn lines(text: &str) -> Vec<Span<'_>> {
         let is_rule = text.contains("---") && text.chars().all(|it| "-+|:= \t".contains(it));
         let is_comment =
             ["#", "%", "//", "```", "sep=", "\"sep="].iter().any(|mark| text.starts_with(mark));
-        !text.is_empty() && !is_rule && !is_comment
+        let is_failed_cell = ["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"]
+            .iter()
+            .any(|it| text.starts_with(it));
+        !text.is_empty() && !is_rule && (!is_comment || is_failed_cell)
     };
     let lines: Vec<_> = Span::whole(text).split('\n').filter(is_content).collect();
     let Some(first) = lines.first() else { return lines };

@@ -3,14 +3,13 @@
 //! Chances are only added and multiplied, so their relative errors just add up. Floats decide
 //! nearly every comparison, and whole numbers decide a tie.
 
-use std::cmp::Ordering;
-
 use dashu_base::{BitTest, Gcd};
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 use foregone_core::{Budget, Halt};
 
 use crate::bounds::fraction;
+use crate::powers::Powers;
 use crate::solver::{Effort, Failure, Precision, QUICK_WORK};
 use crate::system::System;
 use crate::wide::Wide;
@@ -18,8 +17,6 @@ use crate::{Bounds, Chain};
 
 /// The greatest number of steps that a float, and so any JSON reader, holds exactly.
 pub const MOST_STEPS: u64 = 1 << 53;
-/// The most states for which doubling the steps by squaring a dense matrix is quick.
-const MOST_SQUARED_STATES: usize = 160;
 /// Floats this small are dropped, since they are slow and far below any error that is allowed for.
 const NEGLIGIBLE: f64 = 1e-280;
 
@@ -92,12 +89,14 @@ impl<M: Mass> Iterator for Arrivals<'_, M> {
 
 /// The steps that a walk from one start takes to arrive.
 pub struct Distribution<'a> {
-    system: &'a System,
+    pub(crate) system: &'a System,
     /// One row: where the start leads.
     first_step: Chain,
+    /// About the mean steps of the walks that arrive, or 0 if that is not known.
+    mean: f64,
 }
 
-fn wide_chance(weight: &UBig, total: &UBig) -> Wide {
+pub(crate) fn wide_chance(weight: &UBig, total: &UBig) -> Wide {
     Wide::of(weight) * Wide::of(total).inverse().unwrap_or(Wide::ZERO)
 }
 
@@ -105,11 +104,17 @@ impl<'a> Distribution<'a> {
     pub(crate) fn new(system: &'a System, arcs: impl Iterator<Item = (u32, UBig)>) -> Self {
         let mut first_step = Chain::default();
         first_step.push(arcs);
-        Self { system, first_step }
+        Self { system, first_step, mean: 0.0 }
+    }
+
+    /// Tells it the mean, so that it soon gives up on quantiles that are likely out of reach.
+    #[must_use]
+    pub fn with_mean(self, mean: Option<f64>) -> Self {
+        Self { mean: mean.unwrap_or(0.0), ..self }
     }
 
     /// Each state of the system and then the start, as a chain and a state of it.
-    fn rows(&self) -> impl Iterator<Item = (&Chain, u32)> {
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (&Chain, u32)> {
         (0..self.system.target())
             .map(|state| (&self.system.chain, state))
             .chain([(&self.first_step, 0)])
@@ -213,10 +218,16 @@ impl<'a> Distribution<'a> {
                 );
             }
         }
-        let chance = self
-            .wide_arrivals()
-            .take(steps as usize)
-            .try_fold(Wide::ZERO, |sum, chance| budget.check().map(|()| sum + chance))?;
+        let (mut arrivals, mut chance) = (self.wide_arrivals(), Wide::ZERO);
+        for taken in 1..=steps {
+            budget.check()?;
+            chance = chance + arrivals.next().unwrap_or(Wide::ZERO);
+            // No later step brings more than the greatest of these, and there are under 2^53.
+            let negligible = chance * Wide::size_of(1e-36);
+            if taken.is_multiple_of(64) && arrivals.now.iter().all(|&later| later <= negligible) {
+                break;
+            }
+        }
         Ok(if chance == Wide::ZERO { Bounds::ZERO } else { chance.bounds().at_most_one() })
     }
 
@@ -254,12 +265,10 @@ impl<'a> Distribution<'a> {
         let is_reached =
             |level: &&RBig| *level < overall.high() || (*level == overall.high() && !has_cycle);
         let mut powers = Powers::new(self);
-        let stepping_work = if powers.is_some() { QUICK_WORK / 20.0 } else { 2.0 * QUICK_WORK };
-        let most_steps = if has_cycle {
-            (stepping_work / self.step_work()) as u64
-        } else {
-            u64::from(self.system.target()) + 1
-        };
+        let is_far = self.mean * self.step_work() > 40.0 * QUICK_WORK;
+        let work = if powers.is_some() || is_far { QUICK_WORK / 10.0 } else { 2.0 * QUICK_WORK };
+        let longest = if has_cycle { u64::MAX } else { u64::from(self.system.target()) + 1 };
+        let most_steps = longest.min((work / self.step_work()) as u64);
 
         let (mut arrivals, error) = (self.float_arrivals(), self.float_error());
         let (mut steps, mut chance, mut found) = (0, 0.0, Vec::new());
@@ -304,84 +313,5 @@ impl<'a> Distribution<'a> {
             Err(Failure::TooHard | Failure::Halted(Halt::OutOfMemory)) => Ok(None),
             Err(Failure::Halted(halt)) => Err(halt),
         }
-    }
-}
-
-/// The chances of going from each state to each in 1, 2, 4, … steps, with the target last and
-/// never left. An error doubles with each squaring, which still leaves 2^-60 at [`MOST_STEPS`].
-struct Powers {
-    first_step: Vec<Wide>,
-    matrices: Vec<Vec<Vec<Wide>>>,
-}
-
-fn times(vector: &[Wide], matrix: &[Vec<Wide>]) -> Vec<Wide> {
-    let mut product = vec![Wide::ZERO; vector.len()];
-    for (&share, row) in vector.iter().zip(matrix).filter(|pair| *pair.0 != Wide::ZERO) {
-        product.iter_mut().zip(row).for_each(|(sum, &chance)| *sum = *sum + share * chance);
-    }
-    product
-}
-
-fn arrived(vector: &[Wide]) -> Wide {
-    vector[vector.len() - 1]
-}
-
-impl Powers {
-    fn new(distribution: &Distribution) -> Option<Self> {
-        let size = Some(distribution.system.target() as usize + 1)
-            .filter(|&size| size <= MOST_SQUARED_STATES)?;
-        let dense = |(chain, state): (&Chain, u32)| {
-            let weights = (0..size as u32).map(|column| chain.weight_to(state, |to| to == column));
-            weights.map(|weight| wide_chance(&weight, chain.total(state))).collect::<Vec<_>>()
-        };
-        let mut matrix: Vec<_> = distribution.rows().map(dense).collect();
-        let mut staying = vec![Wide::ZERO; size];
-        staying[size - 1] = Wide::ONE;
-        let first_step = std::mem::replace(&mut matrix[size - 1], staying);
-        Some(Self { first_step, matrices: vec![matrix] })
-    }
-
-    /// Where a walk is 2^`bit` steps after `vector`.
-    fn advance(&mut self, vector: &[Wide], bit: usize, budget: &Budget) -> Result<Vec<Wide>, Halt> {
-        while self.matrices.len() <= bit {
-            budget.check()?;
-            let last = &self.matrices[self.matrices.len() - 1];
-            self.matrices.push(last.iter().map(|row| times(row, last)).collect());
-        }
-        Ok(times(vector, &self.matrices[bit]))
-    }
-
-    fn within(&mut self, steps: u64, budget: &Budget) -> Result<Wide, Halt> {
-        let Some(rest) = steps.checked_sub(1) else { return Ok(Wide::ZERO) };
-        let mut vector = self.first_step.clone();
-        for bit in (0..64).filter(|bit| rest >> bit & 1 == 1) {
-            vector = self.advance(&vector, bit, budget)?;
-        }
-        Ok(arrived(&vector))
-    }
-
-    fn quantile(&mut self, level: &RBig, budget: &Budget) -> Result<Option<u64>, Halt> {
-        let compare = |vector: &[Wide]| match arrived(vector).bounds() {
-            bounds if bounds.high() < level => Some(Ordering::Less),
-            bounds => (bounds.low() >= level).then_some(Ordering::Greater),
-        };
-        let (mut vector, mut steps, mut bits) = (self.first_step.clone(), 1, 0);
-        if compare(&vector) != Some(Ordering::Less) {
-            return Ok(compare(&vector).map(|_| 1));
-        }
-        while compare(&self.advance(&vector, bits, budget)?) == Some(Ordering::Less) {
-            bits += 1;
-            if 1 << bits > MOST_STEPS {
-                return Ok(None);
-            }
-        }
-        for bit in (0..bits).rev() {
-            let later = self.advance(&vector, bit, budget)?;
-            if compare(&later) == Some(Ordering::Less) {
-                (vector, steps) = (later, steps + (1 << bit));
-            }
-        }
-        let is_proved = compare(&self.advance(&vector, 0, budget)?) == Some(Ordering::Greater);
-        Ok((is_proved && steps < MOST_STEPS).then_some(steps + 1))
     }
 }

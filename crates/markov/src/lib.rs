@@ -6,6 +6,7 @@ mod components;
 mod distribution;
 mod lump;
 mod passage;
+mod powers;
 pub mod race;
 pub mod read;
 mod simulate;

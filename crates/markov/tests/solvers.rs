@@ -200,6 +200,14 @@ fn a_rare_exit_keeps_its_digits_and_its_quantiles() {
 }
 
 #[test]
+fn a_far_horizon_is_not_stepped_to_its_end() {
+    let ring = chain_of((0..200).map(|state| vec![((state + 1) % 200, 9), (state, 1)]));
+    let passage = FirstPassage::new(&ring, vec![1], &[0], Precision::Automatic);
+    let chance = passage.distribution().within(1 << 50, Precision::Automatic, &Budget::unlimited());
+    assert_holds(&chance.unwrap(), &RBig::ONE, Precision::Direct);
+}
+
+#[test]
 fn a_prime_that_divides_a_pivot_is_replaced() {
     let prime = (1 << 56) - 5;
     let chain =

@@ -23,6 +23,8 @@ pub use question::{Method, Question};
 pub use race::{Finish, Race};
 pub(crate) use source::Source;
 
+const MOST_RIDE: u64 = 1_000_000;
+
 /// A Markov chain with named states. It is cheap to clone.
 ///
 /// ```
@@ -101,12 +103,14 @@ impl Chain {
     /// A piece that moves at random: a name, `leaper:A,B`, `rider:A,B`, or several joined by `+`.
     pub fn walk(piece: &str, board: &Board) -> Result<Self, Error> {
         let parsed = Piece::parse(piece).map_err(|fault| Error::at(piece, fault))?;
-        Ok(Self(Arc::new(Source::Walk(Walk::new(
-            parsed,
-            board.shape,
-            board.wraps,
-            &board.blocked,
-        )))))
+        let walk = Walk::new(parsed, board.shape, board.wraps, &board.blocked);
+        if walk.longest_ride() > MOST_RIDE {
+            return Err(Error::input(
+                "a rider's line has at most a million squares",
+                "use a smaller board",
+            ));
+        }
+        Ok(Self(Arc::new(Source::Walk(walk))))
     }
 
     /// The pieces that have names.

@@ -53,7 +53,7 @@ pub(super) fn answer(
         && !matches!(question.method, Method::Reversible | Method::Simulation);
     (report.shows_fractions, report.notices) = (question.is_exact, source.notices().to_vec());
 
-    let (levels, limits) = (question.levels()?, question.limits()?);
+    let (levels, limits) = (question.levels(report.has_spread)?, question.limits()?);
     let asked = Asked {
         source,
         question,
@@ -99,8 +99,7 @@ impl Asked<'_> {
         let walks = question
             .walks
             .or(matches!(method, Method::Simulation | Method::All).then_some(USUAL_WALKS));
-        let wants_distribution = !self.limits.is_empty()
-            || (!self.levels.is_empty() && (report.has_spread || question.is_mean_only));
+        let wants_distribution = !self.limits.is_empty() || !self.levels.is_empty();
         let wants_equations = match method {
             Method::Auto => report.mean.is_none() || report.has_spread,
             Method::Linear | Method::All => true,
@@ -122,7 +121,7 @@ impl Asked<'_> {
             overall = self.solve(&passage, report)?;
         }
         if wants_distribution {
-            let distribution = passage.distribution();
+            let distribution = passage.distribution().with_mean(report.length());
             for &steps in &self.limits {
                 let chance = distribution.within(steps, question.precision(), budget)?;
                 report.within.push(Within { steps, chance: Quantity::of(&chance) });
@@ -180,11 +179,7 @@ impl Asked<'_> {
         walks: u64,
         report: &mut Passage,
     ) -> Result<(), Halt> {
-        let length = report
-            .mean_given_arrival
-            .as_ref()
-            .or(report.mean.as_ref())
-            .and_then(|mean| mean.approx);
+        let length = report.length();
         if let Some(steps) =
             length.map(|length| length * walks as f64).filter(|&steps| steps > MOST_SIMULATED_STEPS)
         {

@@ -125,8 +125,8 @@ impl Question {
     }
 
     /// The chances to find quantiles at, in order.
-    pub(super) fn levels(&self) -> Result<Vec<RBig>, Error> {
-        let usual = ["0.5", "0.9"].into_iter().filter(|_| !self.is_mean_only);
+    pub(super) fn levels(&self, with_usual: bool) -> Result<Vec<RBig>, Error> {
+        let usual = ["0.5", "0.9"].into_iter().filter(|_| with_usual);
         let level = |text: &str| {
             number::parse(text)
                 .filter(|level| *level > RBig::ZERO && *level <= RBig::ONE)

@@ -140,7 +140,7 @@ impl Race {
             budget,
         )?;
         report.wins = wins.iter().map(Quantity::of).collect();
-        let levels = Question::new().levels().unwrap_or_default();
+        let levels = Question::new().levels(true).unwrap_or_default();
         report.quantiles =
             Quantile::find(&alone.distribution(), &levels, &moments.probability, budget)?;
         Ok(())

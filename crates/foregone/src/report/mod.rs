@@ -2,8 +2,10 @@
 
 mod passage;
 mod position;
+mod quantile;
 mod quantity;
 mod race;
+mod simulation;
 mod solution;
 mod states;
 mod tables;
@@ -13,10 +15,12 @@ use std::fmt::{self, Display};
 use serde::{Serialize, Serializer};
 
 use crate::words;
-pub use passage::{MethodResult, Passage, Quantile, Sampled, Simulation, Within};
+pub use passage::{MethodResult, Passage, Within};
 pub use position::{Diagram, Perft};
+pub use quantile::Quantile;
 pub use quantity::Quantity;
 pub use race::RaceOdds;
+pub use simulation::{Sampled, Simulation};
 pub use solution::{Estimate, MoveValue, Solution, Value};
 pub use states::{StateTable, StateValues};
 pub use tables::{

@@ -2,71 +2,16 @@
 
 use std::fmt;
 
-use foregone_core::{Budget, Halt, excerpt};
-use foregone_formats::number;
-use foregone_markov::{Bounds, Distribution, FirstPassage, Precision, RBig, Sample};
+use foregone_core::excerpt;
+use foregone_markov::{FirstPassage, Precision};
 use serde::{Serialize, Serializer};
 
-use super::{Quantity, Report, count, json, write_rules};
+use super::quantile::by_chance;
+use super::{Quantile, Quantity, Report, Simulation, json, write_rules};
 use crate::chance::plot;
 use crate::error::Fault;
-use crate::words::{alternatives, capitalised, columns, counted, grouped, paragraph, significant};
+use crate::words::{alternatives, capitalised, columns, counted, paragraph, significant};
 use crate::{Chain, Error, Options, Picture};
-
-/// The fewest steps that give a chance of having arrived.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Quantile {
-    /// The chance, as a decimal or a fraction.
-    pub chance: String,
-    /// None if the chance is never reached, or too far to prove.
-    pub steps: Option<u64>,
-    is_never_reached: bool,
-}
-
-impl Quantile {
-    pub(crate) fn find(
-        distribution: &Distribution,
-        levels: &[RBig],
-        overall: &Bounds,
-        budget: &Budget,
-    ) -> Result<Vec<Self>, Halt> {
-        let quantile = |(level, steps): (&RBig, _)| Self {
-            chance: number::write(level),
-            steps,
-            is_never_reached: level >= overall.high(),
-        };
-        Ok(levels
-            .iter()
-            .zip(distribution.quantiles(levels, overall, budget)?)
-            .map(quantile)
-            .collect())
-    }
-
-    pub(super) fn row(&self) -> Vec<String> {
-        let steps = match self.steps {
-            Some(steps) => grouped(steps),
-            None if self.is_never_reached => "never".to_owned(),
-            None => "too far to compute".to_owned(),
-        };
-        vec![
-            if self.chance == "0.5" {
-                "Median".to_owned()
-            } else {
-                format!("Quantile {}", self.chance)
-            },
-            steps,
-            String::new(),
-        ]
-    }
-}
-
-pub(super) fn by_chance<S: Serializer>(
-    quantiles: &[Quantile],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(quantiles.iter().map(|quantile| (&quantile.chance, quantile.steps)))
-}
 
 /// The chance of having arrived after some steps.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,68 +35,6 @@ pub struct MethodResult {
     pub method: String,
     /// The mean.
     pub mean: Quantity,
-}
-
-/// An estimate from a sample, with its 95% confidence interval. It is not proved.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Sampled {
-    /// The estimate.
-    pub estimate: f64,
-    /// The lower end of the interval.
-    pub low: f64,
-    /// Its upper end.
-    pub high: f64,
-}
-
-/// What some simulated walks came to.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Simulation {
-    /// The walks that were run.
-    #[serde(serialize_with = "count")]
-    pub walks: u64,
-    /// Those that arrived. The others reached a state from which they never could.
-    #[serde(serialize_with = "count")]
-    pub arrivals: u64,
-    /// The seed that repeats them.
-    #[serde(serialize_with = "count")]
-    pub seed: u64,
-    /// The chance of arrival.
-    pub probability: Sampled,
-    /// The mean steps of those that arrived, if at least two did.
-    pub mean_given_arrival: Option<Sampled>,
-}
-
-impl Simulation {
-    pub(crate) fn of(sample: &Sample, seed: u64) -> Self {
-        let sampled = |[low, estimate, high]: [f64; 3]| Sampled { estimate, low, high };
-        let (probability, mean_given_arrival) =
-            (sampled(sample.probability()), sample.mean().map(sampled));
-        Self {
-            walks: sample.walks,
-            arrivals: sample.arrivals,
-            seed,
-            probability,
-            mean_given_arrival,
-        }
-    }
-
-    fn rows(&self) -> impl Iterator<Item = Vec<String>> {
-        let row = |label: &str, Sampled { estimate, low, high }: Sampled| {
-            let interval =
-                format!("95% confidence: {} to {}", significant(low, 5), significant(high, 5));
-            vec![label.to_owned(), significant(estimate, 5), interval]
-        };
-        let all_arrived = self.arrivals == self.walks;
-        let walks =
-            vec!["Simulated walks".to_owned(), grouped(self.walks), format!("seed {}", self.seed)];
-        let chance = (!all_arrived).then(|| row("Simulated chance", self.probability));
-        let mean = self.mean_given_arrival.map(|mean| {
-            row(if all_arrived { "Simulated mean" } else { "Simulated mean given arrival" }, mean)
-        });
-        mean.into_iter().chain(chance).chain([walks])
-    }
 }
 
 /// The steps that a walk takes from a start until it first stands on a target.
@@ -235,6 +118,11 @@ impl Passage {
             shows_fractions: false,
             source: (chain.clone(), start, targets),
         }
+    }
+
+    /// About the mean steps of the walks that arrive, if that is known.
+    pub(crate) fn length(&self) -> Option<f64> {
+        self.mean_given_arrival.as_ref().or(self.mean.as_ref()).and_then(|mean| mean.approx)
     }
 
     /// Such as `return to a1` or `reach a1 from h8`, with an ending for the verb.

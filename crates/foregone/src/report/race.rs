@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::passage::{by_chance, quantity_row, variance_rows};
+use super::passage::{quantity_row, variance_rows};
+use super::quantile::by_chance;
 use super::{Quantile, Quantity, Report, json, write_rules};
 use crate::words::{columns, paragraph};
 

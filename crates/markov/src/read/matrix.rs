@@ -129,6 +129,20 @@ impl<'a> Layout<'a> {
         }
     }
 
+    /// Drops the words under a last heading that is one too many.
+    fn drop_notes(&mut self) {
+        let Some(heading) = self.heading.as_mut().filter(|row| row.used() > self.rows.len()) else {
+            return;
+        };
+        let column = heading.used() - 1;
+        let has_number = |row: &Row| row.cells.iter().skip(column).any(|&cell| is_number(cell));
+        if self.rows.iter().any(|row| is_word_at(row, column)) && !self.rows.iter().any(has_number)
+        {
+            self.rows.iter_mut().chain([heading]).for_each(|row| row.cells.truncate(column));
+            self.notices.push("the last column has no numbers, and was left out".to_owned());
+        }
+    }
+
     fn drop_total_column(&mut self) {
         let size = self.rows.len();
         let Some(heading) = self
@@ -153,6 +167,7 @@ pub(super) fn draft<'a>(table: &Table<'a>, reading: Reading) -> Result<Draft<'a>
     }
     let mut layout = Layout::of(table);
     layout.take_numbered_heading();
+    layout.drop_notes();
     layout.drop_total_column();
     let Layout { heading, mut rows, notices } = layout;
     let size = rows.len();

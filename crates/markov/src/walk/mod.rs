@@ -76,6 +76,18 @@ impl Walk {
         self.board
     }
 
+    /// A bound on the squares that one move can pass along one direction.
+    pub fn longest_ride(&self) -> u64 {
+        let sides = self.board.sides.map(u64::from).into_iter();
+        match self.steps.iter().any(|step| step.rides) {
+            false => 1,
+            true if self.wraps => {
+                sides.fold(1, |common, side| common / dashu_base::Gcd::gcd(common, side) * side)
+            }
+            true => sides.max().unwrap_or(1),
+        }
+    }
+
     /// Whether the edges are joined.
     pub fn wraps(&self) -> bool {
         self.wraps
