@@ -40,7 +40,8 @@ pub(crate) fn significant(number: f64, digits: usize) -> String {
             .to_owned()
     };
     match exponent.parse::<isize>() {
-        Ok(exponent @ -5..15) => {
+        Ok(exponent @ -5..10) => {
+            let number = scientific.parse().unwrap_or(number);
             let text =
                 tidy(&format!("{number:.*}", (digits as isize - 1 - exponent).max(0) as usize));
             let (whole, part) = text.split_at(text.find('.').unwrap_or(text.len()));
@@ -164,6 +165,9 @@ mod tests {
             ["40 ms", "75 s", "10 min", "317 years"]
         );
         assert_eq!([disk(55.4e6), memory(1.5 * f64::from(1 << 30))], ["55 MB", "1.5 GiB"]);
+        let figures =
+            [0.012_345_6, 2.0, 123_456.0, 4.319_147e13].map(|number| significant(number, 4));
+        assert_eq!(figures, ["0.01235", "2", "123,500", "4.319e13"]);
         assert_eq!(disk(f64::INFINITY), "over 1e300 PB");
     }
 

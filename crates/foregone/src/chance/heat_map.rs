@@ -193,7 +193,7 @@ fn legend(canvas: &mut Canvas, top: f64, order: &[f64]) {
         ));
     }
     for at in std::collections::BTreeSet::from([0, last / 2, last]) {
-        let (label, along) = (significant(order[at], 4), at as f64 / last.max(1) as f64);
+        let (label, along) = (significant(order[at], 6), at as f64 / last.max(1) as f64);
         canvas.text(
             [MARGIN + along * (LEGEND_WIDTH - text_width(&label, 12.0)), top + 28.0],
             12.0,

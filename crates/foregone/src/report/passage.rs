@@ -237,7 +237,7 @@ impl fmt::Display for Passage {
         for text in self.explanation.iter().cloned().chain(
             self.reason
                 .iter()
-                .map(|reason| capitalised(&format!("the rest is unknown: {reason}."))),
+                .map(|reason| capitalised(&format!("the work stopped early: {reason}."))),
         ) {
             writeln!(f)?;
             paragraph(f, &text)?;

@@ -62,7 +62,7 @@ impl fmt::Display for RaceOdds {
             }
             _ => "The mean turns are not proved.".to_owned(),
         };
-        text.extend(self.reason.iter().map(|reason| format!(" The rest is unknown: {reason}.")));
+        text.extend(self.reason.iter().map(|reason| format!(" The work stopped early: {reason}.")));
         paragraph(f, &text)?;
         let row =
             |label: &str, quantity: &Quantity| quantity_row(label, quantity, self.shows_fractions);
