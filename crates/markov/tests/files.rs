@@ -109,6 +109,9 @@ fn flags_say_what_the_numbers_mean() {
     same("2 1 1\n0 8 2\n0 0 0", Reading { are_weights: true, ..usual }, PLAIN);
     same(".5 0 0\n.25 .8 0\n.25 .2 1", Reading { is_transposed: true, ..usual }, PLAIN);
     same("(0, 0) (1, 0) {}", Reading { is_undirected: true, ..usual }, "0 1\n1 0");
+    let weights = Reading { are_weights: true, ..usual };
+    same(",a,b,c\na,2,1,1\nb,,8,2\nc,,,", weights, PLAIN);
+    assert!(chain("1 2 1\n2 3 1\n3 1 1", weights).notices[0].contains("--format edges"));
     let path = "0 1 0\n.5 0 .5\n0 1 0";
     same("a b\nb c\nc b", Reading { is_undirected: true, ..usual }, path);
     same("(0, 0) (0, 1) {}\n(0, 1) (0, 2) {}", Reading { is_undirected: true, ..usual }, path);

@@ -1,6 +1,7 @@
 //! Reads a chain from a file in any of the usual forms.
 
 mod check;
+mod layout;
 mod listed;
 mod matrix;
 mod models;
@@ -146,7 +147,7 @@ fn table(text: &str, reading: Reading) -> Result<Draft<'_>, InputError> {
             None => {
                 edges::heading_row(&table).is_some()
                     || edges::has_edge_marks(&table)
-                    || !matrix::is_likely(&table)
+                    || !layout::is_likely(&table)
             }
         };
         // Any line with a comma is two names to a reading by spaces, so a list gets no second chance.
@@ -161,7 +162,19 @@ fn table(text: &str, reading: Reading) -> Result<Draft<'_>, InputError> {
             false => matrix::draft(&table, reading),
         };
         match draft {
-            Ok(draft) if first_fault.is_none() || draft.names.len() > 1 => return Ok(draft),
+            Ok(mut draft) if first_fault.is_none() || draft.names.len() > 1 => {
+                // Rows of chances confirm the guess by summing to 1, but weights do not.
+                let is_unchecked = is_list || reading.are_weights || reading.is_undirected;
+                let is_guess = reading.format.is_none() && edges::heading_row(&table).is_none();
+                if is_unchecked && is_guess && layout::is_doubtful(&table) {
+                    let (kind, other) =
+                        if is_list { ("a list of edges", "matrix") } else { ("a matrix", "edges") };
+                    draft.notices.push(format!(
+                        "the table was read as {kind}; if it is not one, use --format {other}"
+                    ));
+                }
+                return Ok(draft);
+            }
             other => first_fault = first_fault.or(other.err()),
         }
     }
