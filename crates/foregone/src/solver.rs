@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::cmp::Reverse;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use foregone_core::{Budget, Halt, Outcome};
 use rustc_hash::FxHashSet;
@@ -12,6 +12,10 @@ use crate::report::{MoveValue, Solution, Value};
 use crate::{Error, Options, Position};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// Enough to read an ordinary answer from tables on disk, however little time was given.
+const LEAST_TIME: Duration = Duration::from_millis(100);
+/// The time to read an answer once the work is over.
+const READING_TIME: Duration = Duration::from_millis(500);
 /// A drawn game never ends, so its line stops at a repetition or at this length.
 const MOST_DRAWN_PLIES: usize = 20;
 
@@ -57,13 +61,14 @@ pub(crate) fn solve<F: Family>(
     memory: &mut Memory,
     options: &Options,
 ) -> Result<(), Error> {
-    let budget = options.budget(Some(DEFAULT_TIME));
+    let mut budget = options.budget(Some(DEFAULT_TIME));
+    budget.deadline = budget.deadline.map(|deadline| deadline.max(Instant::now() + LEAST_TIME));
     let kept = memory.take().filter(|kept| kept.0 == solution.game);
     let mut oracle: Box<F::Oracle> = match kept.and_then(|kept| kept.1.downcast().ok()) {
         Some(oracle) => oracle,
         None => Box::new(game.oracle(options)?),
     };
-    let mut reader = Reader { game, oracle: &mut *oracle, budget: &budget, probes: 0 };
+    let mut reader = Reader { game, oracle: &mut *oracle, budget };
     let finished = reader.finish(root, solution, options);
     *memory = Some((solution.game.clone(), oracle));
     match finished {
@@ -80,8 +85,7 @@ pub(crate) fn solve<F: Family>(
 struct Reader<'a, F: Family> {
     game: &'a F,
     oracle: &'a mut F::Oracle,
-    budget: &'a Budget,
-    probes: u64,
+    budget: Budget,
 }
 
 impl<F: Family> Reader<'_, F> {
@@ -91,21 +95,34 @@ impl<F: Family> Reader<'_, F> {
         solution: &mut Solution,
         options: &Options,
     ) -> Result<(), Stop> {
-        if self.read(root, solution)? {
+        if self.oracle.outcome(root, &self.budget)?.is_some() && self.read(root, solution)? {
             return Ok(());
         }
-        self.oracle.learn(root, options, self.budget)?;
-        match self.read(root, solution)? {
-            true => Ok(()),
-            false => {
+        let learnt = self.oracle.learn(root, options, &self.budget);
+        if let Err(Stop::Failed(_)) = learnt {
+            return learnt;
+        }
+        // Where nothing was learnt the moves may still tell something, but are worth only a glance.
+        let glance = Instant::now() + READING_TIME;
+        self.budget.deadline = match learnt {
+            Ok(()) => self.budget.deadline.map(|deadline| deadline.max(glance)),
+            Err(_) => Some(glance),
+        };
+        match self.read(root, solution) {
+            Ok(true) => Ok(()),
+            Ok(false) => {
+                learnt?;
+                self.budget.check()?;
                 Err(Stop::Undecided("a table was removed while it was in use".to_owned(), None))
             }
+            Err(undecided @ Stop::Undecided(..)) => learnt.and(Err(undecided)),
+            Err(failed) => Err(failed),
         }
     }
 
     /// Records all that is known now, and says whether that is all that was asked.
     fn read(&mut self, root: &F::Position, solution: &mut Solution) -> Result<bool, Stop> {
-        let mut outcome = self.oracle.outcome(root, self.budget)?;
+        let mut outcome = self.oracle.outcome(root, &self.budget)?;
         solution.set(outcome);
         if outcome.is_some() && !solution.has_moves {
             return Ok(true);
@@ -140,22 +157,25 @@ impl<F: Family> Reader<'_, F> {
         Ok(named)
     }
 
-    /// What the move to `child` is worth to its player, if that is known.
-    fn worth(&mut self, child: &F::Position) -> Result<Option<Outcome>, Stop> {
-        /// Any ordinary answer is read in full however little time is left.
-        const PROBES_BETWEEN_CHECKS: u64 = 1 << 12;
-        self.probes += 1;
-        if self.probes.is_multiple_of(PROBES_BETWEEN_CHECKS) {
-            self.budget.check()?;
+    /// Where a move leads and what it is worth to its player, if that can be found in time.
+    fn try_move(
+        &mut self,
+        from: &F::Position,
+        chosen: &F::Move,
+    ) -> Result<Option<(F::Position, Outcome)>, Stop> {
+        match self.budget.check() {
+            Err(Halt::OutOfTime) => return Ok(None),
+            other => other?,
         }
-        Ok(self.oracle.outcome(child, self.budget)?.map(Outcome::for_parent))
+        let child = self.game.play(from, chosen);
+        Ok(self.oracle.outcome(&child, &self.budget)?.map(|outcome| (child, outcome.for_parent())))
     }
 
     /// Each move's name and worth, best first. An unknown one comes between draws and losses.
     fn choices(&mut self, position: &F::Position) -> Result<Vec<(String, Option<Outcome>)>, Stop> {
         let mut choices = Vec::new();
         for (name, chosen) in self.named_moves(position)? {
-            choices.push((name, self.worth(&self.game.play(position, &chosen))?));
+            choices.push((name, self.try_move(position, &chosen)?.map(|known| known.1)));
         }
         choices.sort_by_key(|&(_, outcome)| Reverse((outcome.unwrap_or(Outcome::Draw), outcome)));
         Ok(choices)
@@ -175,8 +195,9 @@ impl<F: Family> Reader<'_, F> {
             let (moves, mut best) = (self.named_moves(&position)?, None);
             let is_over = moves.is_empty();
             for (name, chosen) in moves {
-                let child = self.game.play(&position, &chosen);
-                if self.worth(&child)? == Some(outcome) {
+                if let Some((child, _)) =
+                    self.try_move(&position, &chosen)?.filter(|known| known.1 == outcome)
+                {
                     best = Some((name, child));
                     break;
                 }

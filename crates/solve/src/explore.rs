@@ -42,7 +42,7 @@ pub fn explore<G: Game>(
     while let Some(position) = positions.get_index(nodes.len()).cloned() {
         let moves = game.moves(&position)?;
         for chosen in &moves {
-            if child_and_parent.len().is_multiple_of(64) {
+            if heap_bytes > 0 || child_and_parent.len().is_multiple_of(64) {
                 budget.check()?;
             }
             let bytes = positions.len() * position_bytes + child_and_parent.len() * move_bytes;

@@ -34,7 +34,7 @@ fn victim(
     let number = scene.first_met(from, direction, piece, Some(origin))?;
     let (square, prey) = scene.position.pieces[number];
     let behind = scene.rules.board.step(square, direction, 1)?;
-    let is_open = behind == origin || scene.position.find(behind).is_none();
+    let is_open = behind == origin || scene.find(behind).is_none();
     (is_open && scene.rules.may_take(piece, prey)).then_some(number)
 }
 

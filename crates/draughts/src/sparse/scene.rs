@@ -17,6 +17,8 @@ pub(super) struct Scene<'a> {
     pub(super) position: &'a Position,
     /// The pieces sorted along each family of diagonals. Only flying kings need it.
     diagonals: [OnceCell<SmallVec<[Entry; 4]>>; 2],
+    /// For a crowded board, each square's piece number plus one, or 0. Otherwise it is empty.
+    grid: Vec<u32>,
 }
 
 fn diagonal_through(square: Square, falling: bool) -> i64 {
@@ -26,7 +28,25 @@ fn diagonal_through(square: Square, falling: bool) -> i64 {
 
 impl<'a> Scene<'a> {
     pub(super) fn new(rules: &'a Rules, position: &'a Position) -> Self {
-        Self { rules, position, diagonals: Default::default() }
+        /// With fewer pieces than this, or more squares to each piece, searching is as quick.
+        const CROWD: usize = 16;
+        let (board, pieces) = (rules.board, position.pieces());
+        let mut grid = Vec::new();
+        if pieces.len() >= CROWD && board.squares() <= (CROWD * pieces.len()) as u64 {
+            grid.resize(board.squares() as usize, 0);
+            for (placed, number) in pieces.iter().zip(1..) {
+                grid[board.index(placed.0) as usize] = number;
+            }
+        }
+        Self { rules, position, diagonals: Default::default(), grid }
+    }
+
+    /// The number of the piece on a dark square.
+    pub(super) fn find(&self, square: Square) -> Option<usize> {
+        match self.grid.is_empty() {
+            true => self.position.find(square),
+            false => (self.grid[self.rules.board.index(square) as usize] as usize).checked_sub(1),
+        }
     }
 
     /// The pieces of the side to move.
@@ -49,7 +69,7 @@ impl<'a> Scene<'a> {
     ) -> Option<usize> {
         let stands = |&number: &usize| Some(self.position.pieces[number].0) != lifted;
         if !self.rules.flies(piece) {
-            return self.position.find(self.rules.board.step(from, direction, 1)?).filter(stands);
+            return self.find(self.rules.board.step(from, direction, 1)?).filter(stands);
         }
         let falling = direction.is_down() == direction.is_right();
         let sorted = self.diagonals[usize::from(falling)].get_or_init(|| {

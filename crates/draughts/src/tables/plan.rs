@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::folder::Folder;
 use super::material::{Material, Slice};
+use crate::bitboard::Bitboards;
 use crate::kernel;
 use crate::rules::Rules;
 
@@ -56,7 +57,8 @@ pub struct Plan {
 /// Rough rates on one core of a recent server, for estimates only.
 const DISK_BYTES_PER_CELL: f64 = 0.4;
 pub(crate) const WRITE_SECONDS_PER_CELL: f64 = 4e-9;
-const GENERAL_SECONDS_PER_CELL: f64 = 0.8e-6;
+const GENERAL_SECONDS_PER_CELL: f64 = 1e-6;
+const SPARSE_SECONDS_PER_CELL: f64 = 2.5e-6;
 /// The program itself, and each thread's buffers for compression.
 const BASE_MEMORY_BYTES: f64 = (12 << 20) as f64;
 const THREAD_MEMORY_BYTES: f64 = (6 << 20) as f64;
@@ -73,10 +75,11 @@ fn cost(rules: &Rules, method: Method, material: Material) -> Cost {
         }
         Method::General => {
             let working = cells * (foregone_solve::BYTES_PER_POSITION + 1) as f64;
-            (
-                cells * GENERAL_SECONDS_PER_CELL,
-                working + 2.0 * cells_of(material.stored_exits(board)),
-            )
+            let rate = match Bitboards::<u128>::new(*rules) {
+                Some(_) => GENERAL_SECONDS_PER_CELL,
+                None => SPARSE_SECONDS_PER_CELL,
+            };
+            (cells * rate, working + 2.0 * cells_of(material.stored_exits(board)))
         }
     };
     let memory_bytes = memory_bytes + BASE_MEMORY_BYTES + threads * THREAD_MEMORY_BYTES;

@@ -201,8 +201,15 @@ impl Solution {
 
     fn write_moves(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let heading = format!("Value for {}, in plies", capitalised(&self.to_move));
-        let rows = self.moves.iter().map(|found| vec![found.name.clone(), found.worth()]);
-        let rows: Vec<_> = [vec!["Move".to_owned(), heading]].into_iter().chain(rows).collect();
+        let (known, unknown): (Vec<_>, Vec<_>) =
+            self.moves.iter().partition(|found| found.value != Value::Unknown);
+        let mut rows = vec![vec!["Move".to_owned(), heading]];
+        rows.extend(known.iter().map(|found| vec![found.name.clone(), found.worth()]));
+        rows.extend(
+            (!unknown.is_empty()).then(|| {
+                vec![counted(unknown.len(), "other", "others"), Value::Unknown.to_string()]
+            }),
+        );
         writeln!(f)?;
         columns(f, 2, &rows)
     }
