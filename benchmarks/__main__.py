@@ -2,10 +2,10 @@
 
 import argparse
 
-from . import chains, draughts
+from . import chains, draughts, games
 from .harness import Bench
 
-SUITES = {**draughts.SUITES, **chains.SUITES}
+SUITES = {**draughts.SUITES, **chains.SUITES, **games.SUITES}
 
 
 def main() -> None:

@@ -33,7 +33,7 @@ class Run:
 
 
 def run(command: Sequence[str]) -> Run:
-    """Times a command that prints JSON."""
+    """Times a command that prints JSON. Several lines of it become a list."""
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
         process = subprocess.Popen(command, stdout=output)
@@ -44,7 +44,9 @@ def run(command: Sequence[str]) -> Run:
             raise SystemExit(f"{' '.join(command)} exited with {process.returncode}")
         output.seek(0)
         peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return Run(json.load(output), usage.ru_utime, usage.ru_stime, wall, peak_bytes)
+        lines = [json.loads(line) for line in output]
+        answer = lines[0] if len(lines) == 1 else lines
+        return Run(answer, usage.ru_utime, usage.ru_stime, wall, peak_bytes)
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,9 @@ use crate::units;
 const EXAMPLES: &str = "\
 Examples:
   foregone solve checkers \"W:WK27,K23:BK28,12\"
-  foregone show international --moves \"32-28 19-23\"
+  foregone solve connect4 4453
+  foregone count tictactoe
+  foregone play tictactoe:4x4,line=3
   foregone tables build checkers --pieces 5
   foregone walk knight
 
@@ -36,7 +38,27 @@ Examples:
 const SHOW_EXAMPLES: &str = "\
 Examples:
   foregone show checkers --moves \"11-15 23-19\"
-  foregone show pool:10x8,priority=most --picture board.svg";
+  foregone show pool:10x8,priority=most --picture board.svg
+  foregone show tictactoe XO./.../... --picture values.svg
+  foregone show tictactoe --tree tree.dot --depth 2";
+
+const COUNT_EXAMPLES: &str = "\
+Examples:
+  foregone count tictactoe
+  foregone count connect4 --depth 8
+  foregone count checkers --placements";
+
+const ODDS_EXAMPLES: &str = "\
+Examples:
+  foregone odds tictactoe
+  foregone odds connect4:4x4 --mover best
+  foregone odds checkers:4x4 --exact";
+
+const PLAY_EXAMPLES: &str = "\
+Examples:
+  foregone play tictactoe
+  foregone play connect4:6x5 --second
+  foregone play checkers \"W:WK27,K23:BK28,12\"";
 
 const TABLES_EXAMPLES: &str = "\
 Examples:
@@ -85,12 +107,42 @@ pub(crate) enum Command {
     Solve(Solve),
     /// Draw a position and list its moves
     #[command(after_help = SHOW_EXAMPLES)]
-    Show {
+    Show(Show),
+    /// Count the positions and games that play can reach
+    #[command(after_help = COUNT_EXAMPLES)]
+    Count {
         #[command(flatten)]
         subject: Subject,
-        /// Also draw it in a .svg or .png file
-        #[arg(long, value_name = "FILE", value_parser = PictureFile::parse, value_hint = ValueHint::FilePath)]
-        picture: Option<PictureFile>,
+        /// Count only what lies within this many plies
+        #[arg(long, value_name = "D")]
+        depth: Option<u32>,
+        /// Count every arrangement of the pieces by formula, reachable or not
+        #[arg(long, conflicts_with_all = ["depth", "position", "moves"])]
+        placements: bool,
+    },
+    /// Give the chance of each result when one side or both move at random
+    #[command(after_help = ODDS_EXAMPLES)]
+    Odds {
+        #[command(flatten)]
+        subject: Subject,
+        /// How the side to move plays
+        #[arg(long, value_name = "PLAYER", value_enum, default_value_t, ignore_case = true)]
+        mover: Player,
+        /// How the other side plays
+        #[arg(long, value_name = "PLAYER", value_enum, default_value_t, ignore_case = true)]
+        opponent: Player,
+        /// Insist on fractions, and print them in full
+        #[arg(long)]
+        exact: bool,
+    },
+    /// Play against an opponent that never errs, with hints and undo
+    #[command(after_help = PLAY_EXAMPLES)]
+    Play {
+        #[command(flatten)]
+        subject: Subject,
+        /// Let the opponent make the first move
+        #[arg(long)]
+        second: bool,
     },
     /// Count the lines of play of one length
     #[command(after_help = PERFT_EXAMPLES)]
@@ -124,7 +176,8 @@ pub(crate) enum Command {
 #[derive(Args)]
 pub(crate) struct GameName {
     /// NAME[:WIDTHxHEIGHT][,option=value...]. The names are checkers, international, russian,
-    /// brazilian, pool, italian, spanish and canadian
+    /// brazilian, pool, italian, spanish, canadian, tictactoe and connect4. Or graph:FILE, or a
+    /// rules file that ends in .toml
     #[arg(value_parser = Suggested(Game::names), hide_possible_values = true)]
     #[allow(rustdoc::broken_intra_doc_links, reason = "this is help text")]
     pub(crate) game: String,
@@ -134,7 +187,7 @@ pub(crate) struct GameName {
 pub(crate) struct Subject {
     #[command(flatten)]
     pub(crate) name: GameName,
-    /// A FEN or a drawn board; @FILE to read it from a file, or - from standard input
+    /// A FEN, a drawn board, the columns played or a vertex; @FILE to read it from a file, or - from standard input
     /// [default: the start]
     pub(crate) position: Option<String>,
     /// Play these moves first, such as "11-15 23-19"
@@ -155,6 +208,42 @@ pub(crate) struct Solve {
     /// Also draw the answer in a .svg or .png file
     #[arg(long, value_name = "FILE", value_parser = PictureFile::parse, value_hint = ValueHint::FilePath)]
     pub(crate) picture: Option<PictureFile>,
+}
+
+#[derive(Args)]
+pub(crate) struct Show {
+    #[command(flatten)]
+    pub(crate) subject: Subject,
+    /// Also draw it in a .svg or .png file, with the values that are found in 2s or --time
+    #[arg(long, value_name = "FILE", value_parser = PictureFile::parse, value_hint = ValueHint::FilePath)]
+    pub(crate) picture: Option<PictureFile>,
+    /// Leave the values out of the picture
+    #[arg(long, requires = "picture")]
+    pub(crate) no_values: bool,
+    /// Also write the game tree for Graphviz, as DOT; - prints it in place of the board
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(crate) tree: Option<PathBuf>,
+    /// The plies in the tree
+    #[arg(long, value_name = "D", default_value_t = 2, requires = "tree")]
+    pub(crate) depth: u32,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub(crate) enum Player {
+    /// Any legal move, each with the same chance
+    #[default]
+    Random,
+    /// Keeps the value, then has the best chance to win, then to draw
+    Best,
+}
+
+impl From<Player> for foregone::Player {
+    fn from(player: Player) -> Self {
+        match player {
+            Player::Random => Self::Random,
+            Player::Best => Self::Best,
+        }
+    }
 }
 
 #[derive(Subcommand)]
@@ -186,7 +275,7 @@ pub(crate) struct Selection {
 pub(crate) struct Building {
     #[command(flatten)]
     pub(crate) name: GameName,
-    /// Every table of 2 to N pieces
+    /// Every table of 2 to N pieces. A game such as connect4:5x4 is stored whole, and takes none
     #[arg(long, value_name = "N")]
     pub(crate) pieces: Option<u32>,
     /// The code to build with. Each writes the same bytes

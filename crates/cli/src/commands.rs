@@ -1,13 +1,19 @@
 //! Carries out each command.
 
 use std::path::Path;
+use std::time::Duration;
 
 use clap::CommandFactory;
-use foregone::{Error, Game, Options, Position, Solution, Solver, Tables, Text};
+use foregone::{
+    Error, ErrorKind, Game, OddsQuestion, Options, Position, Solution, Solver, Tables, Text,
+};
 
-use crate::arguments::{Arguments, Command, Common, GameName, Solve, Subject, TablesCommand};
-use crate::batch;
+use crate::arguments::{Arguments, Command, Common, GameName, Show, Solve, Subject, TablesCommand};
 use crate::output::{self, Exit, Output};
+use crate::{batch, picture, play};
+
+/// The time that `show` spends on values, unless it is given one.
+const SHOWING_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) fn run(
     Arguments { command, common }: Arguments,
@@ -16,15 +22,26 @@ pub(crate) fn run(
     let options = options(&common, output);
     match command {
         Command::Solve(request) => solve(&request, options, output),
-        Command::Show { subject, picture } => {
-            let position = position(&subject)?;
-            let diagram = position.diagram()?;
-            picture.map(|file| file.save(&position.picture()?)).transpose()?;
-            output.report(&diagram)
+        Command::Show(request) => {
+            show(&request, options.time(common.time.unwrap_or(SHOWING_TIME)), output)
+        }
+        Command::Count { subject, placements: true, .. } => {
+            output.report(&game(&subject.name, output)?.placements(&options)?)
+        }
+        Command::Count { subject, depth, .. } => {
+            output.report(&position(&subject, output)?.count(depth, &options)?)
+        }
+        Command::Odds { subject, mover, opponent, exact } => {
+            let question =
+                OddsQuestion::new().mover(mover.into()).opponent(opponent.into()).exact(exact);
+            output.report(&position(&subject, output)?.odds(&question, &options)?)
+        }
+        Command::Play { subject, second } => {
+            play::run(position(&subject, output)?, second, Solver::new(options), output)
         }
         Command::Perft { subject, depth, paths } => {
             let count = if paths { Position::perft_paths } else { Position::perft };
-            output.report(&count(&position(&subject)?, depth, &options)?)
+            output.report(&count(&position(&subject, output)?, depth, &options)?)
         }
         Command::Tables(command) => tables(command, &options, output),
         Command::Walk(walk) => walk.run(&options, output),
@@ -63,8 +80,12 @@ pub(crate) fn read(path: &Path) -> Result<Text, Error> {
     }
 }
 
-fn position(subject: &Subject) -> Result<Position, Error> {
-    let game = Game::new(&subject.name.game)?;
+fn game(name: &GameName, output: &Output) -> Result<Game, Error> {
+    Game::new(&name.game).inspect(|game| output.notify(game.notices()))
+}
+
+fn position(subject: &Subject, output: &Output) -> Result<Position, Error> {
+    let game = game(&subject.name, output)?;
     let position = match subject.position.as_deref() {
         None => game.start()?,
         Some(text) if text == "-" || text.starts_with('@') => {
@@ -89,13 +110,38 @@ fn solve(request: &Solve, options: Options, output: &Output) -> Result<Exit, Err
         if request.no_moves { solver.value(position) } else { solver.solve(position) }
     };
     if let Some(path) = &request.batch {
-        let game = Game::new(&request.subject.name.game)?;
+        let game = game(&request.subject.name, output)?;
         let answer = |position| answer(&play_on(position, &request.subject)?);
         return batch::solve(&game, &read(path)?, answer, output);
     }
-    let solution = answer(&position(&request.subject)?)?;
+    let solution = answer(&position(&request.subject, output)?)?;
     request.picture.as_ref().map(|file| file.save(&solution.picture()?)).transpose()?;
     output.report(&solution)
+}
+
+fn show(request: &Show, options: Options, output: &Output) -> Result<Exit, Error> {
+    let (position, mut solver) = (position(&request.subject, output)?, Solver::new(options));
+    if let Some(file) = &request.picture {
+        file.save(&if request.no_values {
+            position.picture()?
+        } else {
+            solver.solve(&position)?.picture()?
+        })?;
+    }
+    if let Some(path) = &request.tree {
+        let tree = solver.tree(&position, request.depth)?;
+        if path == "-" && !output.is_json() {
+            return output.report_as(&position.diagram()?, tree.dot());
+        } else if path == "-" {
+            return Err(Error::new(
+                ErrorKind::Input,
+                "the tree and the JSON cannot both be printed",
+            )
+            .with_fix("name a file for --tree"));
+        }
+        picture::save(path, Ok(tree.dot().into()))?;
+    }
+    output.report(&position.diagram()?)
 }
 
 fn tables(command: TablesCommand, options: &Options, output: &Output) -> Result<Exit, Error> {

@@ -7,6 +7,7 @@ mod chance;
 mod commands;
 mod output;
 mod picture;
+mod play;
 mod progress;
 mod units;
 

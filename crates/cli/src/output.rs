@@ -40,6 +40,16 @@ impl Output {
         Self { json, progress: Arc::new(ProgressLine::new(quiet)) }
     }
 
+    pub(crate) fn is_json(&self) -> bool {
+        self.json
+    }
+
+    pub(crate) fn notify(&self, notices: &[String]) {
+        for notice in notices {
+            let _ = writeln!(io::stderr(), "note: {notice}");
+        }
+    }
+
     pub(crate) fn progress_listener(&self) -> impl Fn(Progress<'_>) + Send + Sync + 'static {
         let line = self.progress.clone();
         move |progress| line.show(progress)
@@ -56,9 +66,7 @@ impl Output {
     /// Prints a whole answer in a form of its own.
     pub(crate) fn report_as(&self, report: &impl Report, text: &str) -> Result<Exit, Error> {
         self.progress.clear();
-        for notice in report.notices() {
-            let _ = writeln!(io::stderr(), "note: {notice}");
-        }
+        self.notify(report.notices());
         print(text)?;
         Ok(if report.is_decided() { Exit::Answered } else { Exit::Undecided })
     }

@@ -1,6 +1,6 @@
 //! Saves a picture as SVG or PNG.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use foregone::{Error, ErrorKind, Picture};
 use resvg::{tiny_skia, usvg};
@@ -29,10 +29,18 @@ impl PictureFile {
 
     pub(crate) fn save(&self, picture: &Picture) -> Result<(), Error> {
         let bytes = if self.is_png { png(picture) } else { Ok(picture.svg().as_bytes().to_vec()) };
-        bytes.and_then(|bytes| Ok(std::fs::write(&self.path, bytes)?)).map_err(|reason| {
-            Error::new(ErrorKind::File, format!("cannot write {}: {reason}", self.path.display()))
-        })
+        save(&self.path, bytes)
     }
+}
+
+/// Writes a file, unless its contents could not be made.
+pub(crate) fn save(
+    path: &Path,
+    bytes: Result<Vec<u8>, Box<dyn std::error::Error>>,
+) -> Result<(), Error> {
+    bytes.and_then(|bytes| Ok(std::fs::write(path, bytes)?)).map_err(|reason| {
+        Error::new(ErrorKind::File, format!("cannot write {}: {reason}", path.display()))
+    })
 }
 
 fn png(picture: &Picture) -> Result<Vec<u8>, Box<dyn std::error::Error>> {

@@ -37,7 +37,7 @@ impl ProgressLine {
         let timing = state.get_or_insert(Timing { started: now, last_shown: None });
         let elapsed = now - timing.started;
         let is_due = match timing.last_shown {
-            None => elapsed.as_secs_f64() + progress.seconds_left > LEAST_SECONDS,
+            None => elapsed.as_secs_f64() + progress.seconds_left.unwrap_or(0.0) > LEAST_SECONDS,
             Some(last) if self.is_terminal => now - last > REDRAW_EVERY,
             Some(last) => now - last > (elapsed / 5).clamp(LOG_EVERY[0], LOG_EVERY[1]),
         };
@@ -47,8 +47,10 @@ impl ProgressLine {
         timing.last_shown = Some(now);
         let text = match self.is_terminal {
             true => {
-                let bar = "#".repeat((progress.fraction * BAR_WIDTH as f64) as usize);
-                format!("\r{:LINE_WIDTH$.LINE_WIDTH$}", format!("[{bar:-<BAR_WIDTH$}] {progress}"))
+                let bar =
+                    progress.fraction.map(|done| "#".repeat((done * BAR_WIDTH as f64) as usize));
+                let bar = bar.map(|bar| format!("[{bar:-<BAR_WIDTH$}] ")).unwrap_or_default();
+                format!("\r{:LINE_WIDTH$.LINE_WIDTH$}", format!("{bar}{progress}"))
             }
             false => format!("{progress}\n"),
         };

@@ -173,7 +173,7 @@ fn a_picture_shows_the_pieces_and_the_values() {
     let desk = Desk::new();
     desk.answer(&["solve", "checkers", FIRST_POSITION, "--picture", "answer.svg"]);
     let svg = std::fs::read_to_string(desk.path("answer.svg")).unwrap();
-    assert_eq!((svg.matches("<use ").count(), svg.matches("<polyline").count()), (4, 1));
+    assert_eq!((svg.matches("<use ").count(), svg.matches("<polyline").count()), (4, 6));
     assert!(svg.contains(">win in 57<"));
     desk.answer(&["show", "checkers:100000x100000", "W:WK1:BK5000000000", "--picture", "far.PNG"]);
     assert!(std::fs::read(desk.path("far.PNG")).unwrap().starts_with(b"\x89PNG"));

@@ -75,6 +75,9 @@ pub struct Status<'a> {
 pub trait Progress: Sync {
     /// Called often, so it should be cheap.
     fn update(&self, status: Status<'_>);
+
+    /// The same for a job whose size is not known.
+    fn note(&self, _task: &str, _positions: u64) {}
 }
 
 /// Ignores progress.

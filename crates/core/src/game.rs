@@ -91,6 +91,39 @@ pub trait Notation: Game {
     fn write_moves(&self, moves: &[Self::Move]) -> Vec<String>;
 }
 
+/// A game whose board can be turned or reflected without changing play. Colours are never swapped.
+///
+/// The symmetries form a group, and are numbered from 0, the identity. By default it is the only one.
+pub trait Symmetric: Game<Position: Ord> + Sized {
+    /// The number of symmetries.
+    fn symmetries(&self) -> usize {
+        1
+    }
+
+    /// A position under a symmetry other than the identity.
+    fn image(&self, position: &Self::Position, _symmetry: usize) -> Self::Position {
+        position.clone()
+    }
+
+    /// The game with only the symmetries that leave a position as it is, unless all do.
+    fn fixing(&self, _position: &Self::Position) -> Option<Self> {
+        None
+    }
+
+    /// The one position that stands for all that are equivalent to this.
+    #[inline]
+    fn representative(&self, position: Self::Position) -> Self::Position {
+        let least = (1..self.symmetries()).map(|symmetry| self.image(&position, symmetry)).min();
+        least.filter(|least| *least < position).unwrap_or(position)
+    }
+
+    /// The number of positions that are equivalent to this, itself included.
+    fn class_size(&self, position: &Self::Position) -> u32 {
+        let fixes = |&symmetry: &usize| self.image(position, symmetry) == *position;
+        (self.symmetries() / (1 + (1..self.symmetries()).filter(fixes).count())) as u32
+    }
+}
+
 /// A game whose positions fall into numbered slices, such as one for each material.
 ///
 /// Play may cycle within a *family* of slices, but never returns to a family that it has left.

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::{Game, Notation, Sliced};
+use crate::{Game, Notation, Sliced, Symmetric};
 
 /// The positions met in seeded random games from `start`.
 pub fn random_positions<G: Game>(
@@ -62,6 +62,29 @@ pub fn check_notation<G: Notation>(game: &G, position: &G::Position) {
         let expected = game.play(position, chosen);
         assert_eq!(game.play_text(position, &name), Ok(expected), "{name} in {text}");
     }
+}
+
+/// Each symmetry maps moves to moves and keeps the ending, and all images have one representative.
+pub fn check_symmetries<G: Symmetric>(game: &G, position: &G::Position) {
+    let children = |parent: &G::Position, map: &dyn Fn(G::Position) -> G::Position| {
+        let mut found = Vec::new();
+        game.visit_children(parent, |child| found.push(map(child))).expect("few moves");
+        found.sort();
+        found
+    };
+    let mut class = vec![position.clone()];
+    for symmetry in 1..game.symmetries() {
+        let image = game.image(position, symmetry);
+        let mapped = children(position, &|child| game.image(&child, symmetry));
+        assert_eq!(children(&image, &|child| child), mapped, "{position:?} under {symmetry}");
+        assert!(!mapped.is_empty() || game.ending(&image) == game.ending(position));
+        assert_eq!(game.representative(image.clone()), game.representative(position.clone()));
+        class.push(image);
+    }
+    class.sort();
+    class.dedup();
+    assert_eq!(game.class_size(position) as usize, class.len());
+    assert_eq!(game.fixing(position).as_ref().unwrap_or(game).class_size(position), 1);
 }
 
 /// The index finds an equivalent position again, and parents and children agree.

@@ -16,6 +16,48 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// Below every real win and above a draw, so that reaching it means to win at all.
+    pub const ANY_WIN: Self = Self::Win(1 << 30);
+    /// Above every real loss and below a draw.
+    pub const ANY_LOSS: Self = Self::Loss(1 << 30);
+
+    /// The outcome of a game that is over, from its [`Outcome::sign`].
+    pub fn ended(sign: Ordering) -> Self {
+        match sign {
+            Ordering::Greater => Self::Win(0),
+            Ordering::Equal => Self::Draw,
+            Ordering::Less => Self::Loss(0),
+        }
+    }
+
+    /// The least outcome that is better than this.
+    #[must_use]
+    pub fn just_above(self) -> Self {
+        match self {
+            Self::Win(plies) => Self::Win(plies.saturating_sub(1)),
+            Self::Draw => Self::ANY_WIN,
+            _ if self >= Self::ANY_LOSS => Self::Draw,
+            Self::Loss(plies) => Self::Loss(plies + 1),
+        }
+    }
+
+    /// The outcome of the position after a move that is worth this, which is not over in 0 plies.
+    #[must_use]
+    pub fn for_child(self) -> Self {
+        match self {
+            _ if self == Self::ANY_WIN => Self::ANY_LOSS,
+            _ if self == Self::ANY_LOSS => Self::ANY_WIN,
+            Self::Win(plies) => Self::Loss(plies.saturating_sub(1)),
+            Self::Draw => Self::Draw,
+            Self::Loss(plies) => Self::Win(plies.saturating_sub(1)),
+        }
+    }
+
+    /// Greater, equal or less for a win, a draw or a loss, however long it takes.
+    pub fn sign(self) -> Ordering {
+        self.cmp(&Self::Draw)
+    }
+
     /// What a move to this position is worth to the player who makes it.
     #[must_use]
     pub fn for_parent(self) -> Self {

@@ -111,6 +111,19 @@ pub fn accelerated<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// Starts to bring something into the cache, and does not wait for it.
+#[inline(always)]
+pub fn prefetch<T>(place: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch reads and writes nothing.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(place).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = place;
+}
+
 /// The vector for any processor and either width of cell.
 #[derive(Clone, Copy)]
 pub struct Portable<C>([C; WIDTH]);

@@ -162,6 +162,17 @@ impl Board {
         if self.is_dark(first) { first } else { at(2 * index + 1) }
     }
 
+    /// Whether swapping left and right keeps the dark squares dark. No other symmetry keeps the
+    /// way that men move.
+    pub(crate) fn has_mirror(self) -> bool {
+        self.width % 2 == 1
+    }
+
+    /// The square with left and right swapped.
+    pub(crate) fn mirror(self, square: Square) -> Square {
+        Square { column: self.width - 1 - square.column, ..square }
+    }
+
     /// How many steps fit between a square and the edge.
     pub(crate) fn room(self, from: Square, direction: Direction) -> u32 {
         let rows = if direction.is_down() { self.height - 1 - from.row } else { from.row };

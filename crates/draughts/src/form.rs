@@ -1,6 +1,6 @@
 //! What the bitboard and sparse forms of a game have in common, and the choice between them.
 
-use foregone_core::Game;
+use foregone_core::Symmetric;
 
 use crate::bitboard::Bitboards;
 use crate::board::{Piece, Side};
@@ -8,7 +8,7 @@ use crate::rules::Rules;
 use crate::sparse::{Position, Sparse};
 
 /// One way to hold draughts positions.
-pub trait Form: Game<Move: Sync> + Clone + Send + 'static {
+pub trait Form: Symmetric<Move: Sync> + Clone + Send + 'static {
     /// The rules.
     fn rules(&self) -> &Rules;
 

@@ -6,6 +6,7 @@ mod form;
 mod kernel;
 mod naming;
 mod notation;
+mod placements;
 mod rules;
 mod sparse;
 pub mod tables;

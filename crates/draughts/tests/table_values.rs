@@ -123,7 +123,9 @@ fn tables_agree_with_a_search_that_has_no_index() {
             (Prober::new(tables.folder.clone(), 1 << 20), Budget::unlimited());
         for _ in 0..6 {
             let root = random_position(&mut random, &game, pieces as usize);
-            for (position, outcome) in explore(&game, &root, 0, &budget).unwrap().iter() {
+            for (position, outcome) in
+                explore(&game, &root, Default::default(), &budget).unwrap().iter()
+            {
                 let text = game.write_position(position);
                 assert_eq!(prober.outcome(position, &budget).unwrap(), Some(outcome), "{text}");
             }

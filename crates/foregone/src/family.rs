@@ -1,11 +1,19 @@
 //! What a family of games supplies, so that one solver and one set of reports serve them all.
 
-use foregone_core::{Budget, Halt, Notation, Outcome};
+use std::ops::ControlFlow;
+
+use foregone_core::{Budget, Halt, Notation, Outcome, Symmetric};
+use foregone_markov::UBig;
+use foregone_solve::Census;
+use foregone_solve::search::{UNKNOWN, Window};
 
 use crate::error::Fault;
 use crate::report::{Estimate, Solution};
 use crate::tables::TableSet;
 use crate::{Error, Options, Picture};
+
+/// Past this many cells, a naive bound is too long to be worth printing.
+pub(crate) const MOST_BOUND_CELLS: usize = 4096;
 
 /// What every answer says of its game.
 #[derive(Clone, Debug)]
@@ -16,18 +24,32 @@ pub(crate) struct Names {
     pub(crate) short: String,
     /// The rules in a sentence.
     pub(crate) rules: String,
+    /// What was assumed in reading its file.
+    pub(crate) notices: Vec<String>,
+}
+
+impl Names {
+    pub(crate) fn new([full, short]: [String; 2], rules: String) -> Self {
+        Self { full, short, rules, notices: Vec::new() }
+    }
+}
+
+/// Work that needs only a game's moves, and so can be done on its fastest form.
+pub(crate) trait Task {
+    type Output;
+
+    /// `heap_bytes` is what one position holds outside itself.
+    fn run<G: Symmetric>(self, game: &G, root: &G::Position, heap_bytes: usize) -> Self::Output;
 }
 
 /// One game, with all that the reports need beyond its moves and notation.
-pub(crate) trait Family: Notation + Send + Sized + 'static {
+pub(crate) trait Family: Notation + Symmetric + Send + 'static {
     type Oracle: Oracle<Self>;
-
-    fn names(&self) -> Names;
 
     fn start(&self) -> Result<Self::Position, Error>;
 
     /// The name of the side to move, then of its opponent.
-    fn sides(&self, position: &Self::Position) -> [&'static str; 2];
+    fn sides(&self, position: &Self::Position) -> [&str; 2];
 
     /// The board in text, unless it is too large.
     fn draw(&self, position: &Self::Position) -> Option<String>;
@@ -47,27 +69,134 @@ pub(crate) trait Family: Notation + Send + Sized + 'static {
         budget: &Budget,
     ) -> Result<u128, Halt>;
 
+    fn run_fastest<T: Task>(&self, root: &Self::Position, task: T) -> T::Output;
+
+    /// The number of arrangements of pieces, and which those are.
+    fn placements(&self, budget: &Budget) -> Result<(UBig, String), Error>;
+
+    /// The naive bounds on boards and on games, each with how it is found.
+    fn naive_bounds(&self, root: &Self::Position) -> [Option<(UBig, String)>; 2];
+
+    /// About how many positions each ply from a root has, where that can be found quickly.
+    fn estimate_plies(
+        &self,
+        _root: &Self::Position,
+        _depth: Option<u32>,
+        _budget: &Budget,
+    ) -> Option<Vec<f64>> {
+        None
+    }
+
+    /// Counts without listing the whole game, where there is a way.
+    fn count_quickly(
+        &self,
+        _root: &Self::Position,
+        _depth: Option<u32>,
+        _options: &Options,
+        _budget: &Budget,
+    ) -> Result<Option<Census>, Stop> {
+        Ok(None)
+    }
+
     fn oracle(&self, options: &Options) -> Result<Self::Oracle, Error>;
 
     fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error>;
+
+    /// How the game has ended for the side to move, if it has.
+    fn ending_if_over(&self, position: &Self::Position) -> Option<Outcome> {
+        let mut has_move = false;
+        let listed = self.visit_moves(position, |_| {
+            has_move = true;
+            ControlFlow::Break(())
+        });
+        (listed.is_ok() && !has_move).then(|| self.ending(position))
+    }
 }
 
 /// Knows the outcomes of some positions, and can learn more.
 pub(crate) trait Oracle<F: Family>: Send + 'static {
-    /// The outcome of a position, if that needs no real work.
-    fn outcome(&mut self, position: &F::Position, budget: &Budget)
-    -> Result<Option<Outcome>, Stop>;
+    /// Bounds on a position's outcome, as far as they need no real work.
+    fn window(&mut self, position: &F::Position, budget: &Budget) -> Result<Window, Stop>;
 
-    /// Does the work that gives the outcome of every position reachable from `root`.
+    /// Does the work that gives the outcome of `root`, and prepares for those that it leads to.
     fn learn(&mut self, root: &F::Position, options: &Options, budget: &Budget)
     -> Result<(), Stop>;
+
+    /// Narrows the window of a position that the last root leads to, as far as time allows.
+    fn narrow(
+        &mut self,
+        position: &F::Position,
+        _options: &Options,
+        budget: &Budget,
+    ) -> Result<Window, Stop> {
+        self.window(position, budget)
+    }
+
+    /// One of `moves` that is `worth` as much as any, unless time runs out.
+    fn best_move(
+        &mut self,
+        game: &F,
+        (from, moves): (&F::Position, &[F::Move]),
+        worth: Outcome,
+        budget: &Budget,
+    ) -> Result<Option<usize>, Stop> {
+        for (at, chosen) in moves.iter().enumerate() {
+            if !has_time(budget)? {
+                break;
+            } else if self.window(&game.play(from, chosen), budget)?[1].for_parent() >= worth {
+                return Ok(Some(at));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether it holds for another game of the same name, whose file may have changed.
+    fn serves(&self, _game: &F) -> bool {
+        true
+    }
+}
+
+pub(crate) fn window_of(outcome: Option<Outcome>) -> Window {
+    outcome.map_or(UNKNOWN, |outcome| [outcome; 2])
+}
+
+/// Whether there is time left. It fails if the work was cancelled.
+pub(crate) fn has_time(budget: &Budget) -> Result<bool, Stop> {
+    match budget.check() {
+        Err(Halt::OutOfTime) => Ok(false),
+        other => Ok(other.map(|()| true)?),
+    }
+}
+
+/// Why an answer is unknown.
+pub(crate) struct Shortfall {
+    pub(crate) reason: String,
+    /// The work that would give it.
+    pub(crate) estimate: Option<Estimate>,
+    /// Roughly how many positions there are.
+    pub(crate) positions: Option<f64>,
+}
+
+impl Shortfall {
+    pub(crate) fn new(reason: impl Into<String>) -> Self {
+        Self { reason: reason.into(), estimate: None, positions: None }
+    }
 }
 
 /// Why work ended early.
 pub(crate) enum Stop {
-    /// The answer is unknown for a reason, and the estimate is of the work that would give it.
-    Undecided(String, Option<Estimate>),
+    Undecided(Shortfall),
     Failed(Error),
+}
+
+impl Stop {
+    /// The shortfall, unless the work has failed.
+    pub(crate) fn shortfall(self) -> Result<Shortfall, Error> {
+        match self {
+            Self::Undecided(shortfall) => Ok(shortfall),
+            Self::Failed(error) => Err(error),
+        }
+    }
 }
 
 impl From<Error> for Stop {
@@ -80,7 +209,7 @@ impl From<Halt> for Stop {
     fn from(halt: Halt) -> Self {
         match halt {
             Halt::Cancelled => Self::Failed(halt.into_error()),
-            _ => Self::Undecided(halt.to_string(), None),
+            _ => Self::Undecided(Shortfall::new(halt.to_string())),
         }
     }
 }

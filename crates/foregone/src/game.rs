@@ -4,22 +4,20 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use foregone_core::{GameName, Halt, InputError, closest, excerpt};
-use foregone_draughts::{Rules, Sparse};
+use foregone_core::Halt;
 
+use crate::erased::{AnyGame, AnyPosition, Named};
 use crate::error::Fault;
 use crate::family::{Family, Names};
-use crate::report::{Diagram, Perft, Solution};
-use crate::solver::{self, Memory};
-use crate::tables::TableSet;
-use crate::{Error, Options, Picture, Tables};
+use crate::report::{Count, Diagram, Odds, Perft, Placements, ending_sentence};
+use crate::{Error, OddsQuestion, Options, Picture, Tables, Text, catalogue};
 
 /// Far past what can be counted, unless nearly every move is forced.
 const MOST_DEPTH: u32 = 1000;
 
 /// A game with all its rules decided. It is cheap to clone.
 #[derive(Clone)]
-pub struct Game(Arc<dyn AnyGame>);
+pub struct Game(pub(crate) Arc<dyn AnyGame>);
 
 /// A legal position of one game. It prints in the game's notation, and is cheap to clone.
 #[derive(Clone)]
@@ -27,25 +25,29 @@ pub struct Position(pub(crate) Arc<dyn AnyPosition>);
 
 impl Game {
     /// The game called `NAME[:WIDTHxHEIGHT][,option=value…]`.
+    ///
+    /// The path of a `.toml` rules file, and `graph:FILE`, make it read that file.
     pub fn new(name: &str) -> Result<Self, Error> {
-        let find = || {
-            check_is_not_position(name)?;
-            let parts = GameName::parse(name)?;
-            match Rules::from_name(&parts)? {
-                Some(rules) => Ok(Self::of(Sparse::new(rules))),
-                None => Err(unknown_game(&parts)),
-            }
-        };
-        find().map_err(|fault| Error::at(name, fault))
+        catalogue::find(name, |path| Text::read(path))
     }
 
-    fn of(family: impl Family) -> Self {
-        Self(Arc::new(Named { names: family.names(), family }))
+    /// As [`Game::new`], but it opens no file: `text` stands for the one that the name gives.
+    pub fn from_text(name: &str, text: &str) -> Result<Self, Error> {
+        catalogue::find(name, |path| Text::from_reader(path, text.as_bytes()))
     }
 
-    /// The names that [`Game::new`] knows.
+    pub(crate) fn of(family: impl Family, names: Names) -> Self {
+        Self(Arc::new(Named { names, family }))
+    }
+
+    /// The built-in games.
     pub fn names() -> Vec<&'static str> {
-        Rules::names().collect()
+        catalogue::built_in().collect()
+    }
+
+    /// What was assumed in reading the game's file.
+    pub fn notices(&self) -> &[String] {
+        &self.0.names().notices
     }
 
     /// The full name, with every option.
@@ -72,29 +74,17 @@ impl Game {
     pub fn tables(&self, options: &Options) -> Result<Tables, Error> {
         Ok(Tables::new(self.0.tables(options)?))
     }
-}
 
-/// A FEN starts with one letter and a colon, and no name does.
-fn check_is_not_position(name: &str) -> Result<(), InputError> {
-    let fix = "name the game first, as in: checkers \"W:WK27,K23:BK28,12\"";
-    match name.trim().as_bytes() {
-        [_, b':', ..] | [b'[' | b'@', ..] => {
-            Err(InputError::new(0..name.len(), "this is a position, where a game belongs", fix))
-        }
-        _ => Ok(()),
+    /// Counts by formula the arrangements of pieces, whether or not play can reach them.
+    pub fn placements(&self, options: &Options) -> Result<Placements, Error> {
+        let (placements, meaning) = self.0.placements(&options.budget(None))?;
+        Ok(Placements {
+            game: self.name().to_owned(),
+            rules: self.rules().to_owned(),
+            placements,
+            meaning,
+        })
     }
-}
-
-fn unknown_game(parts: &GameName) -> InputError {
-    let fix = match closest(&parts.base, Game::names()) {
-        Some(name) => format!("did you mean `{name}`?"),
-        None => format!("the games are: {}", Game::names().join(", ")),
-    };
-    InputError::new(
-        parts.base_span.clone(),
-        format!("there is no game called `{}`", excerpt(&parts.base)),
-        fix,
-    )
 }
 
 impl Position {
@@ -104,7 +94,7 @@ impl Position {
     }
 
     /// The side to move, such as `white`.
-    pub fn to_move(&self) -> &'static str {
+    pub fn to_move(&self) -> &str {
         self.0.sides()[0]
     }
 
@@ -128,12 +118,29 @@ impl Position {
             to_move: self.to_move().to_owned(),
             board: self.0.draw(),
             legal_moves: self.moves()?,
+            ending: self.0.ending().map(|ending| ending_sentence(self.0.sides(), ending)),
         })
     }
 
     /// A picture of the board.
     pub fn picture(&self) -> Result<Picture, Error> {
         self.0.picture(None)
+    }
+
+    /// Counts the positions that play can reach from here, and the games.
+    ///
+    /// With a `depth` of up to 1,000, it counts only what lies within that many plies.
+    pub fn count(&self, depth: impl Into<Option<u32>>, options: &Options) -> Result<Count, Error> {
+        let mut count = Count::unknown(self, depth.into().map(checked_depth).transpose()?);
+        options.on_threads(|| self.0.count(&mut count, options))??;
+        Ok(count)
+    }
+
+    /// The chance of each result from here, when one side or both move at random.
+    pub fn odds(&self, question: &OddsQuestion, options: &Options) -> Result<Odds, Error> {
+        let mut odds = Odds::unknown(self, question);
+        options.on_threads(|| self.0.odds(&mut odds, options))??;
+        Ok(odds)
     }
 
     /// Counts the lines of play of `depth` plies, up to 1,000.
@@ -147,12 +154,7 @@ impl Position {
     }
 
     fn count_lines(&self, depth: u32, paths: bool, options: &Options) -> Result<Perft, Error> {
-        if depth > MOST_DEPTH {
-            return Err(Error::input(
-                format!("the depth {depth} is too great"),
-                "use at most 1,000",
-            ));
-        }
+        checked_depth(depth)?;
         let (game, budget) = (self.game(), options.budget(None));
         let nodes = options.on_threads(|| self.0.perft(depth, paths, &budget))?;
         if nodes == Err(Halt::Cancelled) {
@@ -167,6 +169,13 @@ impl Position {
             nodes: nodes.ok(),
             reason: nodes.err().map(|halt| halt.to_string()),
         })
+    }
+}
+
+pub(crate) fn checked_depth(depth: u32) -> Result<u32, Error> {
+    match depth {
+        ..=MOST_DEPTH => Ok(depth),
+        _ => Err(Error::input(format!("the depth {depth} is too great"), "use at most 1,000")),
     }
 }
 
@@ -199,105 +208,5 @@ impl fmt::Display for Position {
 impl fmt::Debug for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Position({}, {self})", self.game())
-    }
-}
-
-trait AnyGame: Send + Sync {
-    fn names(&self) -> &Names;
-    fn start(self: Arc<Self>) -> Result<Position, Error>;
-    fn position(self: Arc<Self>, text: &str) -> Result<Position, InputError>;
-    fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error>;
-}
-
-pub(crate) trait AnyPosition: Send + Sync {
-    fn game(&self) -> Game;
-    fn text(&self) -> String;
-    fn sides(&self) -> [&'static str; 2];
-    fn draw(&self) -> Option<String>;
-    fn moves(&self) -> Result<Vec<String>, Error>;
-    fn after(&self, moves: &str) -> Result<Position, InputError>;
-    fn picture(&self, solution: Option<&Solution>) -> Result<Picture, Error>;
-    fn perft(&self, depth: u32, paths: bool, budget: &foregone_core::Budget) -> Result<u128, Halt>;
-    fn solve(
-        &self,
-        solution: &mut Solution,
-        memory: &mut Memory,
-        options: &Options,
-    ) -> Result<(), Error>;
-}
-
-struct Named<F> {
-    family: F,
-    names: Names,
-}
-
-struct Placed<F: Family> {
-    game: Arc<Named<F>>,
-    position: F::Position,
-}
-
-fn place<F: Family>(game: Arc<Named<F>>, position: F::Position) -> Position {
-    Position(Arc::new(Placed { game, position }))
-}
-
-impl<F: Family> AnyGame for Named<F> {
-    fn names(&self) -> &Names {
-        &self.names
-    }
-
-    fn start(self: Arc<Self>) -> Result<Position, Error> {
-        self.family.start().map(|position| place(self, position))
-    }
-
-    fn position(self: Arc<Self>, text: &str) -> Result<Position, InputError> {
-        self.family.parse_position(text).map(|position| place(self, position))
-    }
-
-    fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error> {
-        self.family.tables(options)
-    }
-}
-
-impl<F: Family> AnyPosition for Placed<F> {
-    fn game(&self) -> Game {
-        Game(self.game.clone())
-    }
-
-    fn text(&self) -> String {
-        self.game.family.write_position(&self.position)
-    }
-
-    fn sides(&self) -> [&'static str; 2] {
-        self.game.family.sides(&self.position)
-    }
-
-    fn draw(&self) -> Option<String> {
-        self.game.family.draw(&self.position)
-    }
-
-    fn moves(&self) -> Result<Vec<String>, Error> {
-        let family = &self.game.family;
-        Ok(family.write_moves(&family.moves(&self.position).map_err(Fault::into_error)?))
-    }
-
-    fn after(&self, moves: &str) -> Result<Position, InputError> {
-        Ok(place(self.game.clone(), self.game.family.play_text(&self.position, moves)?))
-    }
-
-    fn picture(&self, solution: Option<&Solution>) -> Result<Picture, Error> {
-        self.game.family.picture(&self.position, solution)
-    }
-
-    fn perft(&self, depth: u32, paths: bool, budget: &foregone_core::Budget) -> Result<u128, Halt> {
-        self.game.family.perft(&self.position, depth, paths, budget)
-    }
-
-    fn solve(
-        &self,
-        solution: &mut Solution,
-        memory: &mut Memory,
-        options: &Options,
-    ) -> Result<(), Error> {
-        solver::solve(&self.game.family, &self.position, solution, memory, options)
     }
 }

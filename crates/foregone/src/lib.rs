@@ -13,32 +13,44 @@
 //!
 //! Every answer is a [`Report`]: it has fields, prints as text, and converts to JSON.
 
+mod catalogue;
 mod chance;
+mod counting;
 mod draughts;
+mod erased;
 mod error;
 mod family;
 mod game;
+mod graph;
+mod grid;
+mod listing;
+mod odds;
+mod opponent;
 mod options;
 mod picture;
 mod report;
 mod solver;
 mod tables;
 mod text;
+mod tree;
 mod words;
 
 pub use chance::{Board, Chain, ChainFormat, ChainReading, Finish, Method, Question, Race};
 pub use error::{Error, ErrorKind};
 pub use game::{Game, Position};
+pub use odds::{OddsQuestion, Player};
 pub use options::{Builder, Canceller, Options, Progress};
 pub use picture::Picture;
 pub use report::{
-    Diagram, Estimate, MethodResult, MoveValue, Passage, Perft, PlannedJob, Quantile, Quantity,
-    RaceOdds, Report, Sampled, Simulation, SliceStats, Solution, StateTable, StateValues,
-    TableAction, TableEntry, TableList, TablePlan, TableStats, Value, Within,
+    Choice, Count, Diagram, Estimate, GameCounts, MethodResult, MoveValue, NaiveBounds, Odds,
+    Passage, Perft, Placements, PlannedJob, Quantile, Quantity, RaceOdds, Report, Sampled,
+    Simulation, SliceStats, Solution, StateTable, StateValues, TableAction, TableEntry, TableList,
+    TablePlan, TableStats, Value, Within,
 };
 pub use solver::Solver;
 pub use tables::Tables;
 pub use text::Text;
+pub use tree::Tree;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]

@@ -56,16 +56,18 @@ impl Canceller {
 pub struct Progress<'a> {
     /// What is being done now.
     pub task: &'a str,
-    /// The share of the job that is done, from 0 to 1.
-    pub fraction: f64,
-    /// An estimate of the seconds still needed.
-    pub seconds_left: f64,
+    /// The share of the job that is done, from 0 to 1, if its size is known.
+    pub fraction: Option<f64>,
+    /// An estimate of the seconds still needed, if there is one.
+    pub seconds_left: Option<f64>,
 }
 
 impl fmt::Display for Progress<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (percent, left) = (100.0 * self.fraction, words::duration(self.seconds_left));
-        write!(f, "{percent:3.0}%  about {left} left  {}", self.task)
+        if let Some((fraction, left)) = self.fraction.zip(self.seconds_left) {
+            write!(f, "{:3.0}%  about {} left  ", 100.0 * fraction, words::duration(left))?;
+        }
+        f.write_str(self.task)
     }
 }
 
@@ -142,6 +144,11 @@ impl Options {
         }
     }
 
+    /// Whether the caller has said how long to take.
+    pub(crate) fn has_time(&self) -> bool {
+        self.time.is_some()
+    }
+
     /// The folder that holds every game's tables.
     pub(crate) fn table_root(&self) -> Result<PathBuf, Error> {
         let from_environment = || std::env::var_os("FOREGONE_TABLES").filter(|it| !it.is_empty());
@@ -203,7 +210,14 @@ struct Reporter<'a>(Option<&'a Listener>);
 impl foregone_core::Progress for Reporter<'_> {
     fn update(&self, Status { task, fraction, seconds_left }: Status<'_>) {
         if let Some(listener) = self.0 {
-            listener(Progress { task, fraction, seconds_left });
+            listener(Progress { task, fraction: Some(fraction), seconds_left: Some(seconds_left) });
+        }
+    }
+
+    fn note(&self, task: &str, positions: u64) {
+        if let Some(listener) = self.0 {
+            let task = &format!("{task}: {} positions so far", words::grouped(positions));
+            listener(Progress { task, fraction: None, seconds_left: None });
         }
     }
 }

@@ -5,25 +5,28 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use foregone_core::{Budget, Halt, Outcome};
+use foregone_solve::search::{UNKNOWN, Window};
 use rustc_hash::FxHashSet;
 
-use crate::family::{Family, Oracle, Stop};
-use crate::report::{MoveValue, Solution, Value};
-use crate::{Error, Options, Position};
+use crate::erased::Named;
+use crate::family::{Family, Oracle, Shortfall, Stop, has_time};
+use crate::game::checked_depth;
+use crate::report::{Choice, MoveValue, Solution};
+use crate::{Error, Options, Position, Tree};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// Enough to read an ordinary answer from tables on disk, however little time was given.
 const LEAST_TIME: Duration = Duration::from_millis(100);
 /// The time to read an answer once the work is over.
 const READING_TIME: Duration = Duration::from_millis(500);
-/// A drawn game never ends, so its line stops at a repetition or at this length.
+/// A drawn game may never end, so its line stops at a repetition or at this length.
 const MOST_DRAWN_PLIES: usize = 20;
 
 /// The full name of the last game solved, and its oracle.
 pub(crate) type Memory = Option<(String, Box<dyn Any + Send>)>;
 
 /// Solves positions, building the tables that it lacks. Keep one for many positions: it holds
-/// tables open between them.
+/// tables open between them, and remembers what it has searched.
 #[derive(Debug)]
 pub struct Solver {
     options: Options,
@@ -46,6 +49,18 @@ impl Solver {
         self.answer(Solution::unknown(position, false))
     }
 
+    /// The move that a perfect opponent plays: the quickest win, or else the trickiest defence.
+    pub fn choose(&mut self, position: &Position) -> Result<Choice, Error> {
+        let mut choice = Choice::unknown(position);
+        position.0.choose(&mut choice, &mut self.memory, &self.options)?;
+        Ok(choice)
+    }
+
+    /// The game tree to a depth, with the values that can be found in time.
+    pub fn tree(&mut self, position: &Position, depth: u32) -> Result<Tree, Error> {
+        position.0.tree(checked_depth(depth)?, &mut self.memory, &self.options)
+    }
+
     fn answer(&mut self, mut solution: Solution) -> Result<Solution, Error> {
         let position = solution.source.clone();
         position.0.solve(&mut solution, &mut self.memory, &self.options)?;
@@ -53,52 +68,67 @@ impl Solver {
     }
 }
 
-/// Fills in an unknown `solution`.
-pub(crate) fn solve<F: Family>(
-    game: &F,
-    root: &F::Position,
-    solution: &mut Solution,
+/// Does some work with the game's oracle, which `memory` then keeps.
+pub(crate) fn with_oracle<F: Family, T>(
+    Named { family: game, names }: &Named<F>,
     memory: &mut Memory,
     options: &Options,
-) -> Result<(), Error> {
+    work: impl FnOnce(&mut Reader<F>) -> Result<T, Error>,
+) -> Result<T, Error> {
     let mut budget = options.budget(Some(DEFAULT_TIME));
     budget.deadline = budget.deadline.map(|deadline| deadline.max(Instant::now() + LEAST_TIME));
-    let kept = memory.take().filter(|kept| kept.0 == solution.game);
-    let mut oracle: Box<F::Oracle> = match kept.and_then(|kept| kept.1.downcast().ok()) {
+    let kept = memory.take().filter(|kept| kept.0 == names.full);
+    let kept = kept.and_then(|kept| kept.1.downcast::<F::Oracle>().ok());
+    let mut oracle = match kept.filter(|oracle| oracle.serves(game)) {
         Some(oracle) => oracle,
         None => Box::new(game.oracle(options)?),
     };
-    let mut reader = Reader { game, oracle: &mut *oracle, budget };
-    let finished = reader.finish(root, solution, options);
-    *memory = Some((solution.game.clone(), oracle));
-    match finished {
-        Ok(()) => Ok(()),
-        Err(Stop::Failed(error)) => Err(error),
-        Err(Stop::Undecided(reason, estimate)) => {
-            (solution.reason, solution.estimate) = (Some(reason), estimate);
-            Ok(())
-        }
-    }
+    let result = work(&mut Reader { game, oracle: &mut *oracle, options, budget });
+    *memory = Some((names.full.clone(), oracle));
+    result
+}
+
+pub(crate) fn is_exact(window: Window) -> bool {
+    window[0] == window[1]
+}
+
+/// What a move to a position is worth to the player who makes it.
+pub(crate) fn for_parent([least, most]: Window) -> Window {
+    [most.for_parent(), least.for_parent()]
 }
 
 /// Reads answers off an oracle.
-struct Reader<'a, F: Family> {
-    game: &'a F,
+pub(crate) struct Reader<'a, F: Family> {
+    pub(crate) game: &'a F,
     oracle: &'a mut F::Oracle,
-    budget: Budget,
+    options: &'a Options,
+    pub(crate) budget: Budget,
 }
 
 impl<F: Family> Reader<'_, F> {
-    fn finish(
+    /// Fills in an unknown `solution`.
+    pub(crate) fn solve(
         &mut self,
         root: &F::Position,
         solution: &mut Solution,
-        options: &Options,
+    ) -> Result<(), Error> {
+        if let Err(stop) = self.finish(root, |reader| reader.read(root, solution)) {
+            solution.explain(stop.shortfall()?);
+        }
+        Ok(())
+    }
+
+    /// Has `read` record what is known, and say whether that is enough. If not, it learns more
+    /// and has it read again.
+    pub(crate) fn finish(
+        &mut self,
+        root: &F::Position,
+        mut read: impl FnMut(&mut Self) -> Result<bool, Stop>,
     ) -> Result<(), Stop> {
-        if self.oracle.outcome(root, &self.budget)?.is_some() && self.read(root, solution)? {
+        if is_exact(self.oracle.window(root, &self.budget)?) && read(self)? {
             return Ok(());
         }
-        let learnt = self.oracle.learn(root, options, &self.budget);
+        let learnt = self.oracle.learn(root, self.options, &self.budget);
         if let Err(Stop::Failed(_)) = learnt {
             return learnt;
         }
@@ -108,77 +138,95 @@ impl<F: Family> Reader<'_, F> {
             Ok(()) => self.budget.deadline.map(|deadline| deadline.max(glance)),
             Err(_) => Some(glance),
         };
-        match self.read(root, solution) {
+        match read(self) {
             Ok(true) => Ok(()),
             Ok(false) => {
                 learnt?;
                 self.budget.check()?;
-                Err(Stop::Undecided("a table was removed while it was in use".to_owned(), None))
+                Err(Stop::Undecided(Shortfall::new("a table was removed while it was in use")))
             }
             Err(undecided @ Stop::Undecided(..)) => learnt.and(Err(undecided)),
             Err(failed) => Err(failed),
         }
     }
 
-    /// Records all that is known now, and says whether that is all that was asked.
-    fn read(&mut self, root: &F::Position, solution: &mut Solution) -> Result<bool, Stop> {
-        let mut outcome = self.oracle.outcome(root, &self.budget)?;
-        solution.set(outcome);
-        if outcome.is_some() && !solution.has_moves {
-            return Ok(true);
+    /// What can be proved of a position in the time that is left.
+    pub(crate) fn window(&mut self, position: &F::Position) -> Result<Window, Stop> {
+        match has_time(&self.budget)? {
+            true => self.oracle.narrow(position, self.options, &self.budget),
+            false => Ok(UNKNOWN),
         }
-        let choices = self.choices(root)?;
-        let best_known = choices.iter().filter_map(|choice| choice.1).max();
-        let knows_all = choices.iter().all(|choice| choice.1.is_some());
-        if knows_all || best_known == Some(Outcome::Win(1)) {
-            outcome = outcome.or(best_known);
-            solution.set(outcome);
-        } else if outcome.is_none() {
-            solution.set_floor(best_known);
-        }
-        if !solution.has_moves {
-            return Ok(outcome.is_some());
-        }
-        let value = |(name, outcome): (String, Option<Outcome>)| MoveValue {
-            name,
-            value: Value::of(outcome),
-            plies: outcome.and_then(Outcome::plies),
-        };
-        solution.moves = choices.into_iter().map(value).collect();
-        let Some(outcome) = outcome else { return Ok(false) };
-        Ok(self.follow_best(root, outcome, &mut solution.line)? && knows_all)
     }
 
-    /// The moves of a position in the order of their names.
-    fn named_moves(&self, position: &F::Position) -> Result<Vec<(String, F::Move)>, Halt> {
+    /// What is proved of a position already.
+    pub(crate) fn known(&mut self, position: &F::Position) -> Result<Window, Stop> {
+        self.oracle.window(position, &self.budget)
+    }
+
+    fn read(&mut self, root: &F::Position, solution: &mut Solution) -> Result<bool, Stop> {
+        let mut window = self.known(root)?;
+        solution.set(window);
+        if is_exact(window) && !solution.has_moves {
+            return Ok(true);
+        }
+        // A search finds the line far sooner than the worth of every move.
+        let had_value = is_exact(window);
+        let mut has_line = had_value && self.follow_best(root, window[0], &mut solution.line)?;
+        let (names, moves) = self.named_moves(root)?;
+        let mut choices = Vec::new();
+        for (name, chosen) in names.into_iter().zip(&moves) {
+            let is_first = had_value && solution.line.first() == Some(&name);
+            choices.push((
+                if is_first { window } else { self.worth(root, chosen)? },
+                is_first,
+                name,
+            ));
+        }
+        let best =
+            |end: usize| choices.iter().map(|choice| choice.0[end]).max().unwrap_or(window[end]);
+        window = [window[0].max(best(0)), window[1].min(best(1))];
+        solution.set(window);
+        if !solution.has_moves {
+            return Ok(is_exact(window));
+        }
+        let knows_all = choices.iter().all(|choice| is_exact(choice.0));
+        choices.sort_by_key(|&(worth, is_first, _)| Reverse((rank(worth), is_first)));
+        solution.moves =
+            choices.into_iter().map(|(worth, _, name)| MoveValue::new(name, worth)).collect();
+        if is_exact(window) && !had_value {
+            has_line = self.follow_best(root, window[0], &mut solution.line)?;
+        }
+        Ok(has_line && knows_all)
+    }
+
+    /// The names of a position's moves in order, and the moves.
+    pub(crate) fn named_moves(
+        &self,
+        position: &F::Position,
+    ) -> Result<(Vec<String>, Vec<F::Move>), Halt> {
         let moves = self.game.moves(position)?;
         let mut named: Vec<_> = self.game.write_moves(&moves).into_iter().zip(moves).collect();
         named.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
-        Ok(named)
+        Ok(named.into_iter().unzip())
     }
 
-    /// Where a move leads and what it is worth to its player, if that can be found in time.
-    fn try_move(
+    /// What a move is worth to its player, as far as that can be found in time.
+    pub(crate) fn worth(&mut self, from: &F::Position, chosen: &F::Move) -> Result<Window, Stop> {
+        // On a huge board, even to play a move takes time.
+        match has_time(&self.budget)? {
+            true => self.window(&self.game.play(from, chosen)).map(for_parent),
+            false => Ok(for_parent(UNKNOWN)),
+        }
+    }
+
+    /// One of `moves` that achieves a position's outcome, unless time runs out.
+    pub(crate) fn best_move(
         &mut self,
         from: &F::Position,
-        chosen: &F::Move,
-    ) -> Result<Option<(F::Position, Outcome)>, Stop> {
-        match self.budget.check() {
-            Err(Halt::OutOfTime) => return Ok(None),
-            other => other?,
-        }
-        let child = self.game.play(from, chosen);
-        Ok(self.oracle.outcome(&child, &self.budget)?.map(|outcome| (child, outcome.for_parent())))
-    }
-
-    /// Each move's name and worth, best first. An unknown one comes between draws and losses.
-    fn choices(&mut self, position: &F::Position) -> Result<Vec<(String, Option<Outcome>)>, Stop> {
-        let mut choices = Vec::new();
-        for (name, chosen) in self.named_moves(position)? {
-            choices.push((name, self.try_move(position, &chosen)?.map(|known| known.1)));
-        }
-        choices.sort_by_key(|&(_, outcome)| Reverse((outcome.unwrap_or(Outcome::Draw), outcome)));
-        Ok(choices)
+        moves: &[F::Move],
+        outcome: Outcome,
+    ) -> Result<Option<usize>, Stop> {
+        self.oracle.best_move(self.game, (from, moves), outcome, &self.budget)
     }
 
     /// Sets `line` to best play, and says whether it could be followed as far as it should go.
@@ -192,25 +240,18 @@ impl<F: Family> Reader<'_, F> {
         let length = outcome.plies().map_or(MOST_DRAWN_PLIES, |plies| plies as usize);
         let (mut position, mut seen) = (root.clone(), FxHashSet::default());
         while line.len() < length && (outcome != Outcome::Draw || seen.insert(position.clone())) {
-            let (moves, mut best) = (self.named_moves(&position)?, None);
-            let is_over = moves.is_empty();
-            for (name, chosen) in moves {
-                if let Some((child, _)) =
-                    self.try_move(&position, &chosen)?.filter(|known| known.1 == outcome)
-                {
-                    best = Some((name, child));
-                    break;
-                }
-            }
-            let Some((name, child)) = best else { return Ok(is_over) };
-            position = child;
-            outcome = match outcome {
-                Outcome::Win(plies) => Outcome::Loss(plies - 1),
-                Outcome::Draw => Outcome::Draw,
-                Outcome::Loss(plies) => Outcome::Win(plies - 1),
+            let (mut names, moves) = self.named_moves(&position)?;
+            let Some(best) = self.best_move(&position, &moves, outcome)? else {
+                return Ok(moves.is_empty());
             };
-            line.push(name);
+            (position, outcome) = (self.game.play(&position, &moves[best]), outcome.for_child());
+            line.push(names.swap_remove(best));
         }
         Ok(true)
     }
+}
+
+/// Orders moves by what is proved of them. An unknown one comes between draws and losses.
+pub(crate) fn rank([least, most]: Window) -> (Outcome, Outcome) {
+    (least.max(most.min(Outcome::Draw)), least)
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use foregone_core::Budget;
+
 use crate::Error;
 use crate::report::{TableList, TablePlan, TableStats};
 
@@ -18,7 +20,8 @@ pub(crate) trait TableSet: Send + Sync {
 /// The tables of one game in one folder, from [`Game::tables`](crate::Game::tables).
 ///
 /// `pieces` means every table of 2 up to that many. Planning and building need it; for the rest,
-/// `None` means every table on disk.
+/// `None` means every table on disk. A game with no material, such as Connect Four, has one table
+/// and takes `None`.
 pub struct Tables(Box<dyn TableSet>);
 
 impl Tables {
@@ -62,5 +65,15 @@ impl Tables {
 impl fmt::Debug for Tables {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tables").finish_non_exhaustive()
+    }
+}
+
+/// The words that give a suggested command enough memory, if `budget` has too little.
+pub(crate) fn memory_argument(bytes: f64, budget: &Budget) -> String {
+    let mebibytes = (bytes / f64::from(1 << 20)).ceil();
+    match mebibytes {
+        _ if bytes <= budget.memory as f64 => String::new(),
+        ..1024.0 => format!(" --memory {mebibytes}MiB"),
+        _ => format!(" --memory {}GiB", (mebibytes / 1024.0).ceil()),
     }
 }

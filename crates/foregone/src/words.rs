@@ -97,6 +97,11 @@ pub(crate) fn quoted(argument: &str) -> String {
     }
 }
 
+/// A name that can stand in a list with spaces between.
+pub(crate) fn one_word(name: &str) -> String {
+    if name.contains([' ', ',', ';']) { format!("\"{name}\"") } else { name.to_owned() }
+}
+
 /// Writes pieces of text with spaces between them, in lines that fit a terminal.
 pub(crate) fn fill<T: AsRef<str>>(
     f: &mut fmt::Formatter<'_>,

@@ -1,10 +1,11 @@
-//! Numbers, tables and graphs as people write them. This crate is internal: use `foregone`.
+//! Numbers, tables, graphs and pieces as people write them. This crate is internal: use `foregone`.
 //!
 //! Every piece of text keeps its place, so that a message can point at it.
 
 pub mod dot;
 pub mod edges;
 pub mod number;
+pub mod piece;
 mod span;
 mod table;
 

@@ -1,10 +1,21 @@
 //! Solvers that serve any game. This crate is internal: use `foregone`.
 
+mod census;
 mod explore;
+mod graph;
+pub mod layers;
+mod odds;
 mod perft;
 mod retrograde;
+mod sample;
+pub mod search;
 mod slices;
+mod turns;
 
+pub use census::{Census, Count};
 pub use explore::{Explored, explore};
+pub use graph::{Graph, Limits, reach};
+pub use odds::{Odds, Player};
 pub use perft::perft;
+pub use sample::least_positions;
 pub use slices::{BYTES_PER_POSITION, Mismatch, check_slice, solve_family};

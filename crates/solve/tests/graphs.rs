@@ -3,11 +3,16 @@
 use std::ops::ControlFlow;
 
 use foregone_core::Outcome::{Draw, Loss, Win};
-use foregone_core::{Budget, Cell, Game, Halt, Outcome, Sliced, TooManyMoves, laws};
-use foregone_solve::{check_slice, explore, perft, solve_family};
+use foregone_core::{Budget, Cell, Game, Halt, Outcome, Sliced, Symmetric, TooManyMoves, laws};
+use foregone_markov::{Precision, RBig};
+use foregone_solve::{
+    Census, Count, Limits, Player, check_slice, explore, perft, reach, solve_family,
+};
 
 /// A token moves along arcs; a player with no arc loses.
 struct Graph(Vec<Vec<usize>>);
+
+impl Symmetric for Graph {}
 
 impl Game for Graph {
     type Position = usize;
@@ -70,7 +75,11 @@ fn by_definition(graph: &Graph) -> Vec<Outcome> {
 #[test]
 fn a_cycle_is_a_draw_unless_an_exit_wins() {
     let graph = Graph(vec![vec![1], vec![0, 2], vec![3], vec![], vec![5], vec![4, 3]]);
-    let outcome = |root| explore(&graph, &root, 0, &Budget::unlimited()).unwrap().outcome(&root);
+    let outcome = |root| {
+        explore(&graph, &root, Limits::default(), &Budget::unlimited())
+            .unwrap()
+            .outcome(&graph, root)
+    };
     assert_eq!([0, 1, 4, 5].map(outcome), [Draw, Draw, Loss(2), Win(1)].map(Some));
 }
 
@@ -80,7 +89,7 @@ fn both_solvers_match_the_definition_on_random_graphs() {
     for seed in 0..500 {
         let graph = random_graph(seed);
         let expected = by_definition(&graph);
-        for (&vertex, outcome) in explore(&graph, &0, 0, &budget).unwrap().iter() {
+        for (&vertex, outcome) in explore(&graph, &0, Limits::default(), &budget).unwrap().iter() {
             assert_eq!(outcome, expected[vertex], "seed {seed}");
             laws::check_moves(&graph, &vertex);
             laws::check_slices(&graph, &vertex);
@@ -122,7 +131,84 @@ fn perft_counts_walks() {
 fn budgets_stop_the_work() {
     let graph = Graph(vec![vec![0, 1], vec![0]]);
     let no_memory = Budget { memory: 0, ..Budget::unlimited() };
-    assert_eq!(explore(&graph, &0, 0, &no_memory).err(), Some(Halt::OutOfMemory));
+    assert_eq!(explore(&graph, &0, Limits::default(), &no_memory).err(), Some(Halt::OutOfMemory));
     let no_time = Budget { deadline: Some(std::time::Instant::now()), ..Budget::unlimited() };
     assert_eq!(perft(&graph, &0, 90, &no_time), Err(Halt::OutOfTime));
+}
+
+/// A random graph whose arcs all lead to higher vertices.
+fn random_acyclic_graph(seed: u64) -> Graph {
+    let forward = |(tail, heads): (usize, Vec<usize>)| {
+        heads.into_iter().filter(|&head| head > tail).collect()
+    };
+    Graph(random_graph(seed).0.into_iter().enumerate().map(forward).collect())
+}
+
+/// The games that the mover wins and loses within a depth.
+fn games(graph: &Graph, vertex: usize, depth: u32) -> [u64; 2] {
+    let after = |&head: &usize| games(graph, head, depth - 1);
+    match &graph.0[vertex][..] {
+        [] => [0, 1],
+        _ if depth == 0 => [0, 0],
+        heads => {
+            heads.iter().map(after).fold([0, 0], |sum, more| [sum[0] + more[1], sum[1] + more[0]])
+        }
+    }
+}
+
+#[test]
+fn a_census_counts_the_games_that_a_walk_finds() {
+    for seed in 0..200 {
+        for (graph, depth) in [(random_graph(seed), Some(7)), (random_acyclic_graph(seed), None)] {
+            let limits = Limits { depth, ..Limits::default() };
+            let census = Census::take(&graph, &0, limits, &Budget::unlimited()).unwrap();
+            let [wins, losses] = games(&graph, 0, depth.unwrap_or(99));
+            assert_eq!(
+                census.games,
+                [wins, 0, losses].map(|it| Count::Finite(it.into())),
+                "seed {seed}"
+            );
+        }
+    }
+    let with_exit = Graph(vec![vec![1], vec![0, 2], vec![]]);
+    let census = Census::take(&with_exit, &0, Limits::default(), &Budget::unlimited()).unwrap();
+    assert_eq!(census.games, [Count::ZERO, Count::Infinite, Count::Infinite]);
+}
+
+/// The first player's chance to win, by iterating in floats from zero.
+fn chance_to_win(graph: &Graph, players: [Player; 2]) -> f64 {
+    let (values, mut chances) = (by_definition(graph), vec![[0.0; 2]; graph.0.len()]);
+    for _ in 0..3000 {
+        for (vertex, side) in (0..graph.0.len()).flat_map(|vertex| [(vertex, 0), (vertex, 1)]) {
+            let is_best = players[side] == Player::Best;
+            let keeps = |&&head: &&usize| {
+                !is_best || values[head].for_parent().sign() == values[vertex].sign()
+            };
+            let next: Vec<f64> =
+                graph.0[vertex].iter().filter(keeps).map(|&head| chances[head][1 - side]).collect();
+            chances[vertex][side] = match next.len() {
+                0 => side as f64,
+                _ if is_best => next.into_iter().fold(0.0, f64::max),
+                moves => next.into_iter().sum::<f64>() / moves as f64,
+            };
+        }
+    }
+    chances[0][0]
+}
+
+#[test]
+fn odds_match_plain_iteration_and_sum_to_one() {
+    let budget = Budget::unlimited();
+    for seed in 0..120 {
+        let graph = [random_graph, random_acyclic_graph][seed as usize % 2](seed);
+        for players in [[Player::Random; 2], [Player::Best, Player::Random]] {
+            let listed = reach(&graph, &0, Limits::default(), &budget).unwrap().1;
+            let odds = listed.odds(players, Precision::Exact, &budget).unwrap();
+            let error = odds.results[0].approx() - chance_to_win(&graph, players);
+            assert!(error.abs() < 1e-6, "seed {seed}, {players:?}: {error}");
+            let parts = odds.results.iter().chain([&odds.endless]);
+            assert_eq!(parts.fold(RBig::ZERO, |sum, part| sum + part.exact().unwrap()), RBig::ONE);
+            assert_eq!(odds.length.is_none(), odds.endless.approx() > 0.0);
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use foregone_core::Outcome;
 use serde::{Deserialize, Serialize};
 
 /// The version that this release writes.
@@ -63,6 +64,23 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// Counts some positions that have one outcome.
+    #[inline]
+    pub fn add(&mut self, outcome: Outcome, positions: u32) {
+        let positions = u64::from(positions);
+        match outcome {
+            Outcome::Win(plies) => {
+                (self.wins, self.longest_win) =
+                    (self.wins + positions, self.longest_win.max(Some(plies)));
+            }
+            Outcome::Draw => self.draws += positions,
+            Outcome::Loss(plies) => {
+                (self.losses, self.longest_loss) =
+                    (self.losses + positions, self.longest_loss.max(Some(plies)));
+            }
+        }
+    }
+
     /// The tally of two sets of positions together.
     #[must_use]
     pub fn merge(self, other: Self) -> Self {

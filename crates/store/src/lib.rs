@@ -4,6 +4,7 @@
 
 mod error;
 mod header;
+mod keyed;
 mod lock;
 mod publisher;
 mod reader;
@@ -11,6 +12,7 @@ mod writer;
 
 pub use error::StoreError;
 pub use header::{FORMAT_VERSION, Header, Tally};
+pub use keyed::{KeyedTable, KeyedWriter, Records};
 pub use lock::Lock;
 pub use publisher::Publisher;
 pub use reader::{BlockCache, TableFile};

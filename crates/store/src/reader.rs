@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use foregone_core::excerpt;
 use rustc_hash::FxHashMap;
 
 use crate::StoreError;
@@ -87,6 +88,28 @@ impl TableFile {
             file: Mutex::new(file),
             identity: OPENED.fetch_add(1, Ordering::Relaxed),
         })
+    }
+
+    /// Checks that this is the table that a header describes, whatever its values are.
+    pub fn expect(&self, expected: &Header) -> Result<(), StoreError> {
+        let (found, path) = (&self.header, self.path.clone());
+        if found.rules == expected.rules
+            && (&found.index, &found.coding) != (&expected.index, &expected.coding)
+        {
+            let (index, coding) = (excerpt(&found.index), excerpt(&found.coding));
+            let feature = format!("the index {index:?} with the coding {coding:?}");
+            return Err(StoreError::TooNew { path, feature });
+        }
+        let describe = |header: &Header| {
+            let Header { slice, to_move, rules, range, slice_cells, .. } = header;
+            format!(
+                "{slice} ({to_move} side to move, cells {range:?} of {slice_cells}) under {rules}"
+            )
+        };
+        let texts = [found, expected].map(describe);
+        let is_same = texts[0] == texts[1];
+        let [found, expected] = texts.map(|text| text.escape_debug().take(300).collect());
+        if is_same { Ok(()) } else { Err(StoreError::WrongTable { path, found, expected }) }
     }
 
     /// Where the file is.

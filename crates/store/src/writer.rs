@@ -76,6 +76,9 @@ fn write_file(
     fill: &(dyn Fn(Range<u64>, &mut Vec<u8>) + Sync),
 ) -> io::Result<()> {
     let description = serde_json::to_vec(header)?;
+    if description.len() > crate::header::MOST_DESCRIPTION_BYTES {
+        return Err(io::Error::other("the rules are too long for a table's header"));
+    }
     let description_checksum = crc32fast::hash(&description);
     let blocks = header.block_count();
     let directory_bytes = (blocks + 1) * OFFSET_BYTES as u64;

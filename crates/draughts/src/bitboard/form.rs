@@ -1,5 +1,7 @@
 //! Converts between bitboards, piece lists and square indices.
 
+use foregone_core::Symmetric;
+
 use super::{BitPosition, Bitboards, Word};
 use crate::board::{Piece, Side};
 use crate::form::Form;
@@ -77,5 +79,26 @@ impl<W: Word> Form for Bitboards<W> {
             kinds[piece.kind()] |= W::bit(self.place_of(index as usize));
         }
         BitPosition::from_kinds(kinds, to_move)
+    }
+}
+
+impl<W: Word> Symmetric for Bitboards<W> {
+    fn symmetries(&self) -> usize {
+        1 + usize::from(self.mirrors)
+    }
+
+    fn image(&self, position: &BitPosition<W>, _: usize) -> BitPosition<W> {
+        let board = self.rules.board;
+        let mirrored = |set: W| {
+            let squares = set.places().map(|place| board.square(self.index_of(place) as u64));
+            squares.fold(W::EMPTY, |image, square| image | W::bit(self.place(board.mirror(square))))
+        };
+        let [mover, opponent, kings] =
+            [position.mover, position.opponent, position.kings].map(mirrored);
+        BitPosition { mover, opponent, kings, ..*position }
+    }
+
+    fn fixing(&self, position: &BitPosition<W>) -> Option<Self> {
+        (self.class_size(position) > 1).then(|| Self { mirrors: false, ..self.clone() })
     }
 }

@@ -13,19 +13,18 @@
 mod captures;
 mod counting;
 mod form;
-mod word;
 
 use std::ops::ControlFlow;
 
+pub use foregone_core::Word;
 use foregone_core::simd::accelerated;
 use foregone_core::{Game, TooManyMoves};
 
 use crate::board::{Direction, Piece, Side, Square};
 use crate::rules::Rules;
-pub use word::Word;
 
 /// The pieces and the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BitPosition<W> {
     pub(crate) mover: W,
     pub(crate) opponent: W,
@@ -65,6 +64,8 @@ pub struct BitMove<W> {
 pub struct Bitboards<W> {
     rules: Rules,
     each_route: bool,
+    /// Whether a position and its mirror image count as equivalent.
+    mirrors: bool,
     /// The width with its ghosts; always odd.
     stride: u32,
     rotations: [u32; 4],
@@ -88,6 +89,7 @@ impl<W: Word> Bitboards<W> {
         let mut game = Self {
             rules,
             each_route: false,
+            mirrors: board.has_mirror(),
             stride,
             rotations: [short, long, W::BITS - long, W::BITS - short],
             squares: W::EMPTY,

@@ -1,9 +1,8 @@
 //! A block: both sides' rows for one placement of the fixed men.
 
-use foregone_core::Halt;
+use foregone_core::{Halt, Pages};
 use rayon::prelude::*;
 
-use super::pages::Pages;
 use super::ranks::Ranks;
 use super::row::Row;
 use crate::board::Side;

@@ -3,7 +3,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use foregone_core::Halt;
+use foregone_core::{Halt, Pages};
 use rayon::prelude::*;
 
 use super::block::{Half, TASK_ROWS};
@@ -11,7 +11,6 @@ use super::captures::Landings;
 use super::context::Context;
 use super::export::Target;
 use super::opening::{MenMoves, Opener};
-use super::pages::Pages;
 use super::row::Row;
 use super::sheet::{Sheet, strides};
 use crate::bitboard::Word;

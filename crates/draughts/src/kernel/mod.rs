@@ -14,7 +14,7 @@
 //! | `iterate`, `lane`, `kings` | settle the moves inside a block, which may cycle |
 //! | `export`, `sheet` | hold a finished table, and convert it to and from its file |
 //! | `context`, `group`, `ranks` | look-up tables |
-//! | `block`, `row`, `pages` | vectors and memory |
+//! | `block`, `row` | vectors and memory |
 
 mod block;
 mod builder;
@@ -29,7 +29,6 @@ mod lane;
 mod layout;
 mod levels;
 mod opening;
-mod pages;
 mod ranks;
 mod row;
 mod sheet;

@@ -5,10 +5,9 @@ use std::ops::Range;
 
 use foregone_core::ranking::choose_approx;
 use foregone_core::simd::{Vector, WIDTH};
-use foregone_core::{Cell, Halt};
+use foregone_core::{Cell, Halt, Pages};
 use foregone_store::StoreError;
 
-use super::pages::Pages;
 use super::row::SharedCell;
 use crate::board::{Board, Piece};
 use crate::tables::index::Indexer;

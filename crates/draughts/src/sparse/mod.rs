@@ -6,7 +6,7 @@ mod scene;
 
 use std::ops::ControlFlow;
 
-use foregone_core::{Game, TooManyMoves};
+use foregone_core::{Game, Symmetric, TooManyMoves};
 use smallvec::{SmallVec, smallvec};
 
 use crate::board::{Piece, Side, Square};
@@ -18,7 +18,7 @@ use scene::Scene;
 pub const MOST_PIECES: u64 = 5_000_000;
 
 /// The pieces and the side to move.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
     /// Sorted, with no square twice.
     pieces: SmallVec<[(Square, Piece); 4]>,
@@ -101,12 +101,14 @@ impl Move {
 pub struct Sparse {
     rules: Rules,
     each_route: bool,
+    /// Whether a position and its mirror image count as equivalent.
+    mirrors: bool,
 }
 
 impl Sparse {
     /// The game under some rules.
     pub fn new(rules: Rules) -> Self {
-        Self { rules, each_route: false }
+        Self { rules, each_route: false, mirrors: rules.board.has_mirror() }
     }
 
     /// The starting position, unless it has more than [`MOST_PIECES`].
@@ -175,6 +177,22 @@ impl Game for Sparse {
             child.pieces.retain(|placed| taken.binary_search(&placed.0).is_err());
         }
         child
+    }
+}
+
+impl Symmetric for Sparse {
+    fn symmetries(&self) -> usize {
+        1 + usize::from(self.mirrors)
+    }
+
+    fn image(&self, position: &Position, _: usize) -> Position {
+        let pieces =
+            position.pieces.iter().map(|&(square, piece)| (self.rules.board.mirror(square), piece));
+        Position::new(pieces, position.to_move)
+    }
+
+    fn fixing(&self, position: &Position) -> Option<Self> {
+        (self.class_size(position) > 1).then_some(Self { mirrors: false, ..*self })
     }
 }
 

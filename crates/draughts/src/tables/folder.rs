@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use foregone_core::simd::accelerated;
-use foregone_core::{Cell, Outcome, excerpt};
+use foregone_core::{Cell, Outcome};
 use foregone_store::{Draft, Header, Lock, StoreError, TableFile, Tally, partial_path};
 use rayon::prelude::*;
 
@@ -163,27 +163,7 @@ impl Folder {
     /// Opens a table, and checks that it is the one that its name promises.
     pub fn open(&self, slice: Slice) -> Result<TableFile, StoreError> {
         let table = TableFile::open(&self.path_of(slice))?;
-        let (found, path) = (table.header(), table.path().to_owned());
-        let expected = self.header(slice, found.tally);
-        if (found.index.as_str(), found.coding.as_str()) != (INDEX, CODING) {
-            let feature = format!(
-                "the index {:?} with the coding {:?}",
-                excerpt(&found.index),
-                excerpt(&found.coding)
-            );
-            return Err(StoreError::TooNew { path, feature });
-        }
-        let describe = |header: &Header| {
-            let Header { slice, to_move, rules, range, slice_cells, .. } = header;
-            let text = format!(
-                "{slice} ({to_move} side to move, cells {range:?} of {slice_cells}) under {rules}"
-            );
-            text.escape_debug().to_string()
-        };
-        let (found, expected) = (describe(found), describe(&expected));
-        if found != expected {
-            return Err(StoreError::WrongTable { path, found, expected });
-        }
+        table.expect(&self.header(slice, table.header().tally))?;
         Ok(table)
     }
 

@@ -6,21 +6,24 @@ mod tables;
 
 use foregone_core::{Budget, Halt};
 use foregone_draughts::tables::{Cost, Folder, Method, TableError};
-use foregone_draughts::{Form, FormTask, Instructions, MOST_PIECES, Position, Sparse};
+use foregone_draughts::{Form, FormTask, Instructions, MOST_PIECES, Position, Rules, Sparse};
+use foregone_markov::UBig;
 
 use crate::error::Fault;
-use crate::family::{Family, Names, Stop};
+use crate::family::{Family, MOST_BOUND_CELLS, Names, Stop, Task};
 use crate::report::{Estimate, Solution};
 use crate::tables::TableSet;
-use crate::{Builder, Error, Options, Picture, words};
+use crate::{Builder, Error, Game, Options, Picture, words};
+
+pub(crate) fn game(rules: Rules) -> Game {
+    Game::of(
+        Sparse::new(rules),
+        Names::new([rules.full_name(), rules.short_name()], rules.sentence()),
+    )
+}
 
 impl Family for Sparse {
     type Oracle = oracle::DraughtsOracle;
-
-    fn names(&self) -> Names {
-        let rules = self.rules();
-        Names { full: rules.full_name(), short: rules.short_name(), rules: rules.sentence() }
-    }
 
     fn start(&self) -> Result<Position, Error> {
         Self::start(self).ok_or_else(|| {
@@ -30,7 +33,7 @@ impl Family for Sparse {
         })
     }
 
-    fn sides(&self, position: &Position) -> [&'static str; 2] {
+    fn sides(&self, position: &Position) -> [&str; 2] {
         [position.to_move().name(), position.to_move().other().name()]
     }
 
@@ -52,6 +55,30 @@ impl Family for Sparse {
         self.rules().run_fastest(CountLines { position, depth, paths, budget })
     }
 
+    fn run_fastest<T: Task>(&self, root: &Position, task: T) -> T::Output {
+        self.rules().run_fastest(OnForm { root, task })
+    }
+
+    fn placements(&self, budget: &Budget) -> Result<(UBig, String), Error> {
+        let board = self.rules().board;
+        if board.width.max(board.height) > Rules::MOST_COUNTED_SIDE {
+            let fix = format!("use a board of up to {0}x{0}", Rules::MOST_COUNTED_SIDE);
+            return Err(Error::input(
+                "this board is too large for its placements to be counted",
+                fix,
+            ));
+        }
+        let meaning = "the boards with at least one piece, no more pieces a side than the start has, \
+                       and no man on its crowning row";
+        Ok((self.rules().placements(budget).map_err(Fault::into_error)?, meaning.to_owned()))
+    }
+
+    fn naive_bounds(&self, _root: &Position) -> [Option<(UBig, String)>; 2] {
+        let squares = self.rules().board.squares() as usize;
+        let meaning = || format!("5^{squares}: a dark square is empty or has one of 4 pieces");
+        [(squares <= MOST_BOUND_CELLS).then(|| (UBig::from(5_u8).pow(squares), meaning())), None]
+    }
+
     fn oracle(&self, options: &Options) -> Result<Self::Oracle, Error> {
         Ok(oracle::DraughtsOracle::new(folder(self, options)?, options))
     }
@@ -61,6 +88,19 @@ impl Family for Sparse {
             folder: folder(self, options)?,
             options: options.clone(),
         }))
+    }
+}
+
+struct OnForm<'a, T> {
+    root: &'a Position,
+    task: T,
+}
+
+impl<T: Task> FormTask for OnForm<'_, T> {
+    type Output = T::Output;
+
+    fn run<F: Form>(self, form: F) -> T::Output {
+        self.task.run(&form, &form.pack(self.root), F::heap_bytes(self.root.pieces().len()))
     }
 }
 
@@ -104,16 +144,6 @@ fn method(options: &Options) -> Result<Method, Error> {
 fn estimate(cost: Cost, command: Option<String>) -> Estimate {
     let Cost { seconds, disk_bytes, memory_bytes, .. } = cost;
     Estimate { seconds, disk_bytes: disk_bytes.ceil(), memory_bytes: memory_bytes.ceil(), command }
-}
-
-/// The words that give a suggested command enough memory, if `budget` has too little.
-fn memory_argument(cost: Cost, budget: &Budget) -> String {
-    let mebibytes = (cost.memory_bytes / f64::from(1 << 20)).ceil();
-    match mebibytes {
-        _ if cost.memory_bytes <= budget.memory as f64 => String::new(),
-        ..1024.0 => format!(" --memory {mebibytes}MiB"),
-        _ => format!(" --memory {}GiB", (mebibytes / 1024.0).ceil()),
-    }
 }
 
 impl Fault for TableError {

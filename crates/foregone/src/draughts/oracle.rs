@@ -5,9 +5,12 @@ use std::time::{Duration, Instant};
 use foregone_core::{Budget, Halt, Notation, Outcome};
 use foregone_draughts::tables::{Folder, Material, Plan, Prober, TableError};
 use foregone_draughts::{Form, FormTask, Position, Sparse};
+use foregone_solve::Limits;
+use foregone_solve::search::Window;
 
-use super::{estimate, memory_argument, method};
-use crate::family::{Oracle, Stop};
+use super::{estimate, method};
+use crate::family::{Oracle, Shortfall, Stop, window_of};
+use crate::tables::memory_argument;
 use crate::{Options, words};
 
 /// Estimates are rough and finished tables are kept, so a build may start with this much less
@@ -74,11 +77,11 @@ impl DraughtsOracle {
 }
 
 impl Oracle<Sparse> for DraughtsOracle {
-    fn outcome(&mut self, position: &Position, budget: &Budget) -> Result<Option<Outcome>, Stop> {
-        match self.explored.as_ref().and_then(|explored| explored(position)) {
-            None => Ok(self.prober.outcome(position, budget)?),
-            known => Ok(known),
-        }
+    fn window(&mut self, position: &Position, budget: &Budget) -> Result<Window, Stop> {
+        Ok(window_of(match self.explored.as_ref().and_then(|explored| explored(position)) {
+            None => self.prober.outcome(position, budget)?,
+            known => known,
+        }))
     }
 
     fn learn(&mut self, root: &Position, options: &Options, budget: &Budget) -> Result<(), Stop> {
@@ -98,14 +101,13 @@ fn undecided(
     let (rules, cost) = (folder.rules(), plan.cost());
     let command = plan.is_possible().then(|| {
         let position = words::quoted(&Sparse::new(*rules).write_position(root));
-        let (memory, tables) = (memory_argument(cost, budget), options.tables_argument());
+        let (memory, tables) =
+            (memory_argument(cost.memory_bytes, budget), options.tables_argument());
         format!("foregone solve {} {position} --time none{memory}{tables}", rules.short_name())
     });
     let estimate = estimate(cost, command);
-    Stop::Undecided(
-        format!("the missing tables need {}, and {shortfall}", estimate.in_words()),
-        Some(estimate),
-    )
+    let reason = format!("the missing tables need {}, and {shortfall}", estimate.in_words());
+    Stop::Undecided(Shortfall { estimate: Some(estimate), ..Shortfall::new(reason) })
 }
 
 struct Explore<'a> {
@@ -117,9 +119,9 @@ impl FormTask for Explore<'_> {
     type Output = Result<Explored, Halt>;
 
     fn run<F: Form>(self, form: F) -> Self::Output {
-        let heap_bytes = F::heap_bytes(self.root.pieces().len());
-        let explored =
-            foregone_solve::explore(&form, &form.pack(self.root), heap_bytes, self.budget)?;
-        Ok(Box::new(move |position| explored.outcome(&form.pack(position))))
+        let limits =
+            Limits { heap_bytes: F::heap_bytes(self.root.pieces().len()), ..Limits::default() };
+        let explored = foregone_solve::explore(&form, &form.pack(self.root), limits, self.budget)?;
+        Ok(Box::new(move |position| explored.outcome(&form, form.pack(position))))
     }
 }

@@ -1,18 +1,15 @@
-//! Draws a draughts position, with the best moves as arrows and every move's value beside it.
+//! Draws a draughts position, with its moves as arrows.
 
-use foregone_core::{Game, Notation, excerpt};
-use foregone_draughts::{Form, Move, Piece, Position, Side, Sparse, Square};
+use foregone_draughts::{Form, Piece, Position, Side, Sparse, Square};
 
-use crate::picture::{Canvas, INK, Picture, text_width};
-use crate::report::{Solution, Value};
+use crate::picture::values::{self, MARGIN};
+use crate::picture::{Canvas, Picture};
+use crate::report::Solution;
 use crate::{Error, words};
 
 const MOST_PIECES: usize = 1_000_000;
 /// The widest board that has its squares named and is always drawn whole.
 const MOST_NAMED: u32 = 20;
-const MARGIN: f64 = 20.0;
-const LINE: f64 = 24.0;
-const FONT: f64 = 15.0;
 
 /// The part of the board that is shown. Inside it, a square is one unit wide.
 struct View {
@@ -61,10 +58,12 @@ pub(super) fn draw(
         let cause = format!("a picture holds at most {} pieces", words::grouped(MOST_PIECES));
         return Err(Error::input(cause, "leave the picture out"));
     }
-    let arrows = solution.map(|solution| best_moves(game, position, solution)).unwrap_or_default();
+    let valued = values::drawn_moves(game, position, solution);
     let pieces = position.pieces().iter().map(|placed| placed.0);
-    let view =
-        View::of(game, pieces.chain(arrows.iter().flat_map(|arrow| arrow.route().iter().copied())));
+    let view = View::of(
+        game,
+        pieces.chain(valued.iter().flat_map(|it| it.chosen.route().iter().copied())),
+    );
     let scale = view.scale();
     let [width, height] =
         [view.columns, view.rows].map(|squares| (scale * f64::from(squares)).ceil());
@@ -73,58 +72,22 @@ pub(super) fn draw(
     canvas.add(format_args!(r#"<g transform="translate({MARGIN} {MARGIN}) scale({scale})">"#));
     draw_squares(&mut canvas, game, &view);
     draw_pieces(&mut canvas, position, &view);
-    for arrow in &arrows {
-        draw_arrow(
-            &mut canvas,
-            arrow,
-            &view,
-            solution.map_or(INK, |solution| colour(solution.value)),
-        );
-    }
     canvas.add(format_args!("</g>"));
     if game.rules().board.width.max(game.rules().board.height) <= MOST_NAMED {
         name_squares(&mut canvas, game, &view);
     }
 
-    let (board, mut turn) =
-        (game.rules().board, format!("{} to move.", position.to_move().title()));
-    if (view.columns, view.rows) != (board.width, board.height) {
-        let Square { row, column } = view.corner;
-        turn = format!("From row {}, column {} of the board. {turn}", row + 1, column + 1);
-    }
-    let caption =
-        solution.map_or(turn.clone(), |solution| format!("{turn} {}", solution.sentence()));
-    let caption: String = caption.chars().take(120).collect();
-    canvas.text([MARGIN, MARGIN + height + 1.25 * LINE], FONT, INK, &caption);
-    let list_width = solution.map_or(0.0, |solution| {
-        list_moves(&mut canvas, solution, [width + 2.0 * MARGIN, MARGIN], (height / LINE) as usize)
+    let point = |&square: &Square| view.centre(square).map(|centre| MARGIN + centre * scale);
+    values::draw_arrows(&mut canvas, &valued, scale, |chosen| {
+        chosen.route().iter().map(point).collect()
     });
-    let page_width = (width + list_width).max(text_width(&caption, FONT)) + 2.0 * MARGIN;
-    let title = format!("{caption} {}", excerpt(&game.write_position(position)));
-    Ok(canvas.finish([page_width, height + 2.0 * MARGIN + 1.25 * LINE], &title))
-}
 
-fn colour(value: Value) -> &'static str {
-    match value {
-        Value::Win => "#15703a",
-        Value::Draw => "#1f5aa6",
-        Value::Loss => "#b3261e",
-        Value::Unknown => "#666b73",
-    }
-}
-
-/// The first few of the moves that are as good as any.
-fn best_moves(game: &Sparse, position: &Position, solution: &Solution) -> Vec<Move> {
-    const MOST_ARROWS: usize = 8;
-    let Some(best) = solution.moves.first().filter(|best| best.value != Value::Unknown) else {
-        return Vec::new();
+    let (board, Square { row, column }) = (game.rules().board, view.corner);
+    let lead = match (view.columns, view.rows) == (board.width, board.height) {
+        true => String::new(),
+        false => format!("From row {}, column {} of the board. ", row + 1, column + 1),
     };
-    let equals =
-        solution.moves.iter().filter(|it| (it.value, it.plies) == (best.value, best.plies));
-    let names: Vec<_> = equals.take(MOST_ARROWS).map(|found| &found.name).collect();
-    let moves = game.moves(position).unwrap_or_default();
-    let named = game.write_moves(&moves).into_iter().zip(moves);
-    named.filter(|(name, _)| names.contains(&name)).map(|(_, found)| found).collect()
+    Ok(values::finish(canvas, [width, height], &lead, game, position, solution))
 }
 
 fn draw_squares(canvas: &mut Canvas, game: &Sparse, view: &View) {
@@ -176,46 +139,4 @@ fn draw_pieces(canvas: &mut Canvas, position: &Position, view: &View) {
         let ([x, y], name) = (view.centre(square), name(piece));
         canvas.add(format_args!(r##"<use href="#{name}" x="{x}" y="{y}"/>"##));
     }
-}
-
-fn draw_arrow(canvas: &mut Canvas, chosen: &Move, view: &View, colour: &str) {
-    /// How far along each axis the shaft starts from the centre, and the head is long.
-    const GAP: f64 = 0.26;
-    let mut points: Vec<_> = chosen.route().iter().map(|&square| view.centre(square)).collect();
-    let last = points.len() - 1;
-    let towards =
-        |from: [f64; 2], to: [f64; 2]| [0, 1].map(|axis| GAP * (to[axis] - from[axis]).signum());
-    let ([x, y], [dx, dy]) = (points[last], towards(points[last], points[last - 1]));
-    let lead = towards(points[0], points[1]);
-    points[0] = [points[0][0] + lead[0], points[0][1] + lead[1]];
-    points[last] = [x + dx, y + dy];
-    let shaft: Vec<_> = points.iter().map(|[x, y]| format!("{x:.2},{y:.2}")).collect();
-    let wing = |turn: f64| format!("{:.2},{:.2}", x + dx + turn * dy, y + dy - turn * dx);
-    canvas.add(format_args!(
-        r#"<g opacity=".9"><polyline points="{}" fill="none" stroke="{colour}" stroke-width=".13" stroke-linecap="round" stroke-linejoin="round"/><polygon points="{x},{y} {} {}" fill="{colour}"/></g>"#,
-        shaft.join(" "),
-        wing(0.6),
-        wing(-0.6),
-    ));
-}
-
-/// Lists the moves in at most `lines`, and returns the width taken.
-fn list_moves(canvas: &mut Canvas, solution: &Solution, [x, y]: [f64; 2], lines: usize) -> f64 {
-    if solution.moves.is_empty() {
-        return 0.0;
-    }
-    let room = lines.max(2) - usize::from(solution.moves.len() > lines.max(2));
-    let shown = &solution.moves[..room.min(solution.moves.len())];
-    let names: Vec<_> = shown.iter().map(|found| excerpt(&found.name)).collect();
-    let name_width = names.iter().map(|name| text_width(name, FONT)).fold(0.0, f64::max) + MARGIN;
-    let baseline = |line: usize| y + FONT + LINE * line as f64;
-    for (line, (found, name)) in shown.iter().zip(&names).enumerate() {
-        canvas.text([x, baseline(line)], FONT, INK, name);
-        canvas.text([x + name_width, baseline(line)], FONT, colour(found.value), &found.worth());
-    }
-    if shown.len() < solution.moves.len() {
-        let more = format!("and {} more", words::grouped(solution.moves.len() - shown.len()));
-        canvas.text([x, baseline(shown.len())], FONT, colour(Value::Unknown), &more);
-    }
-    MARGIN + name_width + text_width("loss in 1,000", FONT)
 }

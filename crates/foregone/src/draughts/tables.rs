@@ -6,12 +6,12 @@ use foregone_draughts::tables::{
 };
 use foregone_store::{StoreError, Tally};
 
-use super::{estimate, memory_argument, method};
+use super::{estimate, method};
 use crate::error::Fault;
 use crate::report::{
     Estimate, PlannedJob, SliceStats, TableAction, TableEntry, TableList, TablePlan, TableStats,
 };
-use crate::tables::TableSet;
+use crate::tables::{TableSet, memory_argument};
 use crate::{Error, ErrorKind, Options, words};
 
 pub(super) struct DraughtsTables {
@@ -44,7 +44,8 @@ impl DraughtsTables {
     fn plan_for(&self, pieces: Option<u32>, budget: &Budget) -> Result<(Plan, Estimate), Error> {
         let (pieces, method) = (checked(pieces)?, method(&self.options)?);
         let plan = self.options.on_threads(|| Plan::up_to(&self.folder, method, pieces))?;
-        let command = self.build_command(pieces, &memory_argument(plan.cost(), budget));
+        let command =
+            self.build_command(pieces, &memory_argument(plan.cost().memory_bytes, budget));
         let estimate = estimate(plan.cost(), plan.is_possible().then_some(command));
         Ok((plan, estimate))
     }
@@ -85,7 +86,7 @@ impl DraughtsTables {
         let positions = Some(wins.saturating_add(draws).saturating_add(losses));
         Ok(TableEntry {
             name: self.name(slice),
-            pieces: slice.material.pieces(),
+            pieces: Some(slice.material.pieces()),
             positions,
             bytes: table.bytes(),
         })
@@ -190,7 +191,7 @@ impl TableSet for DraughtsTables {
             let name = self.name(slice);
             let positions =
                 readable.iter().find(|entry| entry.name == name).and_then(|entry| entry.positions);
-            TableEntry { name, pieces: slice.material.pieces(), positions, bytes }
+            TableEntry { name, pieces: Some(slice.material.pieces()), positions, bytes }
         };
         Ok(self.report(TableAction::Removed, removed.into_iter().map(entry).collect()))
     }

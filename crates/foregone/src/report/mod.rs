@@ -1,5 +1,8 @@
 //! The answers. Every front shows these same values.
 
+mod choice;
+mod count;
+mod odds;
 mod passage;
 mod position;
 mod quantile;
@@ -12,9 +15,13 @@ mod tables;
 
 use std::fmt::{self, Display};
 
+use foregone_core::Outcome;
 use serde::{Serialize, Serializer};
 
 use crate::words;
+pub use choice::Choice;
+pub use count::{Count, GameCounts, NaiveBounds, Placements};
+pub use odds::Odds;
 pub use passage::{MethodResult, Passage, Within};
 pub use position::{Diagram, Perft};
 pub use quantile::Quantile;
@@ -47,7 +54,11 @@ mod sealed {
     /// Keeps [`super::Report`] to this crate, so that it can gain methods.
     pub trait Sealed {}
 
+    impl Sealed for super::Choice {}
+    impl Sealed for super::Count {}
     impl Sealed for super::Diagram {}
+    impl Sealed for super::Odds {}
+    impl Sealed for super::Placements {}
     impl Sealed for super::Passage {}
     impl Sealed for super::Perft {}
     impl Sealed for super::RaceOdds {}
@@ -89,5 +100,22 @@ fn write_board(
     match board {
         Some(board) => writeln!(f, "{board}{} to move\n{position}", words::capitalised(to_move)),
         None => writeln!(f, "{position}"),
+    }
+}
+
+/// A side as the subject of a verb: `White wins`, but `Hounds win`.
+fn side_does(side: &str, for_one: &str, for_many: &str) -> String {
+    let is_many = side.len() > 3 && side.ends_with('s') && !side.ends_with("ss");
+    format!("{} {}", words::capitalised(side), if is_many { for_many } else { for_one })
+}
+
+/// Says how a game has ended, given the side to move and its opponent.
+pub(crate) fn ending_sentence([mover, opponent]: [&str; 2], ending: Outcome) -> String {
+    match ending {
+        Outcome::Win(_) => format!("The game is over: {} won.", side_does(mover, "has", "have")),
+        Outcome::Draw => "The game is over: it is a draw.".to_owned(),
+        Outcome::Loss(_) => {
+            format!("The game is over: {} won.", side_does(opponent, "has", "have"))
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Report, json, optional_count, write_board, write_rules};
-use crate::words::{capitalised, counted, fill, paragraph};
+use crate::words::{counted, fill, one_word, paragraph};
 
 /// A position and its moves.
 #[derive(Clone, Debug, Serialize)]
@@ -23,6 +23,8 @@ pub struct Diagram {
     pub board: Option<String>,
     /// Empty once the game is over.
     pub legal_moves: Vec<String>,
+    /// Once the game is over, a sentence that says how it ended.
+    pub ending: Option<String>,
 }
 
 impl Report for Diagram {
@@ -35,11 +37,14 @@ impl fmt::Display for Diagram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_board(f, self.board.as_deref(), &self.to_move, &self.position)?;
         writeln!(f)?;
-        match self.legal_moves.len() {
-            0 => writeln!(f, "The game is over: {} has no move.", capitalised(&self.to_move))?,
-            moves => {
-                let heading = counted(moves, "legal move:", "legal moves:");
-                fill(f, [&heading].into_iter().chain(&self.legal_moves))?;
+        match &self.ending {
+            Some(ending) => writeln!(f, "{ending}")?,
+            None => {
+                let heading = counted(self.legal_moves.len(), "legal move:", "legal moves:");
+                fill(
+                    f,
+                    [heading].into_iter().chain(self.legal_moves.iter().map(|name| one_word(name))),
+                )?;
             }
         }
         write_rules(f, &self.rules)

@@ -3,10 +3,12 @@
 use std::fmt;
 
 use foregone_core::Outcome;
+use foregone_solve::search::Window;
 use serde::Serialize;
 
-use super::{Report, json, write_board, write_rules};
-use crate::words::{capitalised, columns, counted, fill, grouped, paragraph};
+use super::{Report, ending_sentence, json, side_does, write_board, write_rules};
+use crate::family::Shortfall;
+use crate::words::{capitalised, columns, counted, fill, grouped, one_word, paragraph};
 use crate::{Error, Picture, Position};
 
 /// The result of perfect play for the side to move. Endless play is a draw.
@@ -24,12 +26,11 @@ pub enum Value {
 }
 
 impl Value {
-    pub(crate) fn of(outcome: Option<Outcome>) -> Self {
+    fn of(outcome: Outcome) -> Self {
         match outcome {
-            Some(Outcome::Win(_)) => Self::Win,
-            Some(Outcome::Draw) => Self::Draw,
-            Some(Outcome::Loss(_)) => Self::Loss,
-            None => Self::Unknown,
+            Outcome::Win(_) => Self::Win,
+            Outcome::Draw => Self::Draw,
+            Outcome::Loss(_) => Self::Loss,
         }
     }
 }
@@ -56,15 +57,37 @@ pub struct MoveValue {
     pub value: Value,
     /// The plies to the end, counting this move. None unless it is a win or a loss.
     pub plies: Option<u32>,
+    /// A bound on the plies of a win or loss whose exact length is not proved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plies_at_most: Option<u32>,
 }
 
 impl MoveValue {
+    pub(crate) fn new(name: String, [least, most]: Window) -> Self {
+        let is_known = least.sign() == most.sign();
+        let slowest =
+            least.plies().max(most.plies()).filter(|&plies| Outcome::Win(plies) > Outcome::ANY_WIN);
+        Self {
+            name,
+            value: if is_known { Value::of(least) } else { Value::Unknown },
+            plies: least.plies().filter(|_| least == most),
+            plies_at_most: slowest.filter(|_| is_known && least != most),
+        }
+    }
+
     /// Such as `win in 57`.
     pub(crate) fn worth(&self) -> String {
-        match self.plies {
-            Some(plies) => format!("{} in {}", self.value, grouped(plies)),
-            None => self.value.to_string(),
+        match (self.plies, self.plies_at_most) {
+            (Some(plies), _) => format!("{} in {}", self.value, grouped(plies)),
+            (None, Some(plies)) => format!("{} in at most {}", self.value, grouped(plies)),
+            (None, None) => self.value.to_string(),
         }
+    }
+}
+
+impl fmt::Display for MoveValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.name, self.worth())
     }
 }
 
@@ -113,6 +136,9 @@ pub struct Solution {
     /// What it would take to know.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub estimate: Option<Estimate>,
+    /// Roughly how many positions play can reach, where that is why the value is unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimated_positions: Option<f64>,
     /// Every move, best first.
     #[serde(skip)]
     pub moves: Vec<MoveValue>,
@@ -140,6 +166,7 @@ impl Solution {
             at_most: None,
             reason: None,
             estimate: None,
+            estimated_positions: None,
             moves: Vec::new(),
             line: Vec::new(),
             has_moves,
@@ -147,27 +174,25 @@ impl Solution {
         }
     }
 
-    pub(crate) fn set(&mut self, outcome: Option<Outcome>) {
-        (self.value, self.plies) = (Value::of(outcome), outcome.and_then(Outcome::plies));
-        (self.plies_at_most, self.at_least, self.at_most) = (None, None, None);
+    /// Records what is proved.
+    pub(crate) fn set(&mut self, window: Window) {
+        let MoveValue { value, plies, plies_at_most, .. } = MoveValue::new(String::new(), window);
+        (self.value, self.plies, self.plies_at_most) = (value, plies, plies_at_most);
+        [self.at_least, self.at_most] =
+            window.map(|bound| (value == Value::Unknown).then(|| Value::of(bound)));
     }
 
-    /// Records what follows from the best of the moves that are known.
-    pub(crate) fn set_floor(&mut self, best_known: Option<Outcome>) {
-        match best_known {
-            Some(Outcome::Win(plies)) => {
-                (self.value, self.plies_at_most) = (Value::Win, Some(plies))
-            }
-            Some(Outcome::Draw) => {
-                (self.at_least, self.at_most) = (Some(Value::Draw), Some(Value::Win))
-            }
-            _ => (self.at_least, self.at_most) = (Some(Value::Loss), Some(Value::Win)),
-        }
+    pub(crate) fn explain(&mut self, Shortfall { reason, estimate, positions }: Shortfall) {
+        (self.reason, self.estimate, self.estimated_positions) =
+            (Some(reason), estimate, positions);
     }
 
     /// The answer in one sentence, such as `White wins in 57 plies by 27-32.`
     pub fn sentence(&self) -> String {
-        let [mover, opponent] = self.source.0.sides().map(capitalised);
+        let sides @ [mover, opponent] = self.source.0.sides();
+        if let Some(ending) = self.source.0.ending() {
+            return ending_sentence(sides, ending);
+        }
         let length = match (self.plies, self.plies_at_most) {
             (Some(plies), _) => format!(" in {}", counted(plies, "ply", "plies")),
             (None, Some(plies)) => format!(" in at most {}", counted(plies, "ply", "plies")),
@@ -175,20 +200,25 @@ impl Solution {
         };
         let best = self.moves.first().filter(|best| best.value == self.value);
         let by =
-            |words: &str| best.map(|best| format!("{words} {}", best.name)).unwrap_or_default();
+            |lead: String| best.map(|best| format!("{lead} by {}", best.name)).unwrap_or_default();
+        let wins = |side: &str| side_does(side, "wins", "win");
         match self.value {
-            Value::Loss if self.plies == Some(0) => {
-                format!("The game is over: {opponent} has won.")
-            }
-            Value::Win => format!("{mover} wins{length}{}.", by(" by")),
+            Value::Win => format!("{}{length}{}.", wins(mover), by(String::new())),
+            Value::Loss if self.plies.is_none() => format!("{}{length}.", wins(opponent)),
             Value::Loss => {
-                format!("{opponent} wins{length}{}.", by(&format!("; {mover} lasts longest by")))
+                let lead = format!("; {} longest", side_does(mover, "lasts", "last"));
+                format!("{}{length}{}.", wins(opponent), by(lead))
             }
             Value::Draw => {
-                format!("The position is a draw{}.", by(&format!("; {mover} holds it by")))
+                let lead = format!("; {} it", side_does(mover, "holds", "hold"));
+                format!("The position is a draw{}.", by(lead))
             }
-            Value::Unknown if self.at_least == Some(Value::Draw) => {
-                format!("The value is unknown, but {mover} has at least a draw.")
+            Value::Unknown if [self.at_least, self.at_most].contains(&Some(Value::Draw)) => {
+                let safe = if self.at_least == Some(Value::Draw) { mover } else { opponent };
+                format!(
+                    "The value is unknown, but {} at least a draw.",
+                    side_does(safe, "has", "have")
+                )
             }
             Value::Unknown => "The value is unknown.".to_owned(),
         }
@@ -218,7 +248,15 @@ impl Solution {
         let heading = if self.value == Value::Draw { "A drawn line:" } else { "Best line:" };
         let pairs = (1..).zip(self.line.chunks(2));
         writeln!(f, "\n{heading}")?;
-        fill(f, pairs.map(|(number, pair)| format!("{number}. {}", pair.join(" "))))
+        fill(
+            f,
+            pairs.map(|(number, pair)| {
+                format!(
+                    "{number}. {}",
+                    pair.iter().map(|name| one_word(name)).collect::<Vec<_>>().join(" ")
+                )
+            }),
+        )
     }
 }
 

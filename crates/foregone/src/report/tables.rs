@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use foregone_store::KeyedTable;
 use serde::{Serialize, Serializer};
 
 use super::{Estimate, Report, count, json, write_rules};
@@ -28,8 +29,8 @@ pub enum TableAction {
 pub struct TableEntry {
     /// Its slice of the game, such as `KMvMM`.
     pub name: String,
-    /// The number of pieces on the board.
-    pub pieces: u32,
+    /// The number of pieces on the board. None for a game that is stored whole.
+    pub pieces: Option<u32>,
     /// The positions in it. Unknown for a table that was too damaged to read before its removal.
     #[serde(serialize_with = "super::optional_count")]
     pub positions: Option<u64>,
@@ -162,11 +163,14 @@ impl fmt::Display for TableStats {
             ]
         };
         let headings = ["Table", "Wins", "Draws", "Losses", "Longest win"];
-        write_table(f, &headings, self.slices.iter().chain([&all]).map(row))?;
-        paragraph(
-            f,
-            "Values are for the side to move, whose pieces are named first. Lengths are in plies.",
-        )?;
+        let is_whole = matches!(&self.slices[..], [only] if only.name == KeyedTable::SLICE);
+        write_table(f, &headings, self.slices.iter().chain((!is_whole).then_some(&all)).map(row))?;
+        let scope = if is_whole {
+            "in each position that play can reach"
+        } else {
+            "whose pieces are named first"
+        };
+        paragraph(f, &format!("Values are for the side to move, {scope}. Lengths are in plies."))?;
         write_rules(f, &self.rules)
     }
 }

@@ -8,10 +8,11 @@ use super::{Draft, Entry, Reading};
 pub(super) fn draft(graph: Graph<'_>, reading: Reading) -> Result<Draft<'_>, InputError> {
     let (names, places) = graph.vertices.into_iter().unzip();
     let mut draft = Draft { names, places, ..Draft::default() };
-    let has_weights = graph.edges.iter().any(|edge| edge.weight.is_some());
+    let has_weights =
+        !reading.is_unweighted && graph.edges.iter().any(|edge| edge.weight.is_some());
     for edge in graph.edges {
         let count = draft.entries.len();
-        match edge.weight {
+        match edge.weight.filter(|_| has_weights) {
             Some(cell) => draft.add(
                 edge.from,
                 edge.to,

@@ -44,6 +44,8 @@ pub struct Reading {
     pub is_undirected: bool,
     /// Whether columns are the states left, and rows the states entered.
     pub is_transposed: bool,
+    /// Whether the numbers in a list of edges mean nothing.
+    pub is_unweighted: bool,
 }
 
 /// A chain with a name for each state.
@@ -115,8 +117,35 @@ impl<'a> Draft<'a> {
     }
 }
 
+/// A graph with a name for each vertex.
+#[derive(Clone, Debug)]
+pub struct NamedArcs {
+    /// Each vertex's name.
+    pub names: Vec<String>,
+    /// The ends of each arc. An undirected edge is two.
+    pub arcs: Vec<[u32; 2]>,
+    /// What was assumed or repaired.
+    pub notices: Vec<String>,
+}
+
 /// Reads a chain.
 pub fn read(text: &str, reading: Reading) -> Result<NamedChain, InputError> {
+    check::chain(draft(text, reading)?, reading, text)
+}
+
+/// Reads the same files as a graph. In a matrix, every number but 0 is an arc.
+pub fn read_arcs(text: &str, reading: Reading) -> Result<NamedArcs, InputError> {
+    let reading = Reading { are_weights: true, is_unweighted: true, ..reading };
+    let Draft { names, entries, notices, .. } = draft(text, reading)?;
+    let ways = |&Entry { from, to, is_two_way, .. }: &Entry| {
+        [[from, to], [to, from]]
+            .into_iter()
+            .take(1 + usize::from(is_two_way || reading.is_undirected))
+    };
+    Ok(NamedArcs { names, arcs: entries.iter().flat_map(ways).collect(), notices })
+}
+
+fn draft(text: &str, reading: Reading) -> Result<Draft<'_>, InputError> {
     let draft = match reading.format.or_else(|| models::recognise(text)) {
         Some(Format::MatrixMarket) => models::matrix_market(text, reading)?,
         Some(Format::Tra) => models::transitions(text, reading)?,
@@ -125,17 +154,17 @@ pub fn read(text: &str, reading: Reading) -> Result<NamedChain, InputError> {
         None if dot::is_dot(text) => listed::draft(dot::read(text)?, reading)?,
         _ => table(text, reading)?,
     };
-    if draft.names.is_empty() {
-        return Err(nothing(text));
-    }
-    check::chain(draft, reading, text)
+    if draft.names.is_empty() { Err(nothing(text, reading)) } else { Ok(draft) }
 }
 
-fn nothing(text: &str) -> InputError {
-    Span::of(text, 0..0).error(
-        "there is no chain in this file",
-        "give a square table of chances, or a line for each arc: from, to, chance",
-    )
+fn nothing(text: &str, reading: Reading) -> InputError {
+    let (kind, fix) = match reading.is_unweighted {
+        true => ("graph", "give a line for each arc: from, to"),
+        false => {
+            ("chain", "give a square table of chances, or a line for each arc: from, to, chance")
+        }
+    };
+    Span::of(text, 0..0).error(format!("there is no {kind} in this file"), fix)
 }
 
 /// The first reading of a table that has a sound shape, or else the fault of the likeliest.
@@ -178,5 +207,5 @@ fn table(text: &str, reading: Reading) -> Result<Draft<'_>, InputError> {
             other => first_fault = first_fault.or(other.err()),
         }
     }
-    Err(first_fault.unwrap_or_else(|| nothing(text)))
+    Err(first_fault.unwrap_or_else(|| nothing(text, reading)))
 }

@@ -3,14 +3,13 @@
 //! Every move can be undone, so the walk is on an undirected graph.
 
 mod board;
-mod piece;
 
 use foregone_core::{Budget, Halt};
 
 use crate::Chain;
 pub use board::Board;
-pub use piece::Piece;
-use piece::Step;
+pub use foregone_formats::piece::Piece;
+use foregone_formats::piece::Step;
 
 /// What a chain and its system hold for each arc and each square.
 const CHAIN_BYTES: [u64; 2] = [24, 56];

@@ -4,7 +4,7 @@
 //! in it a cell for each square that the taker may land on: the best that the capture can go on to
 //! give. Taken pieces can be left out, as a short jumper never lands on a square that it passed.
 
-use foregone_core::{Cell, Halt};
+use foregone_core::{Cell, Halt, Pages};
 use rayon::prelude::*;
 
 use super::{either, go_on};
@@ -14,7 +14,6 @@ use crate::form::Form;
 use crate::kernel::context::{Context, Fixed, Ranked};
 use crate::kernel::group::Group;
 use crate::kernel::layout::Layout;
-use crate::kernel::pages::Pages;
 use crate::kernel::ranks::{Ranks, split_stride};
 use crate::kernel::row::Row;
 use crate::rules::{LastRow, Rules};

@@ -3,23 +3,23 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use foregone_core::Halt;
 use memmap2::MmapMut;
-use zerocopy::FromBytes;
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use super::row::SharedCell;
+use crate::Halt;
 
 const HUGE_PAGE: usize = 2 << 20;
 
-/// Cells that start as holes, and go back to the system when dropped.
-pub(super) struct Pages<C> {
+/// Cells that start as zero, and go back to the system when dropped.
+pub struct Pages<C> {
     map: MmapMut,
     bytes: usize,
     cell: PhantomData<C>,
 }
 
-impl<C: SharedCell> Pages<C> {
-    pub(super) fn zeroed(cells: usize) -> Result<Self, Halt> {
+impl<C> Pages<C> {
+    /// Asks the system for the memory, which it supplies as it is touched.
+    pub fn zeroed(cells: usize) -> Result<Self, Halt> {
         let bytes = cells.checked_mul(size_of::<C>()).ok_or(Halt::OutOfMemory)?;
         // Whole huge pages let the system align the mapping.
         let mapped =
@@ -31,14 +31,15 @@ impl<C: SharedCell> Pages<C> {
         Ok(Self { map, bytes, cell: PhantomData })
     }
 
-    /// The same cells, for several threads to write.
-    pub(super) fn shared(&mut self) -> &[C::Atomic] {
-        let cells = <[C::Atomic]>::mut_from_bytes(&mut self.map[..self.bytes]);
+    /// The same cells as atomics of their size, for several threads to write.
+    pub fn shared<A: FromBytes + IntoBytes + KnownLayout>(&mut self) -> &[A] {
+        const { assert!(size_of::<A>() == size_of::<C>()) };
+        let cells = <[A]>::mut_from_bytes(&mut self.map[..self.bytes]);
         cells.unwrap_or_else(|_| unreachable!("a mapping is aligned, and holds whole cells"))
     }
 }
 
-impl<C: SharedCell> Deref for Pages<C> {
+impl<C: FromBytes + Immutable> Deref for Pages<C> {
     type Target = [C];
 
     #[inline(always)]
@@ -48,7 +49,7 @@ impl<C: SharedCell> Deref for Pages<C> {
     }
 }
 
-impl<C: SharedCell> DerefMut for Pages<C> {
+impl<C: FromBytes + IntoBytes + Immutable> DerefMut for Pages<C> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [C] {
         let cells = <[C]>::mut_from_bytes(&mut self.map[..self.bytes]);

@@ -1,7 +1,8 @@
 //! Pieces by name or by offsets, and the steps that they take.
 
 use foregone_core::{InputError, closest, excerpt};
-use foregone_formats::Span;
+
+use crate::Span;
 
 /// The longest offset along one axis, and the most parts that a piece may be made of.
 const MOST_OFFSET: i64 = 1_000_000;
@@ -29,10 +30,11 @@ const NAMED: [(&str, &str); 16] = [
 
 /// One direction of a piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Step {
-    pub(super) offset: [i64; 3],
+pub struct Step {
+    /// Along x, y and z.
+    pub offset: [i64; 3],
     /// Whether it may be repeated within one move.
-    pub(super) rides: bool,
+    pub rides: bool,
 }
 
 /// A piece that moves by some offsets, in every order and with every sign.
@@ -83,7 +85,7 @@ impl Piece {
     }
 
     /// Every direction that can be used on a board with some sides.
-    pub(super) fn steps(&self, sides: [u32; 3], dimensions: usize) -> Vec<Step> {
+    pub fn steps(&self, sides: [u32; 3], dimensions: usize) -> Vec<Step> {
         let mut steps = Vec::new();
         for part in &self.parts {
             for order in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {

@@ -1,5 +1,7 @@
 //! Drawings as SVG.
 
+pub(crate) mod values;
+
 use std::fmt::{self, Write};
 
 /// A drawing of a board or an answer.

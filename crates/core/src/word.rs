@@ -2,7 +2,9 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not, Shl, Shr};
+use std::ops::{Add, BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not, Shl, Shr};
+
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 /// `u64` or `u128`.
 pub trait Word:
@@ -15,6 +17,11 @@ pub trait Word:
     + Sync
     + 'static
     + From<u32>
+    + FromBytes
+    + IntoBytes
+    + Immutable
+    + KnownLayout
+    + Add<Output = Self>
     + Not<Output = Self>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
@@ -41,6 +48,10 @@ pub trait Word:
     fn rotate(self, places: u32) -> Self;
     /// The lowest 32 bits.
     fn low_u32(self) -> u32;
+    /// The low bits of a wider word.
+    fn truncate(wide: u128) -> Self;
+    /// The low half of the product.
+    fn times(self, other: Self) -> Self;
 
     /// Whether there is any square.
     #[inline(always)]
@@ -119,6 +130,16 @@ macro_rules! impl_word {
             #[inline(always)]
             fn low_u32(self) -> u32 {
                 self as u32
+            }
+
+            #[inline(always)]
+            fn truncate(wide: u128) -> Self {
+                wide as $word
+            }
+
+            #[inline(always)]
+            fn times(self, other: Self) -> Self {
+                self.wrapping_mul(other)
             }
         }
     };

@@ -1,0 +1,77 @@
+//! Finds the game that a name stands for.
+
+use std::path::Path;
+
+use foregone_core::{GameName, InputError, closest, excerpt};
+use foregone_graph::GraphName;
+use foregone_grid::{Fault, Source};
+
+use crate::{Error, Game, Text, draughts, graph, grid};
+
+pub(crate) fn built_in() -> impl Iterator<Item = &'static str> {
+    foregone_draughts::Rules::names().chain(foregone_grid::Rules::names())
+}
+
+/// `read` gives the contents of a file that the name asks for.
+pub(crate) fn find(name: &str, read: impl Fn(&str) -> Result<Text, Error>) -> Result<Game, Error> {
+    let in_name = |fault| Error::at(name, fault);
+    if let Some(parts) = GraphName::parse(name).map_err(in_name)? {
+        return graph::game(&parts, &read(&parts.path)?);
+    }
+    if let Some(path_end) = rules_path_end(name) {
+        let file = read(name[..path_end].trim())?;
+        return match foregone_grid::Rules::from_file(name, path_end, file.content()) {
+            Ok(rules) => Ok(grid::game(rules)),
+            Err(Fault(Source::File, fault)) => Err(file.error(fault)),
+            Err(Fault(Source::Name, fault)) => Err(in_name(fault)),
+        };
+    }
+    if let Some(rules) = foregone_grid::Rules::built_in(name).map_err(|fault| in_name(fault.1))? {
+        return Ok(grid::game(rules));
+    }
+    let find_draughts = || {
+        check_is_not_position(name)?;
+        let parts = GameName::parse(name)?;
+        foregone_draughts::Rules::from_name(&parts)?.ok_or_else(|| unknown_game(name, &parts))
+    };
+    find_draughts().map(draughts::game).map_err(in_name)
+}
+
+/// Where the path of a rules file ends, and any overrides begin. Notepad adds `.txt` to a name.
+fn rules_path_end(name: &str) -> Option<usize> {
+    let lower = name.to_ascii_lowercase();
+    let ends = lower.match_indices(".toml").map(|(at, found)| at + found.len());
+    ends.map(|end| end + if lower[end..].starts_with(".txt") { 4 } else { 0 }).find(|&end| {
+        lower[end..].trim_start().chars().next().is_none_or(|next| ":,".contains(next))
+    })
+}
+
+/// A FEN starts with one letter and a colon, and no name does.
+fn check_is_not_position(name: &str) -> Result<(), InputError> {
+    let fix = "name the game first, as in: checkers \"W:WK27,K23:BK28,12\"";
+    match name.trim().as_bytes() {
+        [_, b':', ..] | [b'[' | b'@', ..] => {
+            Err(InputError::new(0..name.len(), "this is a position, where a game belongs", fix))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn unknown_game(name: &str, parts: &GameName) -> InputError {
+    let known = || built_in().chain(GraphName::kinds());
+    let fix = match closest(&parts.base, known()) {
+        _ if Path::new(name).extension().is_some() => {
+            "a rules file's name ends in .toml, and a graph is named as graph:FILE".to_owned()
+        }
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!(
+            "the games are: {}, graph:FILE, and any FILE.toml",
+            built_in().collect::<Vec<_>>().join(", ")
+        ),
+    };
+    InputError::new(
+        parts.base_span.clone(),
+        format!("there is no game called `{}`", excerpt(&parts.base)),
+        fix,
+    )
+}

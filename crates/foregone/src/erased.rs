@@ -1,0 +1,160 @@
+//! Hides a family's own types behind those of [`Game`] and [`Position`].
+
+use std::sync::Arc;
+
+use foregone_core::{Budget, Halt, InputError, Outcome};
+
+use crate::error::Fault;
+use crate::family::{Family, Names};
+use crate::report::{Choice, Count, Odds, Solution};
+use crate::solver::{self, Memory};
+use crate::tables::TableSet;
+use crate::{Error, Game, Options, Picture, Position, Tree, counting, odds, opponent, tree};
+
+pub(crate) trait AnyGame: Send + Sync {
+    fn names(&self) -> &Names;
+    fn start(self: Arc<Self>) -> Result<Position, Error>;
+    fn position(self: Arc<Self>, text: &str) -> Result<Position, InputError>;
+    fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error>;
+    fn placements(&self, budget: &Budget) -> Result<(String, String), Error>;
+}
+
+pub(crate) trait AnyPosition: Send + Sync {
+    fn game(&self) -> Game;
+    fn text(&self) -> String;
+    fn sides(&self) -> [&str; 2];
+    fn draw(&self) -> Option<String>;
+    fn moves(&self) -> Result<Vec<String>, Error>;
+    fn after(&self, moves: &str) -> Result<Position, InputError>;
+    fn picture(&self, solution: Option<&Solution>) -> Result<Picture, Error>;
+    fn perft(&self, depth: u32, paths: bool, budget: &Budget) -> Result<u128, Halt>;
+    fn solve(
+        &self,
+        solution: &mut Solution,
+        memory: &mut Memory,
+        options: &Options,
+    ) -> Result<(), Error>;
+    fn choose(
+        &self,
+        choice: &mut Choice,
+        memory: &mut Memory,
+        options: &Options,
+    ) -> Result<(), Error>;
+    fn tree(&self, depth: u32, memory: &mut Memory, options: &Options) -> Result<Tree, Error>;
+    fn count(&self, count: &mut Count, options: &Options) -> Result<(), Error>;
+    fn odds(&self, odds: &mut Odds, options: &Options) -> Result<(), Error>;
+    /// How the game has ended for the side to move, if it has.
+    fn ending(&self) -> Option<Outcome>;
+}
+
+pub(crate) struct Named<F> {
+    pub(crate) family: F,
+    pub(crate) names: Names,
+}
+
+struct Placed<F: Family> {
+    game: Arc<Named<F>>,
+    position: F::Position,
+}
+
+fn place<F: Family>(game: Arc<Named<F>>, position: F::Position) -> Position {
+    Position(Arc::new(Placed { game, position }))
+}
+
+impl<F: Family> AnyGame for Named<F> {
+    fn names(&self) -> &Names {
+        &self.names
+    }
+
+    fn start(self: Arc<Self>) -> Result<Position, Error> {
+        self.family.start().map(|position| place(self, position))
+    }
+
+    fn position(self: Arc<Self>, text: &str) -> Result<Position, InputError> {
+        self.family.parse_position(text).map(|position| place(self, position))
+    }
+
+    fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error> {
+        self.family.tables(options)
+    }
+
+    fn placements(&self, budget: &Budget) -> Result<(String, String), Error> {
+        self.family.placements(budget).map(|(number, meaning)| (number.to_string(), meaning))
+    }
+}
+
+impl<F: Family> AnyPosition for Placed<F> {
+    fn game(&self) -> Game {
+        Game(self.game.clone())
+    }
+
+    fn text(&self) -> String {
+        self.game.family.write_position(&self.position)
+    }
+
+    fn sides(&self) -> [&str; 2] {
+        self.game.family.sides(&self.position)
+    }
+
+    fn draw(&self) -> Option<String> {
+        self.game.family.draw(&self.position)
+    }
+
+    fn moves(&self) -> Result<Vec<String>, Error> {
+        let family = &self.game.family;
+        Ok(family.write_moves(&family.moves(&self.position).map_err(Fault::into_error)?))
+    }
+
+    fn after(&self, moves: &str) -> Result<Position, InputError> {
+        Ok(place(self.game.clone(), self.game.family.play_text(&self.position, moves)?))
+    }
+
+    fn picture(&self, solution: Option<&Solution>) -> Result<Picture, Error> {
+        self.game.family.picture(&self.position, solution)
+    }
+
+    fn perft(&self, depth: u32, paths: bool, budget: &Budget) -> Result<u128, Halt> {
+        self.game.family.perft(&self.position, depth, paths, budget)
+    }
+
+    fn solve(
+        &self,
+        solution: &mut Solution,
+        memory: &mut Memory,
+        options: &Options,
+    ) -> Result<(), Error> {
+        solver::with_oracle(&self.game, memory, options, |reader| {
+            reader.solve(&self.position, solution)
+        })
+    }
+
+    fn choose(
+        &self,
+        choice: &mut Choice,
+        memory: &mut Memory,
+        options: &Options,
+    ) -> Result<(), Error> {
+        solver::with_oracle(&self.game, memory, options, |reader| {
+            opponent::choose(reader, &self.position, choice)
+        })
+    }
+
+    fn tree(&self, depth: u32, memory: &mut Memory, options: &Options) -> Result<Tree, Error> {
+        let rules = &self.game.names.rules;
+        solver::with_oracle(&self.game, memory, options, |reader| {
+            tree::draw(reader, &self.position, depth, rules)
+        })
+    }
+
+    fn count(&self, count: &mut Count, options: &Options) -> Result<(), Error> {
+        counting::count(&self.game.family, &self.position, count, options)
+    }
+
+    fn odds(&self, odds: &mut Odds, options: &Options) -> Result<(), Error> {
+        odds::find(&self.game.family, &self.position, odds, options)
+    }
+
+    fn ending(&self) -> Option<Outcome> {
+        self.game.family.ending_if_over(&self.position)
+    }
+}

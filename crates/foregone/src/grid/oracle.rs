@@ -1,0 +1,238 @@
+//! Finds outcomes in the game's table if it has one. Otherwise it searches a game that only places
+//! pieces, and lists every position of any other.
+
+use std::time::{Duration, Instant};
+
+use foregone_core::{Budget, Game, Halt, Outcome, Progress};
+use foregone_grid::{Form, FormTask, Keys, Plain, Position};
+use foregone_solve::search::{Prover, Pulse, Search, UNKNOWN, Window};
+use foregone_solve::{Limits, explore};
+use foregone_store::KeyedTable;
+use rustc_hash::FxHashMap;
+
+use super::tables::WholeTable;
+use crate::error::Fault;
+use crate::family::{Family, Oracle, Stop, has_time, window_of};
+use crate::listing::{Size, unless_too_large};
+use crate::solver::is_exact;
+use crate::{Error, Options};
+
+/// Past this size, a search that has not ended in a few seconds will not end in a few minutes.
+const HOPELESS_POSITIONS: f64 = 1e17;
+const HOPEFUL_TIME: Duration = Duration::from_secs(3);
+/// The positions that each move gets at first, when any one that is good enough will do.
+const FIRST_ALLOWANCE: u64 = 1 << 14;
+const MOST_KEPT_WINDOWS: usize = 1 << 14;
+
+type Explored = Box<dyn Fn(&Position) -> Option<Outcome> + Send>;
+
+pub(crate) struct GridOracle {
+    game: Plain,
+    table: Option<(Keys, KeyedTable)>,
+    /// The outcomes of all that the last root could reach, where pieces move or vanish.
+    explored: Option<Explored>,
+    prover: Option<Box<dyn Prover<Position>>>,
+    /// What the search has proved of the positions that it was asked about.
+    proved: FxHashMap<Position, Window>,
+    /// Whether the last root's search failed, so that its moves get only a short look.
+    has_given_up: bool,
+    searched: u64,
+}
+
+impl GridOracle {
+    pub(super) fn new(game: &Plain, options: &Options) -> Result<Self, Error> {
+        // A game needs no table, so it needs no folder for one either.
+        let table =
+            WholeTable::new(game, options).ok().map(|table| table.open()).transpose()?.flatten();
+        let (game, proved) = (game.clone(), FxHashMap::default());
+        Ok(Self {
+            game,
+            table,
+            explored: None,
+            prover: None,
+            proved,
+            has_given_up: false,
+            searched: 0,
+        })
+    }
+
+    fn record(&mut self, position: &Position, window: Window) {
+        if self.proved.len() == MOST_KEPT_WINDOWS {
+            self.proved.clear();
+        }
+        self.proved.insert(*position, window);
+    }
+
+    /// Narrows a position's window, within a number of positions.
+    fn search(
+        &mut self,
+        position: &Position,
+        mut allowance: u64,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Result<(), Halt>, Stop> {
+        let mut window = self.window(position, budget)?;
+        let (Some(prover), false) = (&mut self.prover, is_exact(window)) else { return Ok(Ok(())) };
+        let (reporter, searched) = (options.reporter(), &mut self.searched);
+        let narrowed = prover.narrow(position, &mut window, &mut |more| {
+            *searched += more;
+            reporter.note("searching", *searched);
+            allowance = allowance.checked_sub(more).ok_or(Halt::OutOfTime)?;
+            budget.check()
+        });
+        self.record(position, window);
+        match narrowed {
+            Err(Halt::Cancelled) => Err(Halt::Cancelled.into()),
+            other => Ok(other.map(drop)),
+        }
+    }
+
+    fn prove(&mut self, root: &Position, options: &Options, budget: &Budget) -> Result<(), Stop> {
+        if self.prover.is_none() {
+            let general = || self.game.run_fastest(NewSearch(budget.memory));
+            self.prover = Some(self.game.gravity_prover(budget.memory)?.unwrap_or_else(general));
+        }
+        let limit = Instant::now() + HOPEFUL_TIME;
+        let hopeful = Budget {
+            deadline: Some(budget.deadline.map_or(limit, |it| it.min(limit))),
+            ..budget.clone()
+        };
+        let first = if options.has_time() { budget } else { &hopeful };
+        let Err(halt) = self.search(root, u64::MAX, options, first)? else { return Ok(()) };
+        let glance = Budget {
+            deadline: Some(Instant::now() + Duration::from_millis(300)),
+            ..budget.clone()
+        };
+        let size =
+            Size::of_plies(&self.game.estimate_plies(root, None, &glance).unwrap_or_default());
+        if options.has_time() {
+            Err(size.halted(halt))
+        } else if size.positions() > HOPELESS_POSITIONS {
+            Err(size.explains(
+                ", and a short search decided nothing; give a --time to search for longer",
+            ))
+        } else {
+            self.search(root, u64::MAX, options, budget)?.map_err(|halt| size.halted(halt))
+        }
+    }
+}
+
+impl Oracle<Plain> for GridOracle {
+    fn window(&mut self, position: &Position, _budget: &Budget) -> Result<Window, Stop> {
+        let mut outcome = self.game.ending_if_over(position);
+        if let (None, Some((keys, table))) = (outcome, &mut self.table) {
+            let found = keys.least(position).map(|key| table.outcome(key));
+            outcome = found.transpose().map_err(Fault::into_error)?.flatten();
+        }
+        match outcome.or_else(|| self.explored.as_ref().and_then(|explored| explored(position))) {
+            None => Ok(self.proved.get(position).copied().unwrap_or(UNKNOWN)),
+            known => Ok(window_of(known)),
+        }
+    }
+
+    fn learn(&mut self, root: &Position, options: &Options, budget: &Budget) -> Result<(), Stop> {
+        if self.game.rules().only_places() {
+            self.searched = 0;
+            let proved = self.prove(root, options, budget);
+            self.has_given_up = proved.is_err();
+            return proved;
+        }
+        self.explored = None;
+        self.explored = Some(self.game.run_fastest(Explore { root, options, budget })?);
+        Ok(())
+    }
+
+    fn narrow(
+        &mut self,
+        position: &Position,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Window, Stop> {
+        let allowance = if self.has_given_up { 0 } else { u64::MAX };
+        // Whatever was proved before a halt is kept.
+        let _ = self.search(position, allowance, options, budget)?;
+        self.window(position, budget)
+    }
+
+    /// One move's proof is usually in the search's memory, and another's may take minutes. So all
+    /// are tried in turn, each time for longer.
+    fn best_move(
+        &mut self,
+        game: &Plain,
+        (from, moves): (&Position, &[foregone_grid::Move]),
+        worth: Outcome,
+        budget: &Budget,
+    ) -> Result<Option<usize>, Stop> {
+        let target = worth.for_child().just_above();
+        let mut open: Vec<_> =
+            moves.iter().map(|chosen| game.play(from, chosen)).enumerate().collect();
+        let mut allowance = FIRST_ALLOWANCE;
+        while !open.is_empty() && has_time(budget)? {
+            for (at, child) in std::mem::take(&mut open) {
+                let (mut window, mut left) = (self.window(&child, budget)?, allowance);
+                if let Some(prover) =
+                    self.prover.as_mut().filter(|_| window[0] < target && target <= window[1])
+                {
+                    let pulse: Pulse = &mut |more| {
+                        left = left.checked_sub(more).ok_or(Halt::OutOfTime)?;
+                        budget.check()
+                    };
+                    match prover.bound(&child, target, pulse) {
+                        Ok(bound) => window[usize::from(bound < target)] = bound,
+                        Err(_) => open.push((at, child)),
+                    }
+                }
+                if window[1] <= worth.for_child() {
+                    self.record(&child, [worth.for_child(); 2]);
+                    return Ok(Some(at));
+                }
+            }
+            allowance = allowance.saturating_mul(4);
+        }
+        Ok(None)
+    }
+}
+
+struct Explore<'a> {
+    root: &'a Position,
+    options: &'a Options,
+    budget: &'a Budget,
+}
+
+impl FormTask for Explore<'_> {
+    type Output = Result<Explored, Stop>;
+
+    fn run<F: Form>(self, form: F) -> Self::Output {
+        let (root, reporter) = (form.pack(self.root), self.options.reporter());
+        let limits = Limits { progress: Some(&reporter), ..Limits::default() };
+        let explored = unless_too_large((&form, &root), limits, None, self.budget, |budget| {
+            explore(&form, &root, limits, budget)
+        })?;
+        Ok(Box::new(move |position| explored.outcome(&form, form.pack(position))))
+    }
+}
+
+/// Makes the general search, with so much memory.
+struct NewSearch(u64);
+
+impl FormTask for NewSearch {
+    type Output = Box<dyn Prover<Position>>;
+
+    fn run<F: Form>(self, form: F) -> Self::Output {
+        Box::new(Packing(form.clone(), Search::new(form, self.0)))
+    }
+}
+
+/// A search on a narrow form that takes plain positions.
+struct Packing<F: Form>(F, Search<F>);
+
+impl<F: Form> Prover<Position> for Packing<F> {
+    fn bound(
+        &mut self,
+        position: &Position,
+        target: Outcome,
+        pulse: Pulse,
+    ) -> Result<Outcome, Halt> {
+        self.1.bound(&self.0.pack(position), target, pulse)
+    }
+}

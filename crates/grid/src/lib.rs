@@ -1,0 +1,23 @@
+//! Games of marks on a small board: tic-tac-toe, Connect Four, and those of rules files.
+//! This crate is internal: use `foregone`.
+//!
+//! A built-in game is only a set of default settings, and each fast path is chosen by the rules.
+//! So a rules file runs as fast as the built-in game that it describes.
+
+mod board;
+mod cells;
+mod game;
+mod gravity;
+mod guide;
+mod key;
+mod notation;
+mod rules;
+mod size;
+mod stones;
+mod symmetry;
+
+pub use board::{Board, Cell, MOST_CELLS};
+pub use game::{Form, FormTask, Grid, Move, Plain, Position};
+pub use key::Keys;
+pub use rules::{Fault, Rules, Source};
+pub use stones::Stones;
