@@ -2,10 +2,10 @@
 
 import argparse
 
-from . import chains, draughts, games
+from . import chains, draughts, games, theory
 from .harness import Bench
 
-SUITES = {**draughts.SUITES, **chains.SUITES, **games.SUITES}
+SUITES = {**draughts.SUITES, **chains.SUITES, **games.SUITES, **theory.SUITES}
 
 
 def main() -> None:

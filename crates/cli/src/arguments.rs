@@ -10,6 +10,7 @@ use foregone::Game;
 
 use crate::chance::{self, ChainArguments, RaceArguments, WalkArguments};
 use crate::picture::PictureFile;
+use crate::theory::{self, Construct, ReduceArguments};
 use crate::units;
 
 const EXAMPLES: &str = "\
@@ -168,6 +169,28 @@ pub(crate) enum Command {
     /// Say how long a game of snakes and ladders takes, and who wins it
     #[command(after_help = chance::RACE_EXAMPLES)]
     Race(RaceArguments),
+    /// Say whether one move can take every enemy piece
+    #[command(after_help = theory::SWEEP_EXAMPLES)]
+    Sweep {
+        #[command(flatten)]
+        subject: Subject,
+        /// Also draw the move in a .svg or .png file
+        #[arg(long, value_name = "FILE", value_parser = PictureFile::parse, value_hint = ValueHint::FilePath)]
+        picture: Option<PictureFile>,
+    },
+    /// Compile a game of geography into a checkers position with the same winner
+    #[command(after_help = theory::REDUCE_EXAMPLES)]
+    Reduce(ReduceArguments),
+    /// Build a position from the proof that N x N checkers is PSPACE-hard
+    #[command(after_help = theory::CONSTRUCT_EXAMPLES)]
+    Construct(Construct),
+    /// Check a proof against every defence
+    #[command(after_help = "Example:\n  foregone verify win.proof")]
+    Verify {
+        /// The proof, or - for standard input
+        #[arg(value_hint = ValueHint::FilePath)]
+        proof: PathBuf,
+    },
     /// Print a script that completes commands in a shell
     #[command(after_help = "Example:\n  source <(foregone completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -176,7 +199,7 @@ pub(crate) enum Command {
 #[derive(Args)]
 pub(crate) struct GameName {
     /// NAME[:WIDTHxHEIGHT][,option=value...]. The names are checkers, international, russian,
-    /// brazilian, pool, italian, spanish, canadian, tictactoe and connect4. Or graph:FILE, or a
+    /// brazilian, pool, italian, spanish, canadian, tictactoe and connect4. Or graph:FILE, geography:FILE, or a
     /// rules file that ends in .toml
     #[arg(value_parser = Suggested(Game::names), hide_possible_values = true)]
     #[allow(rustdoc::broken_intra_doc_links, reason = "this is help text")]

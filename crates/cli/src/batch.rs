@@ -12,11 +12,16 @@ pub(crate) fn solve(
     output: &Output,
 ) -> Result<Exit, Error> {
     let (mut has_bad_line, mut has_unknown, mut is_empty) = (false, false, true);
+    let has_scores = has_scores(game, file);
+    if has_scores {
+        output.notify(&["the second column was taken as scores, and ignored".to_owned()]);
+    }
     for (number, line) in (1..).zip(file.content().lines()) {
         if holds_no_position(line, is_empty) {
             continue;
         }
         is_empty = false;
+        let line = before_score(line).filter(|_| has_scores).unwrap_or(line);
         match game.position(line).and_then(&mut answer) {
             Ok(solution) => {
                 has_unknown |= !solution.is_decided();
@@ -38,6 +43,25 @@ pub(crate) fn solve(
         (_, _, true) => Ok(Exit::Undecided),
         _ => Ok(Exit::Answered),
     }
+}
+
+/// The columns played, if a line has those and then a small number.
+fn before_score(line: &str) -> Option<&str> {
+    let (columns, score) = line.trim().split_once([' ', '\t', ',', ';'])?;
+    (columns.bytes().all(|it| it.is_ascii_digit()) && score.trim().parse::<i8>().is_ok())
+        .then_some(columns)
+}
+
+/// Whether the file is a Connect Four test set. The game refuses such a line by itself.
+fn has_scores(game: &Game, file: &Text) -> bool {
+    let lines = || file.content().lines().filter(|line| !holds_no_position(line, true));
+    let needs_split = |line: &str| {
+        game.position(line).is_err()
+            && before_score(line).is_some_and(|it| game.position(it).is_ok())
+    };
+    !game.name().starts_with("geography:")
+        && lines().skip(1).all(|line| before_score(line).is_some())
+        && lines().any(needs_split)
 }
 
 /// Whether a line is blank, a comment, or the heading of a spreadsheet's column.

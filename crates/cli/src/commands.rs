@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::CommandFactory;
 use foregone::{
-    Error, ErrorKind, Game, OddsQuestion, Options, Position, Solution, Solver, Tables, Text,
+    Error, ErrorKind, Game, OddsQuestion, Options, Position, Proof, Solution, Solver, Tables, Text,
 };
 
 use crate::arguments::{Arguments, Command, Common, GameName, Show, Solve, Subject, TablesCommand};
@@ -37,7 +37,20 @@ pub(crate) fn run(
             output.report(&position(&subject, output)?.odds(&question, &options)?)
         }
         Command::Play { subject, second } => {
-            play::run(position(&subject, output)?, second, Solver::new(options), output)
+            play::run(position(&subject, output)?, second, Solver::new(options), None, output)
+        }
+        Command::Sweep { subject, picture } => {
+            let sweep = position(&subject, output)?.sweep()?;
+            picture.map(|file| file.save(&sweep.picture()?)).transpose()?;
+            output.report(&sweep)
+        }
+        Command::Reduce(reduce) => reduce.run(&options, output),
+        Command::Construct(construct) => construct.run(&options, output),
+        Command::Verify { proof } => {
+            let verdict = Proof::read(&read(&proof)?)?.verify(&options)?;
+            output
+                .report(&verdict)
+                .map(|exit| if verdict.valid == Some(false) { Exit::Failed } else { exit })
         }
         Command::Perft { subject, depth, paths } => {
             let count = if paths { Position::perft_paths } else { Position::perft };
@@ -90,6 +103,12 @@ fn position(subject: &Subject, output: &Output) -> Result<Position, Error> {
         None => game.start()?,
         Some(text) if text == "-" || text.starts_with('@') => {
             let file = read(text.strip_prefix('@').unwrap_or(text).as_ref())?;
+            if file.content().trim().is_empty() {
+                let error = Error::new(ErrorKind::Input, "there is no position here");
+                return Err(error
+                    .with_fix("leave the position out to use the start")
+                    .in_file(file.name(), 1));
+            }
             game.position(file.content()).map_err(|error| error.in_file(file.name(), 1))?
         }
         Some(text) => game.position(text).map_err(|error| match Path::new(text).is_file() {

@@ -9,6 +9,7 @@ mod output;
 mod picture;
 mod play;
 mod progress;
+mod theory;
 mod units;
 
 use std::ffi::OsString;

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
-use foregone::{Error, ErrorKind, Position, Solver};
+use foregone::{Construction, Error, ErrorKind, Position, Solver};
 
 use crate::output::{self, Exit, Output};
 
@@ -11,6 +11,8 @@ const MOST_LINE_BYTES: u64 = 1 << 20;
 
 struct Match<'a> {
     solver: Solver,
+    /// A fixed strategy to play in place of the solver's choice.
+    strategy: Option<&'a Construction>,
     output: &'a Output,
     position: Position,
     /// The position before each of the person's moves.
@@ -22,9 +24,10 @@ pub(crate) fn run(
     position: Position,
     is_second: bool,
     solver: Solver,
+    strategy: Option<&Construction>,
     output: &Output,
 ) -> Result<Exit, Error> {
-    let mut game = Match { solver, output, position, history: Vec::new() };
+    let mut game = Match { solver, strategy, output, position, history: Vec::new() };
     let diagram = game.position.diagram()?;
     output.report(&diagram)?;
     game.say(&format!("\n{HELP}"))?;
@@ -102,7 +105,9 @@ impl Match<'_> {
         // A drawing leaves out which piece vanishes next, and a graph has none.
         let detail = match diagram.board {
             Some(_) if diagram.position.contains('=') => format!("\n{}", diagram.position),
-            None if diagram.ending.is_none() => {
+            _ if diagram.ending.is_none()
+                && (diagram.board.is_none() || self.strategy.is_some()) =>
+            {
                 format!("\nLegal moves: {}", diagram.legal_moves.join(", "))
             }
             _ => String::new(),
@@ -138,7 +143,10 @@ impl Match<'_> {
 
     fn reply(&mut self) -> Result<(), Error> {
         if !self.position.moves()?.is_empty() {
-            let choice = self.solver.choose(&self.position)?;
+            let choice = match self.strategy {
+                Some(construction) => construction.reply(&self.position)?,
+                None => self.solver.choose(&self.position)?,
+            };
             self.output.line(&choice, || choice.to_string().trim_end().to_owned())?;
             self.position = self.position.after(&choice.chosen.name)?;
         }

@@ -190,6 +190,17 @@ fn pictures_and_trees_show_values_and_keep_names_as_text() {
 }
 
 #[test]
+fn a_column_of_scores_is_not_played() {
+    let desk = Desk::new();
+    desk.write("set.txt", "445566 -1\n445566 1\n");
+    let finished = desk.run(&["solve", "connect4", "--batch", "set.txt", "--no-moves"]);
+    finished.assert_refused(0, &["taken as scores"]);
+    assert_eq!(finished.stdout.matches("X wins in 1 ply").count(), 2);
+    desk.write("empty.txt", "\n");
+    desk.run(&["show", "connect4", "@empty.txt"]).assert_refused(2, &["no position"]);
+}
+
+#[test]
 fn a_fault_in_a_file_names_its_line() {
     let desk = Desk::new();
     desk.write("mine.toml", "\u{feff}board = \"3x3\"\r\nlien = 3\r\n");

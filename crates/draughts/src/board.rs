@@ -130,7 +130,7 @@ pub struct Board {
 
 impl Board {
     /// The least and greatest length of a side.
-    pub const SIDES: std::ops::RangeInclusive<u64> = 4..=100_000;
+    pub const SIDES: std::ops::RangeInclusive<u64> = 4..=1_000_000;
 
     /// Whether the square is played on.
     pub fn is_dark(self, square: Square) -> bool {

@@ -50,7 +50,10 @@ pub trait FormTask {
 impl Rules {
     /// Runs a task on the fastest form that holds the board.
     pub fn run_fastest<T: FormTask>(&self, task: T) -> T::Output {
-        if let Some(narrow) = Bitboards::<u64>::new(*self) {
+        if self.draw_after.is_some() {
+            // Only piece lists count the moves since a capture.
+            task.run(Sparse::new(*self))
+        } else if let Some(narrow) = Bitboards::<u64>::new(*self) {
             task.run(narrow)
         } else if let Some(wide) = Bitboards::<u128>::new(*self) {
             task.run(wide)

@@ -17,4 +17,4 @@ pub use foregone_core::simd::Instructions;
 pub use form::{Form, FormTask};
 pub use notation::draw;
 pub use rules::{LastRow, Numbering, Priority, Rules, VARIANTS};
-pub use sparse::{MOST_PIECES, Move, Position, Sparse};
+pub use sparse::{MOST_PIECES, Move, Obstacle, Position, Sparse};

@@ -1,6 +1,6 @@
 //! Turns a game's name into rules, and rules back into names and a sentence.
 
-use foregone_core::{GameName, GameOption, InputError};
+use foregone_core::{GameName, GameOption, InputError, excerpt};
 
 use crate::board::{Board, Side};
 use crate::rules::{LastRow, Numbering, Priority, Rules, VARIANTS};
@@ -8,7 +8,7 @@ use crate::rules::{LastRow, Numbering, Priority, Rules, VARIANTS};
 const ALIASES: [(&str, &str); 3] =
     [("english", "checkers"), ("american", "checkers"), ("polish", "international")];
 
-const OPTIONS: [&str; 8] = [
+const OPTIONS: [&str; 9] = [
     "backward_capture",
     "flying_kings",
     "men_take_kings",
@@ -17,7 +17,10 @@ const OPTIONS: [&str; 8] = [
     "corner",
     "first",
     "notation",
+    "draw_after",
 ];
+/// N³ on the largest board.
+const MOST_QUIET_MOVES: u64 = 1_000_000_000_000_000_000;
 
 const YES_NO: [(&str, bool); 2] = [("yes", true), ("no", false)];
 const CORNERS: [(&str, bool); 2] = [("dark", true), ("light", false)];
@@ -56,7 +59,7 @@ impl Rules {
         if let Some((width, height)) = name.size {
             if !Board::SIDES.contains(&width) || !Board::SIDES.contains(&height) {
                 let cause = format!("a draughts board cannot be {width}x{height}");
-                let fix = "each side must have from 4 to 100,000 squares";
+                let fix = "each side must have from 4 to 1,000,000 squares";
                 return Err(InputError::new(name.size_span.clone(), cause, fix));
             }
             (rules.board.width, rules.board.height) = (width as u32, height as u32);
@@ -75,13 +78,27 @@ impl Rules {
             "corner" => self.board.dark_corner = option.choice(&CORNERS)?,
             "first" => self.first = option.choice(&SIDES)?,
             "notation" => self.numbering = option.choice(&NUMBERINGS)?,
+            "draw_after" => self.draw_after = self.quiet_moves(option)?,
             _ => return Err(option.unknown(&OPTIONS)),
         }
         Ok(())
     }
 
-    /// Each option as `,key=value`. The last two do not affect the value of a position.
-    fn options(&self) -> [String; 8] {
+    fn quiet_moves(&self, option: &GameOption) -> Result<Option<u64>, InputError> {
+        match (option.value.as_str(), option.value.parse()) {
+            ("none" | "no" | "never", _) => Ok(None),
+            ("cubic", _) => Ok(Some(u64::from(self.board.width.max(self.board.height)).pow(3))),
+            (_, Ok(moves @ 1..=MOST_QUIET_MOVES)) => Ok(Some(moves)),
+            (value, _) => Err(InputError::new(
+                option.span.clone(),
+                format!("`{}` is not a value of `draw_after`", excerpt(value)),
+                "give the moves a side, from 1 to 10^18, or `cubic` or `none`",
+            )),
+        }
+    }
+
+    /// Each option as `,key=value`. Only the first six affect a table.
+    fn options(&self) -> [String; 9] {
         let values = [
             word(&YES_NO, self.backward_capture),
             word(&YES_NO, self.flying_kings),
@@ -91,6 +108,7 @@ impl Rules {
             word(&CORNERS, self.board.dark_corner),
             word(&SIDES, self.first),
             word(&NUMBERINGS, self.numbering),
+            &self.draw_after.map_or("none".to_owned(), |moves| moves.to_string()),
         ];
         std::array::from_fn(|at| format!(",{}={}", OPTIONS[at], values[at]))
     }
@@ -123,6 +141,9 @@ impl Rules {
 
     /// The folder for these rules' tables. Stored tables are found by it, so it must not change.
     pub fn folder_name(&self) -> String {
+        if self.draw_after.is_some() {
+            return format!("{}-draw-after", self.unlimited().folder_name());
+        }
         let play = self.options();
         match VARIANTS.iter().find(|rules| rules.options()[..6] == play[..6]) {
             Some(rules) => format!("{}-{}", rules.variant, self.size()),
@@ -155,9 +176,14 @@ impl Rules {
             LastRow::Man => "goes on as a man",
             LastRow::King => "goes on as a king",
         };
+        let draw = match self.draw_after {
+            Some(1) => "a move by each side with no capture draws".to_owned(),
+            Some(moves) => format!("{moves} moves in a row by each side with no capture draw"),
+            None => "endless play is a draw".to_owned(),
+        };
         format!(
             "Draughts on {}: {men}; {kings}; capture is compulsory, {choice}; a capturing man that \
-             reaches the last row {last_row}; a side with no move loses; endless play is a draw.",
+             reaches the last row {last_row}; a side with no move loses; {draw}.",
             self.size()
         )
     }

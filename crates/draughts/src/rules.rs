@@ -61,6 +61,8 @@ pub struct Rules {
     pub first: Side,
     /// How squares are written.
     pub numbering: Numbering,
+    /// The moves that each side may make in a row with no capture, before the game is drawn.
+    pub draw_after: Option<u64>,
 }
 
 const fn square_board(side: u32, dark_corner: bool) -> Board {
@@ -77,6 +79,7 @@ const CHECKERS: Rules = Rules {
     last_row: LastRow::Stop,
     first: Side::Black,
     numbering: Numbering::Numeric,
+    draw_after: None,
 };
 
 const INTERNATIONAL: Rules = Rules {
@@ -143,6 +146,12 @@ pub(crate) struct Haul {
 }
 
 impl Rules {
+    /// The same game with no drawing rule.
+    #[must_use]
+    pub fn unlimited(self) -> Self {
+        Self { draw_after: None, ..self }
+    }
+
     /// The directions in which a piece captures.
     #[inline(always)]
     pub(crate) fn capture_directions(&self, piece: Piece) -> &'static [Direction] {

@@ -173,7 +173,7 @@ fn names_round_trip_and_only_play_decides_the_table_folder() {
     assert_eq!(rules("English:8x8").short_name(), "checkers");
     assert_eq!(rules("brazilian,first=black").folder_name(), "international-8x8");
     assert_ne!(rules("checkers,flying_kings").folder_name(), rules("checkers").folder_name());
-    for bad in ["checkers:3x8", "checkers:8x100001", "pool,flying=maybe", "pool,priority=all"] {
+    for bad in ["checkers:3x8", "checkers:8x1000001", "pool,flying=maybe", "pool,priority=all"] {
         assert!(Rules::from_name(&GameName::parse(bad).unwrap()).is_err(), "{bad}");
     }
 }

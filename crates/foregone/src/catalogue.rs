@@ -65,7 +65,7 @@ fn unknown_game(name: &str, parts: &GameName) -> InputError {
         }
         Some(name) => format!("did you mean `{name}`?"),
         None => format!(
-            "the games are: {}, graph:FILE, and any FILE.toml",
+            "the games are: {}, graph:FILE, geography:FILE, and any FILE.toml",
             built_in().collect::<Vec<_>>().join(", ")
         ),
     };

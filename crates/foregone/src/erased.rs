@@ -1,8 +1,10 @@
 //! Hides a family's own types behind those of [`Game`] and [`Position`].
 
+use std::any::Any;
 use std::sync::Arc;
 
 use foregone_core::{Budget, Halt, InputError, Outcome};
+use foregone_proof::{Rejection, Tally};
 
 use crate::error::Fault;
 use crate::family::{Family, Names};
@@ -11,7 +13,7 @@ use crate::solver::{self, Memory};
 use crate::tables::TableSet;
 use crate::{Error, Game, Options, Picture, Position, Tree, counting, odds, opponent, tree};
 
-pub(crate) trait AnyGame: Send + Sync {
+pub(crate) trait AnyGame: Any + Send + Sync {
     fn names(&self) -> &Names;
     fn start(self: Arc<Self>) -> Result<Position, Error>;
     fn position(self: Arc<Self>, text: &str) -> Result<Position, InputError>;
@@ -19,7 +21,7 @@ pub(crate) trait AnyGame: Send + Sync {
     fn placements(&self, budget: &Budget) -> Result<(String, String), Error>;
 }
 
-pub(crate) trait AnyPosition: Send + Sync {
+pub(crate) trait AnyPosition: Any + Send + Sync {
     fn game(&self) -> Game;
     fn text(&self) -> String;
     fn sides(&self) -> [&str; 2];
@@ -43,6 +45,7 @@ pub(crate) trait AnyPosition: Send + Sync {
     fn tree(&self, depth: u32, memory: &mut Memory, options: &Options) -> Result<Tree, Error>;
     fn count(&self, count: &mut Count, options: &Options) -> Result<(), Error>;
     fn odds(&self, odds: &mut Odds, options: &Options) -> Result<(), Error>;
+    fn check(&self, proof: &foregone_proof::Proof, budget: &Budget) -> Result<Tally, Rejection>;
     /// How the game has ended for the side to move, if it has.
     fn ending(&self) -> Option<Outcome>;
 }
@@ -55,6 +58,26 @@ pub(crate) struct Named<F> {
 struct Placed<F: Family> {
     game: Arc<Named<F>>,
     position: F::Position,
+}
+
+impl Game {
+    /// The game in its family's own type, if it is of that family.
+    pub(crate) fn family<F: Family>(&self) -> Option<&F> {
+        (&*self.0 as &dyn Any).downcast_ref::<Named<F>>().map(|named| &named.family)
+    }
+
+    /// A position in its family's own type, if the game is of that family.
+    pub(crate) fn place<F: Family>(&self, position: F::Position) -> Option<Position> {
+        let game: Arc<dyn Any + Send + Sync> = self.0.clone();
+        Some(place(game.downcast::<Named<F>>().ok()?, position))
+    }
+}
+
+impl Position {
+    /// The game and the position in their family's own types, if they are of that family.
+    pub(crate) fn in_family<F: Family>(&self) -> Option<(&F, &F::Position)> {
+        (&*self.0 as &dyn Any).downcast_ref::<Placed<F>>().map(|it| (&it.game.family, &it.position))
+    }
 }
 
 fn place<F: Family>(game: Arc<Named<F>>, position: F::Position) -> Position {
@@ -152,6 +175,10 @@ impl<F: Family> AnyPosition for Placed<F> {
 
     fn odds(&self, odds: &mut Odds, options: &Options) -> Result<(), Error> {
         odds::find(&self.game.family, &self.position, odds, options)
+    }
+
+    fn check(&self, proof: &foregone_proof::Proof, budget: &Budget) -> Result<Tally, Rejection> {
+        crate::proof::check(&self.game.family, &self.position, proof, budget)
     }
 
     fn ending(&self) -> Option<Outcome> {

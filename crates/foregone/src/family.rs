@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use foregone_core::{Budget, Halt, Notation, Outcome, Symmetric};
 use foregone_markov::UBig;
+use foregone_proof::{Mill, Rejection};
 use foregone_solve::Census;
 use foregone_solve::search::{UNKNOWN, Window};
 
@@ -102,6 +103,16 @@ pub(crate) trait Family: Notation + Symmetric + Send + 'static {
 
     fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error>;
 
+    /// Checks a proof's play in a mill, where the side to move is to lose.
+    fn check_mill(
+        &self,
+        _position: &Self::Position,
+        _mill: &Mill,
+        _budget: &Budget,
+    ) -> Result<(), Rejection> {
+        Err(Rejection::Flaw("only draughts has mills".to_owned()))
+    }
+
     /// How the game has ended for the side to move, if it has.
     fn ending_if_over(&self, position: &Self::Position) -> Option<Outcome> {
         let mut has_move = false;
@@ -115,6 +126,9 @@ pub(crate) trait Family: Notation + Symmetric + Send + 'static {
 
 /// Knows the outcomes of some positions, and can learn more.
 pub(crate) trait Oracle<F: Family>: Send + 'static {
+    /// Why an answer may lack some detail although the work was finished.
+    const GAP: &str = "the memory limit was reached, or a table was removed while it was in use";
+
     /// Bounds on a position's outcome, as far as they need no real work.
     fn window(&mut self, position: &F::Position, budget: &Budget) -> Result<Window, Stop>;
 
@@ -138,12 +152,15 @@ pub(crate) trait Oracle<F: Family>: Send + 'static {
         game: &F,
         (from, moves): (&F::Position, &[F::Move]),
         worth: Outcome,
+        options: &Options,
         budget: &Budget,
     ) -> Result<Option<usize>, Stop> {
         for (at, chosen) in moves.iter().enumerate() {
             if !has_time(budget)? {
                 break;
-            } else if self.window(&game.play(from, chosen), budget)?[1].for_parent() >= worth {
+            } else if self.narrow(&game.play(from, chosen), options, budget)?[1].for_parent()
+                >= worth
+            {
                 return Ok(Some(at));
             }
         }

@@ -15,6 +15,7 @@
 
 mod catalogue;
 mod chance;
+mod construction;
 mod counting;
 mod draughts;
 mod erased;
@@ -28,7 +29,10 @@ mod odds;
 mod opponent;
 mod options;
 mod picture;
+mod proof;
+mod reduction;
 mod report;
+mod searching;
 mod solver;
 mod tables;
 mod text;
@@ -36,16 +40,19 @@ mod tree;
 mod words;
 
 pub use chance::{Board, Chain, ChainFormat, ChainReading, Finish, Method, Question, Race};
+pub use construction::{Claim, Construction, Evidence, NamedLine, NamedSize};
 pub use error::{Error, ErrorKind};
 pub use game::{Game, Position};
 pub use odds::{OddsQuestion, Player};
 pub use options::{Builder, Canceller, Options, Progress};
 pub use picture::Picture;
+pub use proof::Proof;
+pub use reduction::Reduction;
 pub use report::{
     Choice, Count, Diagram, Estimate, GameCounts, MethodResult, MoveValue, NaiveBounds, Odds,
     Passage, Perft, Placements, PlannedJob, Quantile, Quantity, RaceOdds, Report, Sampled,
-    Simulation, SliceStats, Solution, StateTable, StateValues, TableAction, TableEntry, TableList,
-    TablePlan, TableStats, Value, Within,
+    Simulation, SliceStats, Solution, StateTable, StateValues, Sweep, TableAction, TableEntry,
+    TableList, TablePlan, TableStats, Value, Verdict, Within,
 };
 pub use solver::Solver;
 pub use tables::Tables;

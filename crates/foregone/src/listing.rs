@@ -90,9 +90,5 @@ pub(crate) fn unless_too_large<G: Symmetric, T>(
         },
     };
     size.check_fits(size.positions() * bytes_each, budget)?;
-    list(budget).map_err(|halt| match size {
-        Size::About(_) => size.halted(halt),
-        // So many have been seen by now that the sample's bound would mislead.
-        Size::AtLeast(_) => halt.into(),
-    })
+    list(budget).map_err(|halt| size.halted(halt))
 }

@@ -143,7 +143,7 @@ impl<F: Family> Reader<'_, F> {
             Ok(false) => {
                 learnt?;
                 self.budget.check()?;
-                Err(Stop::Undecided(Shortfall::new("a table was removed while it was in use")))
+                Err(Stop::Undecided(Shortfall::new(F::Oracle::GAP)))
             }
             Err(undecided @ Stop::Undecided(..)) => learnt.and(Err(undecided)),
             Err(failed) => Err(failed),
@@ -226,7 +226,7 @@ impl<F: Family> Reader<'_, F> {
         moves: &[F::Move],
         outcome: Outcome,
     ) -> Result<Option<usize>, Stop> {
-        self.oracle.best_move(self.game, (from, moves), outcome, &self.budget)
+        self.oracle.best_move(self.game, (from, moves), outcome, self.options, &self.budget)
     }
 
     /// Sets `line` to best play, and says whether it could be followed as far as it should go.

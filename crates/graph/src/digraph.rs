@@ -3,14 +3,23 @@
 use std::ops::ControlFlow;
 
 use foregone_core::{Game, InputError, Symmetric, TooManyMoves, closest, excerpt};
-use foregone_formats::Span;
-use foregone_markov::read::{Reading, read_arcs};
+use foregone_formats::{Span, dot, number};
+use foregone_markov::read::{Format, NamedArcs, Reading, read_arcs};
 use rustc_hash::FxHashMap;
 
-use crate::GraphName;
+use crate::{GraphName, lists, successors};
 
 /// A vertex's number, in order of first mention.
 pub type Vertex = u32;
+
+/// An arc as its file lists it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Link {
+    /// Its tail and its head.
+    pub ends: [Vertex; 2],
+    /// Whether it is an undirected edge.
+    pub is_two_way: bool,
+}
 
 /// A graph with at least one vertex.
 #[derive(Debug)]
@@ -19,6 +28,8 @@ pub struct Digraph {
     numbers: FxHashMap<String, Vertex>,
     starts: Vec<usize>,
     heads: Vec<Vertex>,
+    /// In the order of the file, with any repeats.
+    pub links: Vec<Link>,
     /// What was assumed in reading it.
     pub notices: Vec<String>,
 }
@@ -26,18 +37,39 @@ pub struct Digraph {
 impl Digraph {
     /// Reads the contents of the file that a game's name gives.
     pub fn read(name: &GraphName, text: &str) -> Result<Self, InputError> {
-        let format = name.format.map(|format| format.1);
-        let read = read_arcs(
-            text,
-            Reading { format, is_undirected: name.is_undirected, ..Reading::default() },
-        )?;
-        let notices =
-            read.notices.iter().map(|notice| notice.replace("--format ", "format=")).collect();
-        Ok(Self { notices, ..Self::new(read.names, read.arcs) })
+        let format = name.format.and_then(|format| format.1);
+        if matches!(format, None | Some(Format::Edges))
+            && let Some(graph) = successors::read(text, name.is_undirected)
+        {
+            return Ok(graph);
+        }
+        let reading = Reading { format, is_undirected: name.is_undirected, ..Reading::default() };
+        let NamedArcs { mut names, mut arcs, notices } = read_arcs(text, reading)?;
+        let mut notices: Vec<_> =
+            notices.iter().map(|it| it.replace("--format ", "format=")).collect();
+        let is_apart = matches!(&arcs[..], [([0, 1], _), rest @ ..] if !rest.is_empty() && rest.iter().all(|arc| arc.0[0].min(arc.0[1]) > 1));
+        if is_apart && !dot::is_dot(text) {
+            let first = format!("`{}` to `{}`", excerpt(&names[0]), excerpt(&names[1]));
+            let is_number = |name: &String| number::is_number(Span::whole(name));
+            if !names[..2].iter().any(is_number) && names[2..].iter().all(is_number) {
+                notices.push(format!("{first} was taken as a heading"));
+                names.drain(..2);
+                arcs = arcs[1..].iter().map(|arc| (arc.0.map(|end| end - 2), arc.1)).collect();
+            } else {
+                notices.push(format!(
+                    "the first arc, {first}, meets no other; if it is a heading, put # before it"
+                ));
+            }
+        }
+        let links = arcs.into_iter().map(|(ends, is_two_way)| Link { ends, is_two_way });
+        Ok(Self { notices, ..Self::new(names, links.collect()) })
     }
 
-    /// The graph of some arcs. One that is repeated counts once.
-    pub fn new(names: Vec<String>, mut arcs: Vec<[Vertex; 2]>) -> Self {
+    /// The graph of some links.
+    pub fn new(names: Vec<String>, links: Vec<Link>) -> Self {
+        let backs =
+            links.iter().filter(|link| link.is_two_way).map(|link| [link.ends[1], link.ends[0]]);
+        let mut arcs: Vec<_> = links.iter().map(|link| link.ends).chain(backs).collect();
         arcs.sort_unstable();
         arcs.dedup();
         let start = |vertex: usize| arcs.partition_point(|arc| (arc[0] as usize) < vertex);
@@ -46,11 +78,12 @@ impl Digraph {
             starts: (0..=names.len()).map(start).collect(),
             heads: arcs.iter().map(|arc| arc[1]).collect(),
             names,
+            links,
             notices: Vec::new(),
         }
     }
 
-    /// The numbers of vertices and of arcs.
+    /// The numbers of vertices and of different arcs.
     pub fn size(&self) -> [usize; 2] {
         [self.names.len(), self.heads.len()]
     }
@@ -84,36 +117,9 @@ impl Digraph {
         let near = closest(&lower, self.names.iter().take(100_000).map(String::as_str));
         let fix = match near.filter(|near| near.len() > 2) {
             Some(near) => format!("did you mean `{}`?", excerpt(near)),
-            None => self.choose_from(0..self.names.len() as Vertex),
+            None => lists::choose_from(self.names.iter()),
         };
         Err(name.trim().error(format!("there is no vertex `{}`", excerpt(name.trim().text)), fix))
-    }
-
-    pub(crate) fn choose_from(&self, mut vertices: impl Iterator<Item = Vertex>) -> String {
-        let shown: Vec<_> = vertices.by_ref().take(12).map(|it| excerpt(self.name(it))).collect();
-        format!("choose from: {}{}", shown.join(", "), vertices.next().map_or("", |_| ", ..."))
-    }
-
-    /// The names in a list of moves. One with a space needs quotes, or commas between all.
-    pub(crate) fn split_moves<'a>(&self, text: Span<'a>) -> Vec<Span<'a>> {
-        if self.find(text).is_some() {
-            return vec![text.trim()];
-        }
-        let split = |text: Span<'a>, is_gap: fn(char) -> bool| {
-            let is_quoted = std::cell::Cell::new(false);
-            let parts = text.split_by(move |it| {
-                is_quoted.set(is_quoted.get() ^ (it == '"'));
-                !is_quoted.get() && is_gap(it)
-            });
-            parts.map(Span::trim).filter(|part| !part.text.is_empty()).collect::<Vec<_>>()
-        };
-        let words = |part: Span<'a>| match self.parse_vertex(part) {
-            Ok(_) => vec![part],
-            Err(_) => split(part, char::is_whitespace),
-        };
-        let is_arrow = |word: &Span| ["->", "→"].contains(&word.text) && self.find(*word).is_none();
-        let parts = split(text, |it| ",;\n".contains(it)).into_iter();
-        parts.flat_map(words).filter(|word| !is_arrow(word)).collect()
     }
 }
 

@@ -1,11 +1,16 @@
 //! Games on a graph from a file. This crate is internal: use `foregone`.
 
 mod digraph;
+mod geography;
+mod lists;
 mod name;
+mod successors;
 mod token;
+mod words;
 
-pub use digraph::{Digraph, Vertex};
-pub use name::GraphName;
+pub use digraph::{Digraph, Link, Vertex};
+pub use geography::{Geography, Journey, Step, Winners};
+pub use name::{GraphName, Mode};
 pub use token::{Token, TokenGame};
 
 /// The names of the side that moves first, and of the other.

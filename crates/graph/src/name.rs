@@ -4,27 +4,40 @@ use foregone_core::{InputError, closest, excerpt};
 use foregone_formats::Span;
 use foregone_markov::read::Format;
 
-const KINDS: [&str; 1] = ["graph"];
-const OPTIONS: [&str; 2] = ["format", "undirected"];
-const FORMATS: [(&str, Format); 4] = [
-    ("edges", Format::Edges),
-    ("dot", Format::Dot),
-    ("matrix", Format::Matrix),
-    ("mtx", Format::MatrixMarket),
+const KINDS: [&str; 2] = ["graph", "geography"];
+const OPTIONS: [&str; 3] = ["format", "undirected", "mode"];
+/// The last is a list of words.
+const FORMATS: [(&str, Option<Format>); 5] = [
+    ("edges", Some(Format::Edges)),
+    ("dot", Some(Format::Dot)),
+    ("matrix", Some(Format::Matrix)),
+    ("mtx", Some(Format::MatrixMarket)),
+    ("words", None),
 ];
+
+/// What serves only once in a game of geography.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Each arc.
+    Edge,
+    /// Each vertex, the start included.
+    Vertex,
+}
 
 /// The parts of a graph game's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GraphName {
     /// The file.
     pub path: String,
-    pub(crate) format: Option<(&'static str, Format)>,
+    /// None unless the game is geography.
+    pub mode: Option<Mode>,
+    pub(crate) format: Option<(&'static str, Option<Format>)>,
     pub(crate) is_undirected: bool,
 }
 
 impl GraphName {
     /// The names of the games that are played on a file's graph.
-    pub fn kinds() -> [&'static str; 1] {
+    pub fn kinds() -> [&'static str; 2] {
         KINDS
     }
 
@@ -34,7 +47,8 @@ impl GraphName {
         if !KINDS.iter().any(|kind| kind.eq_ignore_ascii_case(name[..end].trim())) {
             return Ok(None);
         }
-        let mut parsed = Self { path: String::new(), format: None, is_undirected: false };
+        let mode = name[..end].trim().eq_ignore_ascii_case(KINDS[1]).then_some(Mode::Edge);
+        let mut parsed = Self { path: String::new(), mode, format: None, is_undirected: false };
         let (mut rest, mut seen) = (Span::of(name, end..name.len()), Vec::new());
         // A path may hold commas, so options are taken from the end.
         while let Some(at) = rest.text.rfind(',') {
@@ -68,10 +82,19 @@ impl GraphName {
         match (key, value) {
             ("", _) => {}
             ("format", _) => {
-                let format = FORMATS.into_iter().find(|format| format.0 == value);
-                self.format =
-                    Some(format.ok_or_else(|| misfit(&FORMATS.map(|it| it.0).join(", ")))?);
+                let formats = &FORMATS[..FORMATS.len() - usize::from(self.mode.is_none())];
+                let names: Vec<_> = formats.iter().map(|format| format.0).collect();
+                let format = formats.iter().find(|format| format.0 == value);
+                self.format = Some(*format.ok_or_else(|| misfit(&names.join(", ")))?);
             }
+            ("mode", _) if self.mode.is_none() => {
+                return Err(
+                    option.error("only geography has a mode", "name the game as geography:FILE")
+                );
+            }
+            ("mode", "edge" | "arc") => self.mode = Some(Mode::Edge),
+            ("mode", "vertex" | "node") => self.mode = Some(Mode::Vertex),
+            ("mode", _) => return Err(misfit("edge, vertex")),
             ("undirected", "yes" | "true" | "on" | "1") => self.is_undirected = true,
             ("undirected", "no" | "false" | "off" | "0") => self.is_undirected = false,
             ("undirected", _) => return Err(misfit("yes, no")),
@@ -89,10 +112,14 @@ impl GraphName {
     /// The name with every option, and with only those that are not the default.
     pub fn written(&self) -> [String; 2] {
         let format = self.format.map(|format| format!(",format={}", format.0)).unwrap_or_default();
-        let base = format!("graph:{}{format}", self.path);
-        match self.is_undirected {
-            true => [0, 1].map(|_| format!("{base},undirected=yes")),
-            false => [format!("{base},undirected=no"), base],
-        }
+        let kind = KINDS[usize::from(self.mode.is_some())];
+        let mode = match self.mode {
+            Some(Mode::Edge) => [",mode=edge", ""],
+            Some(Mode::Vertex) => [",mode=vertex"; 2],
+            None => [""; 2],
+        };
+        let undirected =
+            if self.is_undirected { [",undirected=yes"; 2] } else { [",undirected=no", ""] };
+        [0, 1].map(|at| format!("{kind}:{}{}{format}{}", self.path, mode[at], undirected[at]))
     }
 }

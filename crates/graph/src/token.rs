@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foregone_core::{Game, InputError, Notation, Symmetric, TooManyMoves, excerpt};
 use foregone_formats::Span;
 
-use crate::{Digraph, Vertex};
+use crate::{Digraph, Vertex, lists};
 
 const SECOND_TO_MOVE: &str = " (second to move)";
 
@@ -59,18 +59,22 @@ impl Notation for TokenGame {
     }
 
     fn play_text(&self, from: &Token, moves: &str) -> Result<Token, InputError> {
-        self.0.split_moves(Span::whole(moves)).into_iter().try_fold(*from, |token, word| {
-            let (to, heads) = (self.0.parse_vertex(word)?, self.0.heads(token.vertex));
-            if heads.is_empty() {
-                Err(word.error("the game is over before this move", "remove it, and any after it"))
-            } else if heads.binary_search(&to).is_err() {
-                let cause =
-                    format!("no arc leads there from `{}`", excerpt(self.0.name(token.vertex)));
-                Err(word.error(cause, self.0.choose_from(heads.iter().copied())))
-            } else {
-                Ok(self.play(&token, &to))
-            }
-        })
+        lists::split(Span::whole(moves), |name| self.0.parse_vertex(name).is_ok())
+            .into_iter()
+            .try_fold(*from, |token, word| {
+                let (to, heads) = (self.0.parse_vertex(word)?, self.0.heads(token.vertex));
+                if heads.is_empty() {
+                    Err(word
+                        .error("the game is over before this move", "remove it, and any after it"))
+                } else if heads.binary_search(&to).is_err() {
+                    let cause =
+                        format!("no arc leads there from `{}`", excerpt(self.0.name(token.vertex)));
+                    Err(word
+                        .error(cause, lists::choose_from(heads.iter().map(|&it| self.0.name(it)))))
+                } else {
+                    Ok(self.play(&token, &to))
+                }
+            })
     }
 
     fn write_moves(&self, moves: &[Vertex]) -> Vec<String> {

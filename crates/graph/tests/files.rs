@@ -30,11 +30,20 @@ fn every_form_gives_the_same_arcs() {
         "a <-> b\nb -> c",
         "a b {}\nb a {'weight': 0}\nb c {}",
         "digraph { a -> b [label=0]; b -> {a c} }",
+        "a: b\nb: a c\nc:",
+        "a -> b\nb -> a, c",
+        "a -> b -> c\nb -> a",
+        "a -> b, 1\nb -> a, 0.5\nb -> c, 0.5",
+        "{\n  \"a\": [\"b\"],\n  \"b\": [\"a\", \"c\"]\n}",
         ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,0,0",
     ];
     for form in forms {
         assert_eq!(arcs(&read("graph:g", form).unwrap()), ["ab", "ba", "bc"], "{form}");
     }
+    for form in ["Before,After\n2,1\n2,0\n1,0", "2 -> 1, 0\n1 -> 0", "2: 1 0\n1: 0"] {
+        assert_eq!(arcs(&read("graph:g", form).unwrap()), ["10", "20", "21"], "{form}");
+    }
+    assert!(read("graph:g", "Position,Next\na,b\nb,c").unwrap().notices[0].contains("heading"));
     assert_eq!(arcs(&read("graph:g,undirected", "a b").unwrap()), ["ab", "ba"]);
     assert_eq!(arcs(&read("graph:g,format=edges", "0 1\n1 2").unwrap()), ["01", "12"]);
 }

@@ -146,7 +146,7 @@ impl Plain {
     pub fn run_fastest<T: FormTask>(&self, task: T) -> T::Output {
         match self.rules.board.cells().len() {
             ..=64 => task.run(Grid::<1>::sharing(self.rules.clone())),
-            ..=128 => task.run(Grid::<2>::sharing(self.rules.clone())),
+            65..=128 => task.run(Grid::<2>::sharing(self.rules.clone())),
             _ => task.run(self.clone()),
         }
     }

@@ -32,7 +32,7 @@ fn every_way_of_writing_a_board_gives_the_same_position() {
 fn columns_and_a_drawing_give_the_same_position() {
     let game = built_in("connect4");
     let played = game.parse_position("4453").unwrap();
-    for form in ["4 4 5 3", "4,4,5,3", &game.draw(&played).unwrap()] {
+    for form in ["4 4 5 3", "44 53", "1. 4 4 2. 5 3", "4,4,5,3", &game.draw(&played).unwrap()] {
         assert_eq!(game.parse_position(form), Ok(played), "{form}");
     }
 }
@@ -46,6 +46,10 @@ fn an_impossible_position_is_refused_with_its_cause() {
         ("tictactoe", "XO./...", "2 of the board's 3 rows"),
         ("tictactoe", "XQ./.../...", "not a piece"),
         ("connect4", "1111111", "column 1 is full"),
+        ("connect4", "4453 1", "may be a score"),
+        ("connect4", "4453,-1", "may be a score"),
+        ("connect4", "4453\n4454", "second position"),
+        ("connect4", "2.25258E+36", "spreadsheet"),
         ("connect4", "448", "no column `8`"),
         ("connect4", "12121212", "over before"),
         ("connect4:4x2", "X.../.O..", "nothing under it"),
@@ -61,6 +65,8 @@ fn a_fault_in_a_rules_file_has_its_place_and_a_fix() {
     let cases = [
         ("board = '3x3'\nlien = 3", "lien", "`line`"),
         ("board = '3x3'\nline = 4", "4", "shorter line"),
+        ("board = '3x3'\nmisere = True", "True", "lower case"),
+        ("board = '3x3'\nlines = 3", "3", "`line`"),
         ("board = 3x3", "3x3", "quotes"),
         ("board = '3x3'\nline = 3\nplace = 'gravty'", "'gravty'", "gravity"),
         ("board = '3x3'\nline = 3\nsupply = 2", "2", "larger supply"),

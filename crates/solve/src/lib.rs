@@ -1,6 +1,7 @@
 //! Solvers that serve any game. This crate is internal: use `foregone`.
 
 mod census;
+pub mod countdown;
 mod explore;
 mod graph;
 pub mod layers;

@@ -176,7 +176,9 @@ pub(super) fn parse(rules: &Rules, text: &str) -> Result<Position, InputError> {
         let fix = "add a line that says `White to move` or `Black to move`";
         return Err(whole.error("the drawing does not say whose turn it is", fix));
     };
-    let position = setup.finish(to_move);
+    let position = setup
+        .finish(to_move)
+        .with_quiet_plies(stated.as_ref().map_or(0, |fen| fen.1.quiet_plies()));
     match stated {
         Some((line, other)) if other != position => {
             Err(line.error("this FEN differs from the drawing", "remove whichever is out of date"))

@@ -39,6 +39,7 @@ pub(super) fn write(rules: &Rules, position: &Position) -> String {
             text += &rules.square_name(*square);
         }
     }
+    text.extend((position.quiet_plies() > 0).then(|| format!(":H{}", position.quiet_plies())));
     text
 }
 
@@ -82,8 +83,16 @@ pub(super) fn parse(rules: &Rules, text: &str, span: Range<usize>) -> Result<Pos
     if let Some(extra) = fields.get(MOST_FIELDS) {
         return Err(extra.error("there are too many colons for one position", "give one position"));
     }
-    while fields.len() > 1 && fields.last().is_some_and(|&last| is_counter(last)) {
-        fields.pop();
+    let mut quiet_plies = 0;
+    while fields.len() > 1
+        && let Some(counter) = fields.pop_if(|&mut last| is_counter(last))
+    {
+        if let Some(digits) = counter.after("h").filter(|_| rules.draw_after.is_some()) {
+            let plies = digits.trim().text.parse().ok().filter(|&plies| plies <= 1_000_000_000);
+            quiet_plies = plies.ok_or_else(|| {
+                counter.error("this count is too great", "use at most H1000000000")
+            })?;
+        }
     }
     // Some programs write a constant `W:` before the real turn.
     let lists = fields.iter().skip(2).filter(|field| !field.text.is_empty()).count();
@@ -114,7 +123,7 @@ pub(super) fn parse(rules: &Rules, text: &str, span: Range<usize>) -> Result<Pos
     for (side, list) in lists {
         read_list(rules, side, list, k_is_column, &mut setup)?;
     }
-    Ok(setup.finish(to_move))
+    Ok(setup.finish(to_move).with_quiet_plies(quiet_plies))
 }
 
 /// Whether `k3` is a man in column k, rather than a king on square 3. The other squares tell.

@@ -138,6 +138,7 @@ fn find(
     let legal = list(*game)?;
     let side = position.to_move().title();
     let fix = match legal.first() {
+        None if game.has_move(position) => "the game is over: it is drawn".to_owned(),
         None => format!("the game is over: {side} has no move"),
         Some(first) if first.taken().is_empty() => {
             format!("{side} can play {}", join(game, &legal, ", "))

@@ -40,6 +40,11 @@ impl Rules {
         }
     }
 
+    /// The square that a name stands for, if any.
+    pub fn square_called(&self, name: &str) -> Option<Square> {
+        self.parse_square(Snippet::whole(name)).ok()
+    }
+
     /// Reads a square by number or as `a1`, whichever way the game writes them.
     pub(super) fn parse_square(&self, name: Snippet) -> Result<Square, InputError> {
         let board = self.board;

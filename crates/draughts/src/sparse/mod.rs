@@ -3,16 +3,18 @@
 
 mod captures;
 mod scene;
+mod sweep;
 
 use std::ops::ControlFlow;
 
-use foregone_core::{Game, Symmetric, TooManyMoves};
+use foregone_core::{Game, Outcome, Symmetric, TooManyMoves};
 use smallvec::{SmallVec, smallvec};
 
 use crate::board::{Piece, Side, Square};
 use crate::form::Form;
 use crate::rules::Rules;
 use scene::Scene;
+pub use sweep::Obstacle;
 
 /// The most pieces in a position.
 pub const MOST_PIECES: u64 = 5_000_000;
@@ -23,14 +25,27 @@ pub struct Position {
     /// Sorted, with no square twice.
     pieces: SmallVec<[(Square, Piece); 4]>,
     to_move: Side,
+    /// The plies since the last capture, where a drawing rule counts them. Otherwise 0.
+    quiet_plies: u32,
 }
 
 impl Position {
     /// Arranges pieces that stand on distinct, legal squares.
-    pub(crate) fn new(pieces: impl IntoIterator<Item = (Square, Piece)>, to_move: Side) -> Self {
+    pub fn new(pieces: impl IntoIterator<Item = (Square, Piece)>, to_move: Side) -> Self {
         let mut pieces: SmallVec<_> = pieces.into_iter().collect();
         pieces.sort_unstable();
-        Self { pieces, to_move }
+        Self { pieces, to_move, quiet_plies: 0 }
+    }
+
+    /// The plies since the last capture, where a drawing rule counts them.
+    pub fn quiet_plies(&self) -> u32 {
+        self.quiet_plies
+    }
+
+    /// The same pieces, with another count.
+    #[must_use]
+    pub fn with_quiet_plies(self, quiet_plies: u32) -> Self {
+        Self { quiet_plies, ..self }
     }
 
     /// The pieces in reading order.
@@ -57,7 +72,7 @@ impl Position {
         let mut pieces = self.pieces.clone();
         pieces.retain(|placed| placed.0 != from);
         pieces.insert(pieces.partition_point(|placed| placed.0 < to), (to, piece));
-        Self { pieces, to_move: self.to_move.other() }
+        Self { pieces, to_move: self.to_move.other(), quiet_plies: 0 }
     }
 }
 
@@ -125,7 +140,12 @@ impl Sparse {
         Some(Position::new(pieces, self.rules.first))
     }
 
-    /// Whether the game goes on.
+    /// The plies that may still be played with no capture, if there is a drawing rule.
+    pub fn plies_left(&self, position: &Position) -> Option<u64> {
+        self.rules.draw_after.map(|moves| (2 * moves).saturating_sub(position.quiet_plies.into()))
+    }
+
+    /// Whether the side to move could move, if no drawing rule had ended the game.
     pub fn has_move(&self, position: &Position) -> bool {
         let scene = Scene::new(&self.rules, position);
         let can_step = |(from, piece): (Square, Piece)| {
@@ -150,6 +170,9 @@ impl Game for Sparse {
         position: &Position,
         mut visit: impl FnMut(Move) -> ControlFlow<()>,
     ) -> Result<(), TooManyMoves> {
+        if self.plies_left(position) == Some(0) {
+            return Ok(());
+        }
         let scene = Scene::new(&self.rules, position);
         if captures::any(&scene) {
             let _ = captures::list(&scene, self.each_route)?.into_iter().try_for_each(visit);
@@ -175,8 +198,15 @@ impl Game for Sparse {
         let mut child = position.with_moved(from, to, chosen.becomes);
         if !taken.is_empty() {
             child.pieces.retain(|placed| taken.binary_search(&placed.0).is_err());
+        } else if self.rules.draw_after.is_some() {
+            child.quiet_plies = position.quiet_plies.saturating_add(1);
         }
         child
+    }
+
+    fn ending(&self, position: &Position) -> Outcome {
+        let is_drawn = self.plies_left(position) == Some(0) && self.has_move(position);
+        if is_drawn { Outcome::Draw } else { Outcome::Loss(0) }
     }
 }
 
@@ -188,7 +218,7 @@ impl Symmetric for Sparse {
     fn image(&self, position: &Position, _: usize) -> Position {
         let pieces =
             position.pieces.iter().map(|&(square, piece)| (self.rules.board.mirror(square), piece));
-        Position::new(pieces, position.to_move)
+        Position::new(pieces, position.to_move).with_quiet_plies(position.quiet_plies)
     }
 
     fn fixing(&self, position: &Position) -> Option<Self> {

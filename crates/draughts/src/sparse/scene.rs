@@ -17,8 +17,8 @@ pub(super) struct Scene<'a> {
     pub(super) position: &'a Position,
     /// The pieces sorted along each family of diagonals. Only flying kings need it.
     diagonals: [OnceCell<SmallVec<[Entry; 4]>>; 2],
-    /// For a crowded board, each square's piece number plus one, or 0. Otherwise it is empty.
-    grid: Vec<u32>,
+    /// Where there are many pieces, a hash table of their numbers plus one. 0 is an empty slot.
+    slots: Vec<u32>,
 }
 
 fn diagonal_through(square: Square, falling: bool) -> i64 {
@@ -28,24 +28,44 @@ fn diagonal_through(square: Square, falling: bool) -> i64 {
 
 impl<'a> Scene<'a> {
     pub(super) fn new(rules: &'a Rules, position: &'a Position) -> Self {
-        /// With fewer pieces than this, or more squares to each piece, searching is as quick.
+        /// With fewer pieces than this, a search of the list is as quick.
         const CROWD: usize = 16;
-        let (board, pieces) = (rules.board, position.pieces());
-        let mut grid = Vec::new();
-        if pieces.len() >= CROWD && board.squares() <= (CROWD * pieces.len()) as u64 {
-            grid.resize(board.squares() as usize, 0);
-            for (placed, number) in pieces.iter().zip(1..) {
-                grid[board.index(placed.0) as usize] = number;
-            }
+        let pieces = position.pieces();
+        let size = if pieces.len() < CROWD { 0 } else { (4 * pieces.len()).next_power_of_two() };
+        let mut scene =
+            Self { rules, position, diagonals: Default::default(), slots: vec![0; size] };
+        for (placed, number) in pieces.iter().zip(1..).filter(|_| size > 0) {
+            let slot = scene.slot(placed.0);
+            scene.slots[slot] = number;
         }
-        Self { rules, position, diagonals: Default::default(), grid }
+        scene
+    }
+
+    /// The slot that holds a square, or else the empty one where it would go.
+    #[inline]
+    fn slot(&self, square: Square) -> usize {
+        // On a crowded board no two squares collide, and neighbours stay near each other.
+        let index = self.rules.board.index(square);
+        let is_crowded = self.rules.board.squares() <= self.slots.len() as u64;
+        let mut slot = if is_crowded {
+            index
+        } else {
+            index.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - self.slots.len().ilog2())
+        } as usize;
+        while self.slots[slot] != 0
+            && self.position.pieces[self.slots[slot] as usize - 1].0 != square
+        {
+            slot = (slot + 1) & (self.slots.len() - 1);
+        }
+        slot
     }
 
     /// The number of the piece on a dark square.
+    #[inline]
     pub(super) fn find(&self, square: Square) -> Option<usize> {
-        match self.grid.is_empty() {
+        match self.slots.is_empty() {
             true => self.position.find(square),
-            false => (self.grid[self.rules.board.index(square) as usize] as usize).checked_sub(1),
+            false => (self.slots[self.slot(square)] as usize).checked_sub(1),
         }
     }
 

@@ -25,6 +25,7 @@ const BLOCK_CELLS: u64 = 1 << 15;
 #[derive(Clone, Debug)]
 pub struct Folder {
     rules: Rules,
+    owner: Rules,
     path: PathBuf,
 }
 
@@ -52,10 +53,15 @@ impl Loaded {
 impl Folder {
     /// The game's own folder under `root`. Nothing is created until a table is written.
     pub fn new(root: &Path, rules: Rules) -> Self {
-        Self { rules, path: root.join(rules.folder_name()) }
+        Self { rules: rules.unlimited(), owner: rules, path: root.join(rules.folder_name()) }
     }
 
-    /// The game.
+    /// The game whose folder it is. With a drawing rule, its tables are only bounds.
+    pub fn owner(&self) -> &Rules {
+        &self.owner
+    }
+
+    /// The game whose values the tables hold, which has no drawing rule.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }

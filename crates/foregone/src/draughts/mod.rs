@@ -1,13 +1,16 @@
 //! The draughts family behind the common interface.
 
+mod drawing_rule;
 mod oracle;
-mod picture;
+pub(crate) mod picture;
+mod sweep;
 mod tables;
 
 use foregone_core::{Budget, Halt};
 use foregone_draughts::tables::{Cost, Folder, Method, TableError};
 use foregone_draughts::{Form, FormTask, Instructions, MOST_PIECES, Position, Rules, Sparse};
 use foregone_markov::UBig;
+use foregone_proof::{Mill, Rejection};
 
 use crate::error::Fault;
 use crate::family::{Family, MOST_BOUND_CELLS, Names, Stop, Task};
@@ -23,7 +26,7 @@ pub(crate) fn game(rules: Rules) -> Game {
 }
 
 impl Family for Sparse {
-    type Oracle = oracle::DraughtsOracle;
+    type Oracle = drawing_rule::AnyRuleOracle;
 
     fn start(&self) -> Result<Position, Error> {
         Self::start(self).ok_or_else(|| {
@@ -79,8 +82,17 @@ impl Family for Sparse {
         [(squares <= MOST_BOUND_CELLS).then(|| (UBig::from(5_u8).pow(squares), meaning())), None]
     }
 
+    fn check_mill(
+        &self,
+        position: &Position,
+        mill: &Mill,
+        budget: &Budget,
+    ) -> Result<(), Rejection> {
+        foregone_proof::check_mill(self, position, mill, budget)
+    }
+
     fn oracle(&self, options: &Options) -> Result<Self::Oracle, Error> {
-        Ok(oracle::DraughtsOracle::new(folder(self, options)?, options))
+        Ok(Self::Oracle::new(*self, oracle::DraughtsOracle::new(folder(self, options)?, options)))
     }
 
     fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error> {

@@ -41,6 +41,7 @@ impl DraughtsOracle {
         budget: &Budget,
     ) -> Result<(), Stop> {
         self.explored = None;
+        let uncounted = &root.clone().with_quiet_plies(0);
         let (folder, method) = (self.prober.folder(), method(options)?);
         let materials: Vec<Material> = self.prober.first_quiet_materials(root, budget)?;
         let plan = Plan::reaching(folder, method, &materials);
@@ -67,7 +68,7 @@ impl DraughtsOracle {
             memory: budget.memory.min(MOST_EXPLORING_BYTES),
             ..budget.clone()
         };
-        match folder.rules().run_fastest(Explore { root, budget: &exploring }) {
+        match folder.rules().run_fastest(Explore { root: uncounted, budget: &exploring }) {
             Ok(explored) => self.explored = Some(explored),
             Err(Halt::Cancelled) => return Err(Halt::Cancelled.into()),
             Err(_) => return Err(undecided(&plan, &shortfall, folder, root, options, budget)),
@@ -98,7 +99,7 @@ fn undecided(
     options: &Options,
     budget: &Budget,
 ) -> Stop {
-    let (rules, cost) = (folder.rules(), plan.cost());
+    let (rules, cost) = (folder.owner(), plan.cost());
     let command = plan.is_possible().then(|| {
         let position = words::quoted(&Sparse::new(*rules).write_position(root));
         let (memory, tables) =

@@ -1,15 +1,17 @@
 //! Draws a draughts position, with its moves as arrows.
 
 use foregone_draughts::{Form, Piece, Position, Side, Sparse, Square};
+use foregone_reduction::Marks;
 
 use crate::picture::values::{self, MARGIN};
-use crate::picture::{Canvas, Picture};
-use crate::report::Solution;
+use crate::picture::{Canvas, INK, Picture, text_width};
+use crate::report::{Solution, Value};
 use crate::{Error, words};
 
 const MOST_PIECES: usize = 1_000_000;
 /// The widest board that has its squares named and is always drawn whole.
 const MOST_NAMED: u32 = 20;
+const LABEL: f64 = 15.0;
 
 /// The part of the board that is shown. Inside it, a square is one unit wide.
 struct View {
@@ -42,6 +44,33 @@ impl View {
             .map(|it| f64::from(it) + 0.5)
     }
 
+    /// Whether squares are so small that a strong pattern would hide the pieces.
+    fn is_distant(&self) -> bool {
+        self.scale() < 16.0
+    }
+
+    fn holds(&self, Square { row, column }: Square) -> bool {
+        row.wrapping_sub(self.corner.row) < self.rows
+            && column.wrapping_sub(self.corner.column) < self.columns
+    }
+
+    fn on_page(&self, square: Square) -> [f64; 2] {
+        self.centre(square).map(|centre| MARGIN + centre * self.scale())
+    }
+
+    fn size(&self) -> [f64; 2] {
+        [self.columns, self.rows].map(|squares| (self.scale() * f64::from(squares)).ceil())
+    }
+
+    /// The words that say which part this is, unless it is the whole board.
+    fn lead(&self, game: &Sparse) -> String {
+        let (board, Square { row, column }) = (game.rules().board, self.corner);
+        match (self.columns, self.rows) == (board.width, board.height) {
+            true => String::new(),
+            false => format!("From row {}, column {} of the board. ", row + 1, column + 1),
+        }
+    }
+
     /// The width of a square on the page.
     fn scale(&self) -> f64 {
         let side = f64::from(self.columns.max(self.rows));
@@ -49,26 +78,18 @@ impl View {
     }
 }
 
-pub(super) fn draw(
+/// The board and its pieces, with a view that holds some squares.
+fn begin(
     game: &Sparse,
     position: &Position,
-    solution: Option<&Solution>,
-) -> Result<Picture, Error> {
-    if position.pieces().len() > MOST_PIECES {
+    shown: impl Iterator<Item = Square> + Clone,
+) -> Result<(Canvas, View), Error> {
+    let view = View::of(game, shown);
+    if position.pieces().iter().filter(|placed| view.holds(placed.0)).count() > MOST_PIECES {
         let cause = format!("a picture holds at most {} pieces", words::grouped(MOST_PIECES));
         return Err(Error::input(cause, "leave the picture out"));
     }
-    let valued = values::drawn_moves(game, position, solution);
-    let pieces = position.pieces().iter().map(|placed| placed.0);
-    let view = View::of(
-        game,
-        pieces.chain(valued.iter().flat_map(|it| it.chosen.route().iter().copied())),
-    );
-    let scale = view.scale();
-    let [width, height] =
-        [view.columns, view.rows].map(|squares| (scale * f64::from(squares)).ceil());
-
-    let mut canvas = Canvas::default();
+    let (mut canvas, scale) = (Canvas::default(), view.scale());
     canvas.add(format_args!(r#"<g transform="translate({MARGIN} {MARGIN}) scale({scale})">"#));
     draw_squares(&mut canvas, game, &view);
     draw_pieces(&mut canvas, position, &view);
@@ -76,27 +97,76 @@ pub(super) fn draw(
     if game.rules().board.width.max(game.rules().board.height) <= MOST_NAMED {
         name_squares(&mut canvas, game, &view);
     }
+    Ok((canvas, view))
+}
 
-    let point = |&square: &Square| view.centre(square).map(|centre| MARGIN + centre * scale);
-    values::draw_arrows(&mut canvas, &valued, scale, |chosen| {
-        chosen.route().iter().map(point).collect()
+pub(super) fn draw(
+    game: &Sparse,
+    position: &Position,
+    solution: Option<&Solution>,
+) -> Result<Picture, Error> {
+    let valued = values::drawn_moves(game, position, solution);
+    let routes = valued.iter().flat_map(|it| it.chosen.route().iter().copied());
+    let (mut canvas, view) =
+        begin(game, position, position.pieces().iter().map(|it| it.0).chain(routes))?;
+    values::draw_arrows(&mut canvas, &valued, view.scale(), |chosen| {
+        chosen.route().iter().map(|&it| view.on_page(it)).collect()
     });
+    Ok(values::finish(canvas, view.size(), &view.lead(game), game, position, solution))
+}
 
-    let (board, Square { row, column }) = (game.rules().board, view.corner);
-    let lead = match (view.columns, view.rows) == (board.width, board.height) {
-        true => String::new(),
-        false => format!("From row {}, column {} of the board. ", row + 1, column + 1),
-    };
-    Ok(values::finish(canvas, [width, height], &lead, game, position, solution))
+/// The position with some parts named, and a route traced.
+pub(crate) fn draw_marked(
+    game: &Sparse,
+    position: &Position,
+    marks: &Marks,
+) -> Result<Picture, Error> {
+    let pieces = position.pieces().iter().map(|it| it.0).filter(|_| marks.frame.is_empty());
+    let named = marks.labels.iter().map(|label| label.0);
+    let (mut canvas, view) = begin(
+        game,
+        position,
+        pieces.chain(named).chain(marks.frame.iter().chain(&marks.route).copied()),
+    )?;
+    let (colour, scale) = (values::colour(Value::Win), view.scale());
+    if let Some(&end) = marks.route.last() {
+        let points: Vec<_> = marks
+            .route
+            .iter()
+            .map(|&it| view.on_page(it))
+            .map(|[x, y]| format!("{x:.1},{y:.1}"))
+            .collect();
+        let [x, y] = view.on_page(end);
+        canvas.add(format_args!(
+            r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="{:.2}" stroke-linejoin="round"/><circle cx="{x:.1}" cy="{y:.1}" r="{:.2}" fill="{colour}"/>"#,
+            points.join(" "),
+            0.14 * scale,
+            0.28 * scale,
+        ));
+    }
+    for (square, name) in &marks.labels {
+        let ([x, y], width) = (view.on_page(*square), text_width(name, LABEL) + 6.0);
+        let (middle, top) =
+            (x.min(view.size()[0] + MARGIN - width / 2.0).max(width / 2.0), y - 2.4 * LABEL);
+        canvas.add(format_args!(
+            r##"<path d="M{x:.1} {y:.1}V{top:.1}" stroke="{INK}"/><circle cx="{x:.1}" cy="{y:.1}" r="2" fill="#b3261e"/><rect x="{:.1}" y="{top:.1}" width="{width}" height="{}" rx="4" fill="#fff" fill-opacity=".85" stroke="{INK}" stroke-width=".5"/>"##,
+            middle - width / 2.0,
+            1.3 * LABEL,
+        ));
+        canvas.centred([middle, top + LABEL], LABEL, INK, name);
+    }
+    Ok(values::finish(canvas, view.size(), &view.lead(game), game, position, None))
 }
 
 fn draw_squares(canvas: &mut Canvas, game: &Sparse, view: &View) {
     let View { columns, rows, .. } = *view;
     let starts_dark = game.rules().board.is_dark(view.corner);
     // One dashed line for each row is smaller than a shape for each square, and as sharp.
-    canvas.add(format_args!(r##"<rect width="{columns}" height="{rows}" fill="#f0dfc0"/>"##));
+    let [light, dark] =
+        if view.is_distant() { ["#b79b78", "#af9270"] } else { ["#f0dfc0", "#b98d62"] };
+    canvas.add(format_args!(r#"<rect width="{columns}" height="{rows}" fill="{light}"/>"#));
     if view.scale() >= 1.0 {
-        canvas.add(format_args!(r##"<g stroke="#b98d62" stroke-width="1" stroke-dasharray="1">"##));
+        canvas.add(format_args!(r#"<g stroke="{dark}" stroke-width="1" stroke-dasharray="1">"#));
         for row in 0..rows {
             let first = u32::from(starts_dark == (row % 2 == 1));
             canvas.add(format_args!(r#"<path d="M{first} {row}.5H{columns}"/>"#));
@@ -118,7 +188,7 @@ fn draw_pieces(canvas: &mut Canvas, position: &Position, view: &View) {
     let name =
         |piece: Piece| format!("{}-{}", piece.side.name(), if piece.king { "king" } else { "man" });
     // A piece stays visible however far apart the pieces are.
-    let size = (4.0 / view.scale()).max(1.0);
+    let size = (4.0 / view.scale()).max(if view.is_distant() { 1.6 } else { 1.0 });
     canvas.add(format_args!("<defs>"));
     for (side, face, mark) in
         [(Side::Black, "#26262b", "#e9c45c"), (Side::White, "#fdfcf7", "#8a6410")]
@@ -135,7 +205,7 @@ fn draw_pieces(canvas: &mut Canvas, position: &Position, view: &View) {
         }
     }
     canvas.add(format_args!("</defs>"));
-    for &(square, piece) in position.pieces() {
+    for &(square, piece) in position.pieces().iter().filter(|placed| view.holds(placed.0)) {
         let ([x, y], name) = (view.centre(square), name(piece));
         canvas.add(format_args!(r##"<use href="#{name}" x="{x}" y="{y}"/>"##));
     }

@@ -37,7 +37,7 @@ impl DraughtsTables {
     }
 
     fn build_command(&self, pieces: u32, memory_argument: &str) -> String {
-        let (game, tables) = (self.folder.rules().short_name(), self.options.tables_argument());
+        let (game, tables) = (self.folder.owner().short_name(), self.options.tables_argument());
         format!("foregone tables build {game} --pieces {pieces}{memory_argument}{tables}")
     }
 
@@ -164,6 +164,10 @@ impl TableSet for DraughtsTables {
     }
 
     fn stats(&self, pieces: Option<u32>) -> Result<TableStats, Error> {
+        if self.folder.owner().draw_after.is_some() {
+            let cause = "with a drawing rule, tables hold only bounds for the search";
+            return Err(Error::input(cause, "leave draw_after out, or use `solve`"));
+        }
         let stats = |slice: Slice| {
             let table = self.folder.open(slice).map_err(Fault::into_error)?;
             let Tally { wins, draws, losses, longest_win, .. } = table.header().tally;

@@ -1,5 +1,6 @@
 //! Games on a graph from a file, behind the common interface.
 
+mod geography;
 mod picture;
 
 use std::sync::Arc;
@@ -17,6 +18,9 @@ use crate::words::counted;
 use crate::{Error, Game, Options, Picture, Text};
 
 pub(crate) fn game(name: &GraphName, file: &Text) -> Result<Game, Error> {
+    if name.mode.is_some() {
+        return geography::game(name, file);
+    }
     let graph = Digraph::read(name, file.content()).map_err(|fault| file.error(fault))?;
     let [vertices, arcs] = graph.size();
     let rules = format!(
@@ -44,7 +48,7 @@ impl Family for TokenGame {
     }
 
     fn picture(&self, token: &Token, solution: Option<&Solution>) -> Result<Picture, Error> {
-        Ok(picture::draw(self, token, solution))
+        Ok(picture::draw((&self.0, token.vertex), (self, token), |&head| head, solution))
     }
 
     fn perft(

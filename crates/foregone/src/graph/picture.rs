@@ -1,9 +1,10 @@
 //! Draws the vertices near the token, in columns by their distance from it.
 
 use foregone_core::excerpt;
-use foregone_graph::{Digraph, Token, TokenGame, Vertex};
+use foregone_graph::{Digraph, Vertex};
 use rustc_hash::FxHashMap;
 
+use crate::family::Family;
 use crate::picture::values::{self, MARGIN};
 use crate::picture::{Canvas, FAINT, INK, Picture, text_width};
 use crate::report::Solution;
@@ -32,9 +33,14 @@ fn columns(graph: &Digraph, root: Vertex) -> (Vec<Vec<Vertex>>, bool) {
     }
 }
 
-pub(super) fn draw(game: &TokenGame, token: &Token, solution: Option<&Solution>) -> Picture {
-    let (graph, mut canvas) = (&*game.0, Canvas::default());
-    let (columns, is_whole) = columns(graph, token.vertex);
+/// The graph around `root`. `head` says where a move leads.
+pub(super) fn draw<F: Family>(
+    (graph, root): (&Digraph, Vertex),
+    (game, position): (&F, &F::Position),
+    head: impl Fn(&F::Move) -> Vertex,
+    solution: Option<&Solution>,
+) -> Picture {
+    let ((columns, is_whole), mut canvas) = (columns(graph, root), Canvas::default());
     let label = |vertex: Vertex| excerpt(graph.name(vertex)).chars().take(24).collect::<String>();
     let half_width = |vertex: Vertex| text_width(&label(vertex), FONT) / 2.0 + 12.0;
     let step = 2.0 * columns.iter().flatten().map(|&it| half_width(it)).fold(0.0, f64::max) + 70.0;
@@ -57,7 +63,7 @@ pub(super) fn draw(game: &TokenGame, token: &Token, solution: Option<&Solution>)
     }
     for &vertex in columns.iter().flatten() {
         let ([x, y], half) = (centres[&vertex], half_width(vertex));
-        let (fill, ink) = if vertex == token.vertex { (INK, "#fff") } else { ("#f0dfc0", INK) };
+        let (fill, ink) = if vertex == root { (INK, "#fff") } else { ("#f0dfc0", INK) };
         canvas.add(format_args!(
             r##"<rect x="{:.1}" y="{:.1}" width="{:.1}" height="28" rx="14" fill="{fill}" stroke="#b98d62"/>"##,
             x - half,
@@ -66,13 +72,13 @@ pub(super) fn draw(game: &TokenGame, token: &Token, solution: Option<&Solution>)
         ));
         canvas.centred([x, y + 5.0], FONT, ink, &label(vertex));
     }
-    for valued in values::known_moves(game, token, solution) {
-        if let Some(&[x, y]) = centres.get(&valued.chosen) {
+    for valued in values::known_moves(game, position, solution).into_iter().rev() {
+        if let Some(&[x, y]) = centres.get(&head(&valued.chosen)) {
             values::draw_badge(&mut canvas, [x, y - 22.0], 40.0, &valued);
         }
     }
     let lead = if is_whole { "" } else { "Only the nearest vertices are shown. " };
-    values::finish(canvas, [step * columns.len() as f64, height], lead, game, token, solution)
+    values::finish(canvas, [step * columns.len() as f64, height], lead, game, position, solution)
 }
 
 /// Arcs bend to their left, so that opposite ones stay apart and long ones pass other vertices.

@@ -67,8 +67,12 @@ impl Family for Plain {
     }
 
     fn naive_bounds(&self, root: &Position) -> [Option<(UBig, String)>; 2] {
-        let boards =
-            (self.naive_boards(root), "each square is empty or has either side's piece".to_owned());
+        let meaning = if self.rules().only_places() {
+            "each square is empty or has either side's piece"
+        } else {
+            "the pieces' places alone, with no turn or ages"
+        };
+        let boards = (self.naive_boards(root), meaning.to_owned());
         let orderings = self
             .naive_orderings(root)
             .map(|it| (it, "ways to fill the board, ignoring wins".to_owned()));

@@ -5,24 +5,21 @@ use std::time::{Duration, Instant};
 
 use foregone_core::{Budget, Game, Halt, Outcome, Progress};
 use foregone_grid::{Form, FormTask, Keys, Plain, Position};
-use foregone_solve::search::{Prover, Pulse, Search, UNKNOWN, Window};
+use foregone_solve::search::{Prover, Pulse, Search, Window};
 use foregone_solve::{Limits, explore};
 use foregone_store::KeyedTable;
-use rustc_hash::FxHashMap;
 
 use super::tables::WholeTable;
 use crate::error::Fault;
-use crate::family::{Family, Oracle, Stop, has_time, window_of};
+use crate::family::{Family, Oracle, Stop, window_of};
 use crate::listing::{Size, unless_too_large};
+use crate::searching::Proved;
 use crate::solver::is_exact;
 use crate::{Error, Options};
 
 /// Past this size, a search that has not ended in a few seconds will not end in a few minutes.
 const HOPELESS_POSITIONS: f64 = 1e17;
 const HOPEFUL_TIME: Duration = Duration::from_secs(3);
-/// The positions that each move gets at first, when any one that is good enough will do.
-const FIRST_ALLOWANCE: u64 = 1 << 14;
-const MOST_KEPT_WINDOWS: usize = 1 << 14;
 
 type Explored = Box<dyn Fn(&Position) -> Option<Outcome> + Send>;
 
@@ -33,7 +30,7 @@ pub(crate) struct GridOracle {
     explored: Option<Explored>,
     prover: Option<Box<dyn Prover<Position>>>,
     /// What the search has proved of the positions that it was asked about.
-    proved: FxHashMap<Position, Window>,
+    proved: Proved<Position>,
     /// Whether the last root's search failed, so that its moves get only a short look.
     has_given_up: bool,
     searched: u64,
@@ -44,7 +41,7 @@ impl GridOracle {
         // A game needs no table, so it needs no folder for one either.
         let table =
             WholeTable::new(game, options).ok().map(|table| table.open()).transpose()?.flatten();
-        let (game, proved) = (game.clone(), FxHashMap::default());
+        let (game, proved) = (game.clone(), Proved::default());
         Ok(Self {
             game,
             table,
@@ -54,13 +51,6 @@ impl GridOracle {
             has_given_up: false,
             searched: 0,
         })
-    }
-
-    fn record(&mut self, position: &Position, window: Window) {
-        if self.proved.len() == MOST_KEPT_WINDOWS {
-            self.proved.clear();
-        }
-        self.proved.insert(*position, window);
     }
 
     /// Narrows a position's window, within a number of positions.
@@ -80,7 +70,7 @@ impl GridOracle {
             allowance = allowance.checked_sub(more).ok_or(Halt::OutOfTime)?;
             budget.check()
         });
-        self.record(position, window);
+        self.proved.record(position, window);
         match narrowed {
             Err(Halt::Cancelled) => Err(Halt::Cancelled.into()),
             other => Ok(other.map(drop)),
@@ -125,7 +115,7 @@ impl Oracle<Plain> for GridOracle {
             outcome = found.transpose().map_err(Fault::into_error)?.flatten();
         }
         match outcome.or_else(|| self.explored.as_ref().and_then(|explored| explored(position))) {
-            None => Ok(self.proved.get(position).copied().unwrap_or(UNKNOWN)),
+            None => Ok(self.proved.window(position)),
             known => Ok(window_of(known)),
         }
     }
@@ -154,42 +144,21 @@ impl Oracle<Plain> for GridOracle {
         self.window(position, budget)
     }
 
-    /// One move's proof is usually in the search's memory, and another's may take minutes. So all
-    /// are tried in turn, each time for longer.
     fn best_move(
         &mut self,
         game: &Plain,
         (from, moves): (&Position, &[foregone_grid::Move]),
         worth: Outcome,
+        _options: &Options,
         budget: &Budget,
     ) -> Result<Option<usize>, Stop> {
-        let target = worth.for_child().just_above();
-        let mut open: Vec<_> =
-            moves.iter().map(|chosen| game.play(from, chosen)).enumerate().collect();
-        let mut allowance = FIRST_ALLOWANCE;
-        while !open.is_empty() && has_time(budget)? {
-            for (at, child) in std::mem::take(&mut open) {
-                let (mut window, mut left) = (self.window(&child, budget)?, allowance);
-                if let Some(prover) =
-                    self.prover.as_mut().filter(|_| window[0] < target && target <= window[1])
-                {
-                    let pulse: Pulse = &mut |more| {
-                        left = left.checked_sub(more).ok_or(Halt::OutOfTime)?;
-                        budget.check()
-                    };
-                    match prover.bound(&child, target, pulse) {
-                        Ok(bound) => window[usize::from(bound < target)] = bound,
-                        Err(_) => open.push((at, child)),
-                    }
-                }
-                if window[1] <= worth.for_child() {
-                    self.record(&child, [worth.for_child(); 2]);
-                    return Ok(Some(at));
-                }
-            }
-            allowance = allowance.saturating_mul(4);
-        }
-        Ok(None)
+        let known = |child: Position| Ok((self.window(&child, budget)?, child));
+        let children = moves
+            .iter()
+            .map(|chosen| game.play(from, chosen))
+            .map(known)
+            .collect::<Result<_, Stop>>()?;
+        self.proved.best_child(self.prover.as_deref_mut(), children, worth, budget)
     }
 }
 

@@ -11,7 +11,9 @@ mod race;
 mod simulation;
 mod solution;
 mod states;
+mod sweep;
 mod tables;
+mod verdict;
 
 use std::fmt::{self, Display};
 
@@ -30,9 +32,11 @@ pub use race::RaceOdds;
 pub use simulation::{Sampled, Simulation};
 pub use solution::{Estimate, MoveValue, Solution, Value};
 pub use states::{StateTable, StateValues};
+pub use sweep::Sweep;
 pub use tables::{
     PlannedJob, SliceStats, TableAction, TableEntry, TableList, TablePlan, TableStats,
 };
+pub use verdict::Verdict;
 
 /// An answer. It prints as text for a person, ending in a new line.
 pub trait Report: Display + sealed::Sealed {
@@ -54,7 +58,11 @@ mod sealed {
     /// Keeps [`super::Report`] to this crate, so that it can gain methods.
     pub trait Sealed {}
 
+    impl Sealed for crate::Construction {}
+    impl Sealed for crate::Reduction {}
     impl Sealed for super::Choice {}
+    impl Sealed for super::Sweep {}
+    impl Sealed for super::Verdict {}
     impl Sealed for super::Count {}
     impl Sealed for super::Diagram {}
     impl Sealed for super::Odds {}
@@ -69,7 +77,7 @@ mod sealed {
     impl Sealed for super::TableStats {}
 }
 
-fn json(report: &impl Serialize) -> String {
+pub(crate) fn json(report: &impl Serialize) -> String {
     serde_json::to_string(report).unwrap_or_else(|_| unreachable!("every key of a report is text"))
 }
 
@@ -85,13 +93,13 @@ fn optional_count<S: Serializer>(
     number.as_ref().map(ToString::to_string).serialize(serializer)
 }
 
-fn write_rules(f: &mut fmt::Formatter<'_>, rules: &str) -> fmt::Result {
+pub(crate) fn write_rules(f: &mut fmt::Formatter<'_>, rules: &str) -> fmt::Result {
     writeln!(f)?;
     words::paragraph(f, &format!("Rules: {rules}"))
 }
 
 /// Writes a position so that it reads back.
-fn write_board(
+pub(crate) fn write_board(
     f: &mut fmt::Formatter<'_>,
     board: Option<&str>,
     to_move: &str,

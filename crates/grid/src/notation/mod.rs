@@ -18,14 +18,16 @@ type Written<'a> = ([Vec<(Cell, Span<'a>)>; 2], bool);
 impl Notation for Plain {
     fn parse_position(&self, text: &str) -> Result<Position, InputError> {
         let whole = Span::whole(text).trim();
-        let is_columns = |it: char| it.is_ascii_digit() || it.is_whitespace() || ",-".contains(it);
         if self.rules.has_gravity()
-            && whole.text.chars().all(is_columns)
-            && !whole.text.starts_with('-')
+            && let Some(played) = moves::play_columns(self, whole)
         {
-            return moves::play(self, &self.start(), Span::whole(text));
+            return played;
         }
-        let (position, turn) = self.parse_pieces(text)?;
+        let (position, turn) = match self.parse_pieces(text) {
+            Ok(read) => read,
+            Err(error) if whole.text.is_empty() => return Err(error),
+            Err(error) => return moves::play(self, &self.start(), whole).or(Err(error)),
+        };
         let (start, counts) = (self.start(), position.counts());
         let turns = |first: usize| {
             let stages = self.stages(start.counts(), first).into_iter();
@@ -36,7 +38,7 @@ impl Notation for Plain {
         };
         let (usual, swapped) = (turns(start.mover()), turns(1 - start.mover()));
         let [first, second] = self.rules.sides.each_ref().map(|side| &side.name);
-        let pieces = format!("{first} has {} pieces and {second} has {}", counts[0], counts[1]);
+        let pieces = format!("{first} has {} and {second} has {}", counts[0], counts[1]);
         let mover = match (turn, &usual[..], &swapped[..]) {
             (_, [], []) => {
                 return Err(whole.error(
@@ -48,7 +50,9 @@ impl Notation for Plain {
             (Some(side), ..) => {
                 let cause =
                     format!("{pieces}, so it is not the turn of {}", self.rules.sides[side].name);
-                return Err(whole.error(cause, "check the pieces, or leave the side to move out"));
+                return Err(
+                    whole.error(cause, "check the pieces, and name the side whose turn it is now")
+                );
             }
             (None, [], &[side, ..]) => {
                 let (opener, mover) =

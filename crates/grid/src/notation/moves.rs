@@ -15,6 +15,39 @@ pub(super) fn write(game: &Plain, chosen: &Move) -> String {
     }
 }
 
+/// Plays a position that is written as its columns. None if it is not.
+pub(super) fn play_columns(game: &Plain, text: Span) -> Option<Result<Position, InputError>> {
+    let is_run =
+        |field: &Span| field.text.len() > 2 && field.text.bytes().all(|it| it.is_ascii_digit());
+    let fields: Vec<_> = text.words(|it| it.is_whitespace() || ",;".contains(it)).collect();
+    let is_columns = |it: char| it.is_ascii_digit() || it.is_whitespace() || ",;-".contains(it);
+    if text.text.parse::<f64>().is_ok()
+        && text.text.contains(['e', 'E'])
+        && text.text.starts_with(char::is_numeric)
+    {
+        return Some(Err(text.error(
+            "a spreadsheet has rounded these columns to a number",
+            "format them as text, and save again",
+        )));
+    } else if !text.text.chars().all(is_columns) || text.text.starts_with('-') {
+        return None;
+    }
+    Some(match &fields[..] {
+        [first, .., last] if is_run(first) && text.text.contains('\n') => Err(last.error(
+            "this may be a second position",
+            "put one position on one line, or use --batch",
+        )),
+        [first, score]
+            if (is_run(first) && !is_run(score))
+                || (score.text.starts_with('-') && score.text.len() > 1) =>
+        {
+            Err(score
+                .error("this may be a score, not a move", "remove it, or remove the gap before it"))
+        }
+        _ => play(game, &game.start(), text),
+    })
+}
+
 pub(super) fn play(game: &Plain, from: &Position, text: Span) -> Result<Position, InputError> {
     let mut position = *from;
     for word in words(game, text) {

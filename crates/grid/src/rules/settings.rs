@@ -86,6 +86,12 @@ impl Settings {
             let fix = match error.message() {
                 message if message.contains("duplicate") => "keep one of them",
                 _ if line.contains(['“', '”', '‘', '’']) => "use straight quotes: \"",
+                _ if line.contains(['\u{a0}', '\u{200b}']) => {
+                    "retype the spaces on this line: one is not a plain space"
+                }
+                _ if ["true", "false"].iter().any(|it| line.to_lowercase().starts_with(it)) => {
+                    "write true and false in lower case"
+                }
                 _ => "write each setting as key = value, with quotes around words: board = \"3x3\"",
             };
             fault(span, format!("this is not TOML: {}", excerpt(error.message())), fix)

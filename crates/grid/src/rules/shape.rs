@@ -162,7 +162,9 @@ pub(super) fn board(settings: &Settings) -> Result<Board, Fault> {
 
 /// The lines that the rules list.
 pub(super) fn listed_lines(board: &Board, lines: &Item) -> Result<Vec<Vec<Cell>>, Fault> {
-    if lines.items().len() > MOST_LINES {
+    if let Value::Number(_) = lines.value {
+        return Err(lines.misfit("did you mean `line`, the number in a row that wins?"));
+    } else if lines.items().len() > MOST_LINES {
         return Err(lines.fault("there are over 4,096 lines", "use fewer"));
     }
     let read = |item: &Item| {

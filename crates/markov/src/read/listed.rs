@@ -10,6 +10,10 @@ pub(super) fn draft(graph: Graph<'_>, reading: Reading) -> Result<Draft<'_>, Inp
     let mut draft = Draft { names, places, ..Draft::default() };
     let has_weights =
         !reading.is_unweighted && graph.edges.iter().any(|edge| edge.weight.is_some());
+    if reading.is_unweighted && graph.edges.iter().any(|edge| edge.weight.is_some()) {
+        let notice = "weights were ignored; for several arcs on one line, write `a: b c`";
+        draft.notices.push(notice.to_owned());
+    }
     for edge in graph.edges {
         let count = draft.entries.len();
         match edge.weight.filter(|_| has_weights) {

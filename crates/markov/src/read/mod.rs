@@ -122,8 +122,8 @@ impl<'a> Draft<'a> {
 pub struct NamedArcs {
     /// Each vertex's name.
     pub names: Vec<String>,
-    /// The ends of each arc. An undirected edge is two.
-    pub arcs: Vec<[u32; 2]>,
+    /// The ends of each arc, and whether it is an undirected edge.
+    pub arcs: Vec<([u32; 2], bool)>,
     /// What was assumed or repaired.
     pub notices: Vec<String>,
 }
@@ -137,12 +137,8 @@ pub fn read(text: &str, reading: Reading) -> Result<NamedChain, InputError> {
 pub fn read_arcs(text: &str, reading: Reading) -> Result<NamedArcs, InputError> {
     let reading = Reading { are_weights: true, is_unweighted: true, ..reading };
     let Draft { names, entries, notices, .. } = draft(text, reading)?;
-    let ways = |&Entry { from, to, is_two_way, .. }: &Entry| {
-        [[from, to], [to, from]]
-            .into_iter()
-            .take(1 + usize::from(is_two_way || reading.is_undirected))
-    };
-    Ok(NamedArcs { names, arcs: entries.iter().flat_map(ways).collect(), notices })
+    let arc = |it: &Entry| ([it.from, it.to], it.is_two_way || reading.is_undirected);
+    Ok(NamedArcs { names, arcs: entries.iter().map(arc).collect(), notices })
 }
 
 fn draft(text: &str, reading: Reading) -> Result<Draft<'_>, InputError> {
