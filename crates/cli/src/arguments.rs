@@ -10,6 +10,7 @@ use foregone::Game;
 
 use crate::chance::{self, ChainArguments, RaceArguments, WalkArguments};
 use crate::picture::PictureFile;
+use crate::review::{self, ReviewArguments};
 use crate::theory::{self, Construct, ReduceArguments};
 use crate::units;
 
@@ -84,7 +85,7 @@ pub(crate) struct Common {
     /// Print the answer as one JSON object
     #[arg(long, global = true)]
     pub(crate) json: bool,
-    /// Time limit, such as 10s, 5m or none [default: 60s a position for solve, otherwise none]
+    /// Time limit, such as 10s, 5m or none [default: 60s a position for solve, 10s for review, otherwise none]
     #[arg(long, global = true, value_parser = units::time)]
     pub(crate) time: Option<Duration>,
     /// Memory limit, such as 4GiB [default: half of what is available]
@@ -190,7 +191,13 @@ pub(crate) enum Command {
         /// The proof, or - for standard input
         #[arg(value_hint = ValueHint::FilePath)]
         proof: PathBuf,
+        /// Also recheck every value in the tables that it relies on
+        #[arg(long)]
+        deep: bool,
     },
+    /// Check the problems and games of PDN files
+    #[command(after_help = review::EXAMPLES)]
+    Review(ReviewArguments),
     /// Print a script that completes commands in a shell
     #[command(after_help = "Example:\n  source <(foregone completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -228,6 +235,9 @@ pub(crate) struct Solve {
     /// Solve each line of a file, or of standard input for -
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "picture"], value_hint = ValueHint::FilePath)]
     pub(crate) batch: Option<PathBuf>,
+    /// Also write a proof of the value, for `verify`
+    #[arg(long, value_name = "FILE", conflicts_with = "batch", value_hint = ValueHint::FilePath)]
+    pub(crate) proof: Option<PathBuf>,
     /// Also draw the answer in a .svg or .png file
     #[arg(long, value_name = "FILE", value_parser = PictureFile::parse, value_hint = ValueHint::FilePath)]
     pub(crate) picture: Option<PictureFile>,

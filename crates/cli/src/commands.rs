@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use clap::CommandFactory;
 use foregone::{
-    Error, ErrorKind, Game, OddsQuestion, Options, Position, Proof, Solution, Solver, Tables, Text,
+    Error, ErrorKind, Game, OddsQuestion, Options, Position, Proof, Report, Solution, Solver,
+    Tables, Text,
 };
 
 use crate::arguments::{Arguments, Command, Common, GameName, Show, Solve, Subject, TablesCommand};
@@ -46,8 +47,10 @@ pub(crate) fn run(
         }
         Command::Reduce(reduce) => reduce.run(&options, output),
         Command::Construct(construct) => construct.run(&options, output),
-        Command::Verify { proof } => {
-            let verdict = Proof::read(&read(&proof)?)?.verify(&options)?;
+        Command::Review(review) => review.run(options, output),
+        Command::Verify { proof, deep } => {
+            let verify = if deep { Proof::verify_deeply } else { Proof::verify };
+            let verdict = verify(&Proof::read(&read(&proof)?)?, &options)?;
             output
                 .report(&verdict)
                 .map(|exit| if verdict.valid == Some(false) { Exit::Failed } else { exit })
@@ -133,7 +136,11 @@ fn solve(request: &Solve, options: Options, output: &Output) -> Result<Exit, Err
         let answer = |position| answer(&play_on(position, &request.subject)?);
         return batch::solve(&game, &read(path)?, answer, output);
     }
-    let solution = answer(&position(&request.subject, output)?)?;
+    let position = position(&request.subject, output)?;
+    let solution = answer(&position)?;
+    if let Some(path) = request.proof.as_ref().filter(|_| solution.is_decided()) {
+        picture::save(path, Ok(solver.prove(&position)?.to_string().into_bytes()))?;
+    }
     request.picture.as_ref().map(|file| file.save(&solution.picture()?)).transpose()?;
     output.report(&solution)
 }

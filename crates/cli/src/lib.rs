@@ -9,6 +9,7 @@ mod output;
 mod picture;
 mod play;
 mod progress;
+mod review;
 mod theory;
 mod units;
 

@@ -71,6 +71,12 @@ impl Output {
         Ok(if report.is_decided() { Exit::Answered } else { Exit::Undecided })
     }
 
+    /// Prints a part of an answer for a person.
+    pub(crate) fn text(&self, text: &str) -> Result<(), Error> {
+        self.progress.clear();
+        print(text)
+    }
+
     /// Prints an answer on one line.
     pub(crate) fn line(
         &self,

@@ -25,6 +25,9 @@ pub trait Form: Symmetric<Move: Sync> + Clone + Send + 'static {
     /// The bytes that a position of so many pieces holds outside itself.
     fn heap_bytes(pieces: usize) -> usize;
 
+    /// Whether the side to move must capture.
+    fn must_capture(&self, position: &Self::Position) -> bool;
+
     /// Whose turn it is.
     fn to_move(position: &Self::Position) -> Side;
 

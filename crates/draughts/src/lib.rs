@@ -6,6 +6,7 @@ mod form;
 mod kernel;
 mod naming;
 mod notation;
+pub mod pdn;
 mod placements;
 mod rules;
 mod sparse;

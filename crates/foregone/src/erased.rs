@@ -4,14 +4,16 @@ use std::any::Any;
 use std::sync::Arc;
 
 use foregone_core::{Budget, Halt, InputError, Outcome};
-use foregone_proof::{Rejection, Tally};
 
 use crate::error::Fault;
 use crate::family::{Family, Names};
-use crate::report::{Choice, Count, Odds, Solution};
+use crate::report::{Choice, Count, Odds, Solution, Verdict};
 use crate::solver::{self, Memory};
 use crate::tables::TableSet;
-use crate::{Error, Game, Options, Picture, Position, Tree, counting, odds, opponent, tree};
+use crate::{
+    Error, ErrorKind, Game, Options, Picture, Position, Proof, Tree, counting, odds, opponent,
+    strategy, tree,
+};
 
 pub(crate) trait AnyGame: Any + Send + Sync {
     fn names(&self) -> &Names;
@@ -45,7 +47,13 @@ pub(crate) trait AnyPosition: Any + Send + Sync {
     fn tree(&self, depth: u32, memory: &mut Memory, options: &Options) -> Result<Tree, Error>;
     fn count(&self, count: &mut Count, options: &Options) -> Result<(), Error>;
     fn odds(&self, odds: &mut Odds, options: &Options) -> Result<(), Error>;
-    fn check(&self, proof: &foregone_proof::Proof, budget: &Budget) -> Result<Tally, Rejection>;
+    fn check(
+        &self,
+        proof: &foregone_proof::Proof,
+        verdict: &mut Verdict,
+        options: &Options,
+    ) -> Result<(), Error>;
+    fn prove(&self, memory: &mut Memory, options: &Options) -> Result<Proof, Error>;
     /// How the game has ended for the side to move, if it has.
     fn ending(&self) -> Option<Outcome>;
 }
@@ -63,7 +71,11 @@ struct Placed<F: Family> {
 impl Game {
     /// The game in its family's own type, if it is of that family.
     pub(crate) fn family<F: Family>(&self) -> Option<&F> {
-        (&*self.0 as &dyn Any).downcast_ref::<Named<F>>().map(|named| &named.family)
+        self.named().map(|named| &named.family)
+    }
+
+    pub(crate) fn named<F: Family>(&self) -> Option<&Named<F>> {
+        (&*self.0 as &dyn Any).downcast_ref()
     }
 
     /// A position in its family's own type, if the game is of that family.
@@ -177,8 +189,24 @@ impl<F: Family> AnyPosition for Placed<F> {
         odds::find(&self.game.family, &self.position, odds, options)
     }
 
-    fn check(&self, proof: &foregone_proof::Proof, budget: &Budget) -> Result<Tally, Rejection> {
-        crate::proof::check(&self.game.family, &self.position, proof, budget)
+    fn check(
+        &self,
+        proof: &foregone_proof::Proof,
+        verdict: &mut Verdict,
+        options: &Options,
+    ) -> Result<(), Error> {
+        crate::proof::check(&self.game.family, &self.position, proof, verdict, options)
+    }
+
+    fn prove(&self, memory: &mut Memory, options: &Options) -> Result<Proof, Error> {
+        solver::with_oracle(&self.game, memory, options, |reader| {
+            strategy::write(reader, &self.position, &self.game.names).map(Proof).or_else(|stop| {
+                Err(Error::new(
+                    ErrorKind::Budget,
+                    format!("no proof was written: {}", stop.shortfall()?.reason),
+                ))
+            })
+        })
     }
 
     fn ending(&self) -> Option<Outcome> {

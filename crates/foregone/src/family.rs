@@ -1,6 +1,7 @@
 //! What a family of games supplies, so that one solver and one set of reports serve them all.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use foregone_core::{Budget, Halt, Notation, Outcome, Symmetric};
 use foregone_markov::UBig;
@@ -27,11 +28,13 @@ pub(crate) struct Names {
     pub(crate) rules: String,
     /// What was assumed in reading its file.
     pub(crate) notices: Vec<String>,
+    /// The text of that file, if the full name does not say it all.
+    pub(crate) file: Option<Arc<str>>,
 }
 
 impl Names {
     pub(crate) fn new([full, short]: [String; 2], rules: String) -> Self {
-        Self { full, short, rules, notices: Vec::new() }
+        Self { full, short, rules, notices: Vec::new(), file: None }
     }
 }
 
@@ -103,6 +106,26 @@ pub(crate) trait Family: Notation + Symmetric + Send + 'static {
 
     fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error>;
 
+    /// The tables at which a proof of `root` may end its lines.
+    fn citable(
+        &self,
+        _root: &Self::Position,
+        _may_hold_root: bool,
+        _options: &Options,
+    ) -> Result<Box<dyn Cited<Self::Position>>, Error> {
+        Ok(Box::new(NoTables))
+    }
+
+    /// The tables that a proof names.
+    fn cited(
+        &self,
+        _names: &[String],
+        _options: &Options,
+        _budget: &Budget,
+    ) -> Result<Box<dyn Cited<Self::Position>>, Error> {
+        Ok(Box::new(NoTables))
+    }
+
     /// Checks a proof's play in a mill, where the side to move is to lose.
     fn check_mill(
         &self,
@@ -123,6 +146,28 @@ pub(crate) trait Family: Notation + Symmetric + Send + 'static {
         (listed.is_ok() && !has_move).then(|| self.ending(position))
     }
 }
+
+/// Tables at which the lines of a proof end.
+pub(crate) trait Cited<P> {
+    /// A position's outcome, if one of the tables has it.
+    fn outcome(&mut self, _position: &P, _is_relied_on: bool) -> Result<Option<Outcome>, Error> {
+        Ok(None)
+    }
+
+    /// The tables that were relied on.
+    fn names(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Rechecks every value in those, and in all that they lead to.
+    fn recheck(&self, _options: &Options, _budget: &Budget) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+struct NoTables;
+
+impl<P> Cited<P> for NoTables {}
 
 /// Knows the outcomes of some positions, and can learn more.
 pub(crate) trait Oracle<F: Family>: Send + 'static {
@@ -146,7 +191,7 @@ pub(crate) trait Oracle<F: Family>: Send + 'static {
         self.window(position, budget)
     }
 
-    /// One of `moves` that is `worth` as much as any, unless time runs out.
+    /// One of `moves` that is `worth` so much or more, unless time runs out.
     fn best_move(
         &mut self,
         game: &F,
@@ -155,12 +200,20 @@ pub(crate) trait Oracle<F: Family>: Send + 'static {
         options: &Options,
         budget: &Budget,
     ) -> Result<Option<usize>, Stop> {
-        for (at, chosen) in moves.iter().enumerate() {
+        for (may_search, (at, chosen)) in [false, true]
+            .into_iter()
+            .flat_map(|pass| moves.iter().enumerate().map(move |it| (pass, it)))
+        {
             if !has_time(budget)? {
                 break;
-            } else if self.narrow(&game.play(from, chosen), options, budget)?[1].for_parent()
-                >= worth
-            {
+            }
+            let child = game.play(from, chosen);
+            let [_, most] = if may_search {
+                self.narrow(&child, options, budget)
+            } else {
+                self.window(&child, budget)
+            }?;
+            if most.for_parent() >= worth {
                 return Ok(Some(at));
             }
         }

@@ -30,10 +30,13 @@ mod opponent;
 mod options;
 mod picture;
 mod proof;
+mod proving;
 mod reduction;
 mod report;
+mod review;
 mod searching;
 mod solver;
+mod strategy;
 mod tables;
 mod text;
 mod tree;
@@ -54,6 +57,8 @@ pub use report::{
     Simulation, SliceStats, Solution, StateTable, StateValues, Sweep, TableAction, TableEntry,
     TableList, TablePlan, TableStats, Value, Verdict, Within,
 };
+pub use report::{Finding, GameReview, Mistake, Review, ReviewSummary, Rival, RivalKind};
+pub use review::Reviewer;
 pub use solver::Solver;
 pub use tables::Tables;
 pub use text::Text;

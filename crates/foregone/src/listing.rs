@@ -1,11 +1,12 @@
 //! Lists every position that play can reach, or says early that there are too many.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use foregone_core::{Budget, Halt, Symmetric};
 use foregone_solve::{Limits, least_positions};
 
 use crate::family::{Shortfall, Stop};
+use crate::proving::within;
 use crate::words;
 
 /// Games that fit this are listed sooner than their size could be judged.
@@ -66,8 +67,7 @@ impl Size {
 
 /// A budget for judging a game's size.
 pub(crate) fn judging(budget: &Budget) -> Budget {
-    let limit = Instant::now() + JUDGING_TIME;
-    Budget { deadline: Some(budget.deadline.map_or(limit, |it| it.min(limit))), ..budget.clone() }
+    within(budget, JUDGING_TIME)
 }
 
 /// Runs `list`, which lists the game within a budget, unless the game is seen to be too large.

@@ -1,6 +1,6 @@
 //! Chooses a move to play: the quickest win, or else the one that is hardest to answer.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use foregone_core::Outcome;
 use foregone_solve::search::Window;
@@ -8,6 +8,7 @@ use foregone_solve::search::Window;
 use crate::Error;
 use crate::error::Fault;
 use crate::family::{Family, Stop};
+use crate::proving::within;
 use crate::report::{Choice, MoveValue};
 use crate::solver::{Reader, is_exact, rank};
 
@@ -42,8 +43,7 @@ pub(crate) fn choose<F: Family>(
         };
         (choice.chosen, choice.is_proved) = (MoveValue::new(names[sound].clone(), window), true);
         if window[0] <= Outcome::Draw {
-            let limit = Instant::now() + TRAP_TIME;
-            reader.budget.deadline = Some(reader.budget.deadline.map_or(limit, |it| it.min(limit)));
+            reader.budget = within(&reader.budget, TRAP_TIME);
             if let Some(trap) = trickiest(reader, root, &moves, window[0])? {
                 choice.chosen = MoveValue::new(names[trap.at].clone(), [trap.worth; 2]);
                 (choice.mistaken_replies, choice.replies) =

@@ -81,6 +81,10 @@ pub struct Options {
     threads: Option<usize>,
     tables: Option<PathBuf>,
     pub(crate) builder: Builder,
+    /// Whether a value will do, so that no time goes on exact lengths.
+    pub(crate) skips_length: bool,
+    /// Whether the next position is a neighbour of the last, so that its search will serve again.
+    pub(crate) keeps_search: bool,
     canceller: Canceller,
     listener: Option<Arc<Listener>>,
     /// Started on first use, as an answer from tables on disk needs no thread.
@@ -189,6 +193,15 @@ impl Options {
                 .with_fix("use fewer")
         })?;
         Ok(self.pool.get_or_init(|| Arc::new(pool)).install(work))
+    }
+
+    /// Tells of a task that began at some time, and of which a share is done.
+    pub(crate) fn tell(&self, task: &str, fraction: f64, started: Instant) {
+        let seconds_left =
+            (fraction > 0.0).then(|| started.elapsed().as_secs_f64() * (1.0 - fraction) / fraction);
+        self.listener
+            .iter()
+            .for_each(|it| it(Progress { task, fraction: Some(fraction), seconds_left }));
     }
 
     pub(crate) fn reporter(&self) -> impl foregone_core::Progress + '_ {

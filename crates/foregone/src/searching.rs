@@ -33,7 +33,7 @@ impl<P: Clone + Eq + Hash> Proved<P> {
         self.0.insert(position.clone(), window);
     }
 
-    /// Which of some children makes its move `worth` as much as any, unless time runs out.
+    /// Which of some children makes its move `worth` so much or more, unless time runs out.
     ///
     /// One's proof is usually in the search's memory, and another's may take minutes. So all are
     /// tried in turn, each time for longer.
@@ -56,7 +56,7 @@ impl<P: Clone + Eq + Hash> Proved<P> {
                     }
                 }
                 if most <= worth.for_child() {
-                    self.record(&child, [worth.for_child(); 2]);
+                    self.record(&child, [least, most]);
                     return Ok(Some(at));
                 }
             }

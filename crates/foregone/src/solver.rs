@@ -11,8 +11,9 @@ use rustc_hash::FxHashSet;
 use crate::erased::Named;
 use crate::family::{Family, Oracle, Shortfall, Stop, has_time};
 use crate::game::checked_depth;
+use crate::proving::is_decided;
 use crate::report::{Choice, MoveValue, Solution};
-use crate::{Error, Options, Position, Tree};
+use crate::{Error, Game, Options, Position, Proof, Tree};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// Enough to read an ordinary answer from tables on disk, however little time was given.
@@ -61,6 +62,23 @@ impl Solver {
         position.0.tree(checked_depth(depth)?, &mut self.memory, &self.options)
     }
 
+    /// A proof of the value: a strategy for a win or a loss, or one for each side to hold a draw.
+    ///
+    /// Finding the value and writing the proof each get the time of one position.
+    pub fn prove(&mut self, position: &Position) -> Result<Proof, Error> {
+        position.0.prove(&mut self.memory, &self.options)
+    }
+
+    /// Does some work with the oracle of a game that is known to be of some family.
+    pub(crate) fn with_reader<F: Family>(
+        &mut self,
+        game: &Game,
+        work: impl FnOnce(&mut Reader<F>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        game.named()
+            .map_or(Ok(()), |named| with_oracle(named, &mut self.memory, &self.options, work))
+    }
+
     fn answer(&mut self, mut solution: Solution) -> Result<Solution, Error> {
         let position = solution.source.clone();
         position.0.solve(&mut solution, &mut self.memory, &self.options)?;
@@ -75,17 +93,26 @@ pub(crate) fn with_oracle<F: Family, T>(
     options: &Options,
     work: impl FnOnce(&mut Reader<F>) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let mut budget = options.budget(Some(DEFAULT_TIME));
-    budget.deadline = budget.deadline.map(|deadline| deadline.max(Instant::now() + LEAST_TIME));
     let kept = memory.take().filter(|kept| kept.0 == names.full);
     let kept = kept.and_then(|kept| kept.1.downcast::<F::Oracle>().ok());
     let mut oracle = match kept.filter(|oracle| oracle.serves(game)) {
         Some(oracle) => oracle,
         None => Box::new(game.oracle(options)?),
     };
-    let result = work(&mut Reader { game, oracle: &mut *oracle, options, budget });
+    let result = work(&mut Reader {
+        game,
+        oracle: &mut *oracle,
+        options: options.clone(),
+        budget: one_position(options),
+    });
     *memory = Some((names.full.clone(), oracle));
     result
+}
+
+/// The budget of a position whose time starts now.
+fn one_position(options: &Options) -> Budget {
+    let budget = options.budget(Some(DEFAULT_TIME));
+    Budget { deadline: budget.deadline.map(|it| it.max(Instant::now() + LEAST_TIME)), ..budget }
 }
 
 pub(crate) fn is_exact(window: Window) -> bool {
@@ -101,11 +128,21 @@ pub(crate) fn for_parent([least, most]: Window) -> Window {
 pub(crate) struct Reader<'a, F: Family> {
     pub(crate) game: &'a F,
     oracle: &'a mut F::Oracle,
-    options: &'a Options,
+    pub(crate) options: Options,
     pub(crate) budget: Budget,
 }
 
 impl<F: Family> Reader<'_, F> {
+    /// Gives the time of a whole position again.
+    pub(crate) fn restart_clock(&mut self) {
+        self.budget = one_position(&self.options);
+    }
+
+    /// Says whether the next position is a neighbour of the last.
+    pub(crate) fn keep_search(&mut self, keeps_search: bool) {
+        self.options.keeps_search = keeps_search;
+    }
+
     /// Fills in an unknown `solution`.
     pub(crate) fn solve(
         &mut self,
@@ -125,10 +162,11 @@ impl<F: Family> Reader<'_, F> {
         root: &F::Position,
         mut read: impl FnMut(&mut Self) -> Result<bool, Stop>,
     ) -> Result<(), Stop> {
-        if is_exact(self.oracle.window(root, &self.budget)?) && read(self)? {
+        let known = self.known(root)?;
+        if (is_exact(known) || (self.options.skips_length && is_decided(known))) && read(self)? {
             return Ok(());
         }
-        let learnt = self.oracle.learn(root, self.options, &self.budget);
+        let learnt = self.oracle.learn(root, &self.options, &self.budget);
         if let Err(Stop::Failed(_)) = learnt {
             return learnt;
         }
@@ -153,7 +191,7 @@ impl<F: Family> Reader<'_, F> {
     /// What can be proved of a position in the time that is left.
     pub(crate) fn window(&mut self, position: &F::Position) -> Result<Window, Stop> {
         match has_time(&self.budget)? {
-            true => self.oracle.narrow(position, self.options, &self.budget),
+            true => self.oracle.narrow(position, &self.options, &self.budget),
             false => Ok(UNKNOWN),
         }
     }
@@ -193,8 +231,8 @@ impl<F: Family> Reader<'_, F> {
         choices.sort_by_key(|&(worth, is_first, _)| Reverse((rank(worth), is_first)));
         solution.moves =
             choices.into_iter().map(|(worth, _, name)| MoveValue::new(name, worth)).collect();
-        if is_exact(window) && !had_value {
-            has_line = self.follow_best(root, window[0], &mut solution.line)?;
+        if is_decided(window) && !has_line {
+            has_line = self.follow(root, window, &mut solution.line)?;
         }
         Ok(has_line && knows_all)
     }
@@ -226,7 +264,48 @@ impl<F: Family> Reader<'_, F> {
         moves: &[F::Move],
         outcome: Outcome,
     ) -> Result<Option<usize>, Stop> {
-        self.oracle.best_move(self.game, (from, moves), outcome, self.options, &self.budget)
+        self.oracle.best_move(self.game, (from, moves), outcome, &self.options, &self.budget)
+    }
+
+    /// Sets `line` to play that keeps a decided value, and says whether it is whole and best.
+    pub(crate) fn follow(
+        &mut self,
+        root: &F::Position,
+        window: Window,
+        line: &mut Vec<String>,
+    ) -> Result<bool, Stop> {
+        if is_exact(window) && self.follow_best(root, window[0], line)? {
+            return Ok(true);
+        } else if window[0] == Outcome::Draw {
+            return Ok(false);
+        }
+        // Each side takes the move with the best bound, and those fall along a proof.
+        let (mut position, mut proved) = (root.clone(), Vec::new());
+        let end = usize::from(window[0] < Outcome::Draw);
+        while proved.len() < window[end].plies().unwrap_or(0) as usize {
+            let mut best: Option<(Outcome, String, F::Position)> = None;
+            let (names, moves) = self.named_moves(&position)?;
+            for (name, child) in
+                names.into_iter().zip(moves.iter().map(|it| self.game.play(&position, it)))
+            {
+                let worth = for_parent(self.known(&child)?);
+                let is_mover_winning = (end + proved.len()).is_multiple_of(2);
+                let bound = worth[usize::from(!is_mover_winning)];
+                if bound.sign().is_gt() == is_mover_winning
+                    && is_decided(worth)
+                    && best.as_ref().is_none_or(|it| bound > it.0)
+                {
+                    best = Some((bound, name, child));
+                }
+            }
+            let Some((_, name, child)) = best else { break };
+            proved.push(name);
+            position = child;
+        }
+        if proved.len() > line.len() {
+            *line = proved;
+        }
+        Ok(false)
     }
 
     /// Sets `line` to best play, and says whether it could be followed as far as it should go.

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Goal;
+
 const FORMAT: &str = "foregone-proof";
 const VERSION: u32 = 1;
 
@@ -19,7 +21,20 @@ pub struct Proof {
     pub value: String,
     /// The position.
     pub position: String,
-    /// The winner's strategy. The first node is for the position itself.
+    /// The text of the file that the game's name gives, if it needs one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// The tables at which lines end.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<String>,
+    /// The move of the side that is to move first, in each position.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    mover: BTreeMap<String, String>,
+    /// The same for its opponent.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    opponent: BTreeMap<String, String>,
+    /// In place of those, the winner's strategy by the moves played. The first node is for the position.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tree: Vec<Node>,
 }
 
@@ -62,16 +77,32 @@ pub enum Unreadable {
 }
 
 impl Proof {
-    /// A proof in the format that this release writes.
-    pub fn new(game: String, position: String, value: &str, tree: Vec<Node>) -> Self {
+    /// A claim with no evidence yet, in the format that this release writes.
+    pub fn new(game: String, position: String, value: &str) -> Self {
+        let (file, tables, mover, opponent, tree) = Default::default();
+        let (format, value) = (FORMAT.to_owned(), value.to_owned());
         Self {
-            format: FORMAT.to_owned(),
+            format,
             version: VERSION,
             game,
-            value: value.to_owned(),
+            value,
             position,
+            file,
+            tables,
+            mover,
+            opponent,
             tree,
         }
+    }
+
+    /// The moves of the side that has a goal.
+    pub fn moves(&self, goal: Goal) -> &BTreeMap<String, String> {
+        if goal.is_mover { &self.mover } else { &self.opponent }
+    }
+
+    /// The same, to be filled in.
+    pub fn moves_mut(&mut self, goal: Goal) -> &mut BTreeMap<String, String> {
+        if goal.is_mover { &mut self.mover } else { &mut self.opponent }
     }
 
     /// Reads a file's text.

@@ -5,11 +5,13 @@
 
 mod file;
 mod mill;
+mod policy;
 mod tree;
 
 pub use file::{Mill, Node, Proof, Unreadable};
 use foregone_core::Halt;
 pub use mill::check_mill;
+pub use policy::{Goal, check_policy};
 pub use tree::{Tally, check_tree};
 
 /// Why a proof was not accepted.

@@ -94,7 +94,7 @@ pub fn check_tree<G: Notation>(
     Ok(tally)
 }
 
-fn after<G: Notation>(
+pub(crate) fn after<G: Notation>(
     game: &G,
     position: &G::Position,
     name: &str,

@@ -88,7 +88,9 @@ impl Compiled {
             tree[number].mill = Some(mill);
         }
         let value = if winner == Side::Black { "win" } else { "loss" };
-        Ok(Proof::new(game.rules().full_name(), self.stage.fen(), value, tree))
+        let mut proof = Proof::new(game.rules().full_name(), self.stage.fen(), value);
+        proof.tree = tree;
+        Ok(proof)
     }
 
     /// The kings below the rows, as if the winner were Black.

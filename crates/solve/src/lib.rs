@@ -7,6 +7,7 @@ mod graph;
 pub mod layers;
 mod odds;
 mod perft;
+pub mod proving;
 mod retrograde;
 mod sample;
 pub mod search;

@@ -58,6 +58,11 @@ impl<W: Word> Form for Bitboards<W> {
         }
     }
 
+    #[inline(always)]
+    fn must_capture(&self, position: &BitPosition<W>) -> bool {
+        self.capturers(position).any()
+    }
+
     fn heap_bytes(_pieces: usize) -> usize {
         0
     }

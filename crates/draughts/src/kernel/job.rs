@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::context::Context;
 use super::layout::{Layout, vectors_per_row};
+use super::reach::Reach;
 use super::row::{Row, SharedCell, Vectors};
 use super::sheet::Sheet;
 use crate::bitboard::Bitboards;
@@ -21,6 +22,8 @@ pub(crate) struct Order<'a> {
     pub(crate) material: Material,
     /// The slices to write.
     pub(crate) missing: &'a [Slice],
+    /// The blocks to solve, unless they are all wanted.
+    pub(crate) reach: Option<&'a Reach>,
     pub(crate) solving: &'a Stage<'a>,
     pub(crate) writing: &'a Stage<'a>,
 }
@@ -77,7 +80,7 @@ impl Job<'_> {
         let game = Bitboards::new(*rules).filter(|_| layout.has_short_ranks(rules));
         let wiped_out = [R::Cell::HOLE.parent()];
         Context::<R>::new(game.ok_or(Halt::OutOfMemory)?, self.indexer, layout, exits, &wiped_out)
-            .solve(self.order.solving)
+            .solve(self.order.reach, self.order.solving)
     }
 }
 

@@ -7,7 +7,7 @@ use super::sheet::{placements, sheet_cells};
 use crate::bitboard::Bitboards;
 use crate::board::{Piece, Side};
 use crate::rules::Rules;
-use crate::tables::{Material, Slice};
+use crate::tables::Material;
 
 /// How a material is cut into blocks and rows.
 #[derive(Clone, Copy, Debug)]
@@ -105,6 +105,14 @@ pub(crate) struct Needs {
 
 impl Needs {
     pub(crate) fn of(rules: &Rules, material: Material) -> Self {
+        let sheets = [material.slices(rules.board), material.stored_exits(rules.board)].concat();
+        let sheet_cells: f64 = sheets.iter().map(|&slice| sheet_cells(rules.board, slice)).sum();
+        let working = Self::of_part(rules, material, 1.0);
+        Self { cells: working.cells + sheet_cells, ..working }
+    }
+
+    /// What a share of the blocks needs, without the sheets.
+    pub(crate) fn of_part(rules: &Rules, material: Material, share: f64) -> Self {
         /// Rough rates on one core of a recent server, for rows of one vector.
         const SECONDS_PER_ROW: f64 = 80e-9;
         const SECONDS_PER_BLOCK: f64 = 300e-9;
@@ -113,10 +121,7 @@ impl Needs {
         let (board, layout) = (rules.board, Layout::choose(rules, material));
         let vectors = vectors_per_row(rules).unwrap_or(1) as f64;
         let lanes = vectors * WIDTH as f64;
-        let sheets: Vec<Slice> = [material.slices(board), material.stored_exits(board)].concat();
-        let sheet_cells: f64 = sheets.iter().map(|&slice| sheet_cells(board, slice)).sum();
-
-        let blocks = layout.placements(rules, Piece::man);
+        let blocks = share * layout.placements(rules, Piece::man);
         let block_cells = 2.0 * lanes * layout.placements(rules, Piece::king);
         // Two levels are kept, and none holds a greater share of the blocks than one row of men.
         let kept =
@@ -143,9 +148,12 @@ impl Needs {
         };
         let flying = if rules.flying_kings { FLYING_FACTOR } else { 1.0 };
         Self {
-            seconds: layout.work(rules) * vectors * flying * SECONDS_PER_ROW
+            seconds: (share * layout.work(rules) + (1.0 - share) * landing_rows)
+                * vectors
+                * flying
+                * SECONDS_PER_ROW
                 + blocks * SECONDS_PER_BLOCK,
-            cells: sheet_cells + (kept + in_hand) * block_cells + landing_rows * lanes,
+            cells: (kept + in_hand) * block_cells + landing_rows * lanes,
             other_bytes: Piece::ALL.into_iter().map(group_bytes).sum::<f64>() + 12.0 * blocks,
         }
     }

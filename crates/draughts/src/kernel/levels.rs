@@ -11,6 +11,7 @@ use super::captures::Landings;
 use super::context::Context;
 use super::export::Target;
 use super::opening::{MenMoves, Opener};
+use super::reach::Reach;
 use super::row::Row;
 use super::sheet::{Sheet, strides};
 use crate::bitboard::Word;
@@ -30,7 +31,11 @@ struct Above<'a, R: Row> {
 
 impl<R: Row> Context<'_, R> {
     /// Solves the material, and returns the sheet of each of its slices.
-    pub(super) fn solve(&self, stage: &Stage) -> Result<Vec<Sheet<R::Cell>>, Halt> {
+    pub(super) fn solve(
+        &self,
+        reach: Option<&Reach>,
+        stage: &Stage,
+    ) -> Result<Vec<Sheet<R::Cell>>, Halt> {
         let (board, material) = (self.game.rules().board, self.layout.material);
         let blank = material.slices(board).into_iter().map(|slice| Sheet::blank(board, slice));
         let mut sheets = blank.collect::<Result<Vec<_>, _>>()?;
@@ -39,12 +44,17 @@ impl<R: Row> Context<'_, R> {
             cells: sheet.cells.shared(),
             strides: strides(board, material.with_turn(side)),
         });
-        self.solve_levels(&targets.collect::<Vec<_>>(), stage)?;
+        self.solve_levels(&targets.collect::<Vec<_>>(), reach, stage)?;
         Ok(sheets)
     }
 
-    fn solve_levels(&self, targets: &[Target<R::Cell>], stage: &Stage) -> Result<(), Halt> {
-        let (levels, slots) = self.levels();
+    fn solve_levels(
+        &self,
+        targets: &[Target<R::Cell>],
+        reach: Option<&Reach>,
+        stage: &Stage,
+    ) -> Result<(), Halt> {
+        let (levels, slots) = self.levels(reach);
         let block_rows = if levels.len() > 1 { 2 * self.shape.rows } else { 1 };
         let level_rows = levels.iter().map(Vec::len).max().unwrap_or(0) * block_rows;
         let mut two_levels = Pages::zeroed(2 * level_rows * R::LANES)?;
@@ -103,19 +113,25 @@ impl<R: Row> Context<'_, R> {
     }
 
     /// The blocks of each level, and each block's number within its level.
-    fn levels(&self) -> (Vec<Vec<Men>>, Vec<u32>) {
+    fn levels(&self, reach: Option<&Reach>) -> (Vec<Vec<Men>>, Vec<u32>) {
         let board = self.game.rules().board;
         let [black, white] = Side::BOTH.map(|side| {
             let advance = |lane: u32| board.advance(side, board.square(lane.into())) as usize;
             let placements = self.group(self.fixed, Piece::man(side)).placements.iter();
+            let origins = |lanes: R::Word| {
+                let men = || lanes.places().fold(0, |men, lane| men | 1 << lane);
+                reach.map_or(1, |reach| reach.origins(self.layout.material, side, men()))
+            };
             placements
-                .map(|men| (men.lanes, men.lanes.places().map(advance).sum()))
-                .collect::<Vec<(_, usize)>>()
+                .map(|men| (men.lanes, men.lanes.places().map(advance).sum(), origins(men.lanes)))
+                .collect::<Vec<(_, usize, u64)>>()
         });
         let mut levels: Vec<Vec<Men>> = Vec::new();
         let mut slots = vec![0; black.len() * white.len()];
         for (black_rank, black) in (0..).zip(&black) {
-            for (white_rank, white) in (0..).zip(&white).filter(|men| !(men.1.0 & black.0).any()) {
+            for (white_rank, white) in
+                (0..).zip(&white).filter(|men| !(men.1.0 & black.0).any() && men.1.2 & black.2 != 0)
+            {
                 let (men, level) = ([black_rank, white_rank], black.1 + white.1);
                 levels.resize_with(levels.len().max(level + 1), Vec::new);
                 slots[self.men_number(men)] = levels[level].len() as u32;

@@ -8,6 +8,7 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | `builder`, `job` | keep the finished tables at hand, and solve and write the next |
+//! | `cone`, `reach` | solve only the blocks that one position can reach, in memory |
 //! | `layout` | chooses the lane piece, and estimates time and memory |
 //! | `levels` | takes the blocks in an order where men's steps lead to finished ones |
 //! | `opening`, `captures` | give each row what is known from outside its block |
@@ -19,6 +20,7 @@
 mod block;
 mod builder;
 mod captures;
+mod cone;
 mod context;
 mod export;
 mod group;
@@ -30,9 +32,11 @@ mod layout;
 mod levels;
 mod opening;
 mod ranks;
+mod reach;
 mod row;
 mod sheet;
 
 pub(crate) use builder::Builder;
+pub use cone::{Cone, ConePlan};
 pub(crate) use job::Order;
 pub(crate) use layout::{Needs, holds};

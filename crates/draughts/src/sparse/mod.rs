@@ -239,6 +239,10 @@ impl Form for Sparse {
         position.clone()
     }
 
+    fn must_capture(&self, position: &Position) -> bool {
+        Self::must_capture(self, position)
+    }
+
     fn heap_bytes(pieces: usize) -> usize {
         pieces * size_of::<(Square, Piece)>()
     }

@@ -64,6 +64,7 @@ impl Plan {
                     let order = Order {
                         material: job.material,
                         missing: &missing,
+                        reach: None,
                         solving: &solving,
                         writing: &writing,
                     };

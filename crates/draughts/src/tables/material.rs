@@ -47,6 +47,15 @@ impl Material {
         })
     }
 
+    /// Whether play can lead from this material to another, or that is the same.
+    pub(crate) fn can_reach(self, other: Self) -> bool {
+        let shrinks = |side| {
+            other.side_pieces(side) <= self.side_pieces(side)
+                && other.count(Piece::man(side)) <= self.count(Piece::man(side))
+        };
+        Side::BOTH.into_iter().all(shrinks)
+    }
+
     /// Drops twins and impossible materials, and puts each after all that it can lead to.
     pub(crate) fn in_building_order(board: Board, all: impl Iterator<Item = Self>) -> Vec<Self> {
         let possible = all.filter(|material| material.with_turn(Side::Black).cells(board) > 0.0);

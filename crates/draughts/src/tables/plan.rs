@@ -112,6 +112,19 @@ impl Plan {
         Self::of(folder, method, Material::in_building_order(board, reached.into_iter()))
     }
 
+    /// Plans the missing tables of up to `most_pieces` that play can reach from some materials.
+    pub fn below(folder: &Folder, method: Method, roots: &[Material], most_pieces: u32) -> Self {
+        let board = folder.board();
+        let is_reached = |material: &Material| {
+            let twin =
+                if board.swaps_colours() { material.with_colours_swapped() } else { *material };
+            roots.iter().any(|root| root.can_reach(*material) || root.can_reach(twin))
+        };
+        let mut materials = Material::up_to(board, most_pieces);
+        materials.retain(is_reached);
+        Self::of(folder, method, materials)
+    }
+
     fn of(folder: &Folder, method: Method, materials: Vec<Material>) -> Self {
         let (rules, board) = (folder.rules(), folder.board());
         let method = if kernel::holds(rules) { method } else { Method::General };

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use foregone_core::{Budget, Game, Outcome};
 use foregone_store::{BlockCache, StoreError, TableFile};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::error::TableError;
 use super::folder::{Folder, decode};
@@ -43,14 +43,14 @@ impl Prober {
         &self.folder
     }
 
-    /// The materials at which play from `root` first has a choice other than of captures.
+    /// The positions at which play from `root` first has a choice other than of captures.
     /// Their tables, and the tables below them, answer for everything reachable.
-    pub fn first_quiet_materials(
+    pub fn first_quiet_positions(
         &self,
         root: &Position,
         budget: &Budget,
-    ) -> Result<Vec<Material>, TableError> {
-        let mut materials = FxHashSet::default();
+    ) -> Result<Vec<Position>, TableError> {
+        let mut quiet = Vec::new();
         let mut pending = vec![(root.clone(), 0)];
         let mut room =
             MOST_FORCED_POSITIONS.min((budget.memory / 64) as usize / (root.pieces().len() + 1));
@@ -59,21 +59,19 @@ impl Prober {
             let material = Material::of(&position);
             if !self.game.must_capture(&position) {
                 if material.is_contested() && self.game.has_move(&position) {
-                    materials.insert(material);
+                    quiet.push(position);
                 }
                 continue;
             }
             let moves = self.game.moves(&position)?;
             if plies == MOST_FORCED_PLIES || moves.len() > room {
-                return Ok(vec![Material::of(root)]);
+                return Ok(vec![root.clone()]);
             }
             room -= moves.len();
             pending
                 .extend(moves.iter().map(|chosen| (self.game.play(&position, chosen), plies + 1)));
         }
-        let mut materials: Vec<_> = materials.into_iter().collect();
-        materials.sort_unstable();
-        Ok(materials)
+        Ok(quiet)
     }
 
     /// The outcome of a position, or none if the tables on disk do not give it.
@@ -120,7 +118,8 @@ impl Prober {
         Ok(best)
     }
 
-    fn stored(&mut self, position: &Position) -> Result<Option<Outcome>, StoreError> {
+    /// The outcome of a position, if its own table is on disk.
+    pub fn stored(&mut self, position: &Position) -> Result<Option<Outcome>, StoreError> {
         let board = self.folder.board();
         let slice = Slice::of(position).stored(board);
         if self.open.len() == MOST_OPEN_FILES && !self.open.contains_key(&slice) {

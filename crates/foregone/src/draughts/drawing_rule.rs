@@ -99,6 +99,8 @@ impl AnyRuleOracle {
 }
 
 impl Oracle<Sparse> for AnyRuleOracle {
+    const GAP: &str = DraughtsOracle::GAP;
+
     fn window(&mut self, position: &Position, budget: &Budget) -> Result<Window, Stop> {
         let Some(left) = self.game.plies_left(position) else {
             return self.unlimited.window(position, budget);
@@ -128,10 +130,11 @@ impl Oracle<Sparse> for AnyRuleOracle {
         options: &Options,
         budget: &Budget,
     ) -> Result<Window, Stop> {
-        if self.game.plies_left(position).is_some() {
-            // Whatever was proved before a halt is kept.
-            let _ = self.search(position, options, budget)?;
+        if self.game.plies_left(position).is_none() {
+            return self.unlimited.narrow(position, options, budget);
         }
+        // Whatever was proved before a halt is kept.
+        let _ = self.search(position, options, budget)?;
         self.window(position, budget)
     }
 }

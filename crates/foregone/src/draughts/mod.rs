@@ -1,6 +1,8 @@
 //! The draughts family behind the common interface.
 
+mod cited;
 mod drawing_rule;
+mod means;
 mod oracle;
 pub(crate) mod picture;
 mod sweep;
@@ -13,7 +15,7 @@ use foregone_markov::UBig;
 use foregone_proof::{Mill, Rejection};
 
 use crate::error::Fault;
-use crate::family::{Family, MOST_BOUND_CELLS, Names, Stop, Task};
+use crate::family::{Cited, Family, MOST_BOUND_CELLS, Names, Stop, Task};
 use crate::report::{Estimate, Solution};
 use crate::tables::TableSet;
 use crate::{Builder, Error, Game, Options, Picture, words};
@@ -80,6 +82,24 @@ impl Family for Sparse {
         let squares = self.rules().board.squares() as usize;
         let meaning = || format!("5^{squares}: a dark square is empty or has one of 4 pieces");
         [(squares <= MOST_BOUND_CELLS).then(|| (UBig::from(5_u8).pow(squares), meaning())), None]
+    }
+
+    fn citable(
+        &self,
+        root: &Position,
+        may_hold_root: bool,
+        options: &Options,
+    ) -> Result<Box<dyn Cited<Position>>, Error> {
+        Ok(Box::new(cited::CitedTables::on_disk(self, root, may_hold_root, options)?))
+    }
+
+    fn cited(
+        &self,
+        names: &[String],
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Box<dyn Cited<Position>>, Error> {
+        Ok(Box::new(cited::CitedTables::named(self, names, options, budget)?))
     }
 
     fn check_mill(

@@ -1,114 +1,253 @@
-//! Finds outcomes in tables, building those that are missing, or else by listing every position.
+//! Finds outcomes in tables, and above them by the cone or by proof search.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use foregone_core::{Budget, Halt, Notation, Outcome};
-use foregone_draughts::tables::{Folder, Material, Plan, Prober, TableError};
+use foregone_core::{Budget, Halt, Outcome};
+use foregone_draughts::tables::{Cone, Folder, Leaves, Method, Prober, SharedTables, TableError};
 use foregone_draughts::{Form, FormTask, Position, Sparse};
 use foregone_solve::Limits;
+use foregone_solve::proving::ProofSearch;
 use foregone_solve::search::Window;
 
-use super::{estimate, method};
-use crate::family::{Oracle, Shortfall, Stop, window_of};
-use crate::tables::memory_argument;
-use crate::{Options, words};
+use super::means::{self, Means};
+use super::method;
+use crate::Options;
+use crate::error::Fault;
+use crate::family::{Oracle, Stop, window_of};
+use crate::proving::{AnySearch, Packing, for_one_move, is_decided, shorten, within};
+use crate::searching::Proved;
+use crate::solver::is_exact;
 
-/// Estimates are rough and finished tables are kept, so a build may start with this much less
-/// time than it is thought to need.
-const OPTIMISM: f64 = 1.5;
-/// Where tables are out of reach, the time and memory to spend on listing positions. Games that
-/// outgrow these nearly always outgrow any budget.
-const MOST_EXPLORING_TIME: Duration = Duration::from_secs(3);
-const MOST_EXPLORING_BYTES: u64 = 1 << 30;
+/// A search before any longer work, which finds shots and is all that they need.
+const GLANCE: Duration = Duration::from_millis(300);
+/// The memory for listing every position. Games that outgrow it nearly always outgrow any budget.
+const MOST_EXPLORING_BYTES: u64 = 32 << 20;
 
 type Explored = Box<dyn Fn(&Position) -> Option<Outcome> + Send>;
 
 pub(crate) struct DraughtsOracle {
     prober: Prober,
-    /// The outcomes of all that the last root without tables could reach.
+    /// Whether bounds are of any use, or only exact outcomes.
+    searches: bool,
+    /// What was found for the last root above the tables.
     explored: Option<Explored>,
+    cone: Option<Cone>,
+    search: Option<Box<dyn AnySearch<Position>>>,
+    shortened: Proved<Position>,
+    /// The time that the last root's search took, unless it failed.
+    spent: Option<Duration>,
+    leaves: Option<Arc<SharedTables>>,
+}
+
+/// Sets the end of the time or memory apart from a fault.
+fn unless_halted<T>(result: Result<T, TableError>) -> Result<Result<T, Halt>, Stop> {
+    match result {
+        Err(TableError::Halt(halt)) if halt != Halt::Cancelled => Ok(Err(halt)),
+        other => Ok(Ok(other?)),
+    }
 }
 
 impl DraughtsOracle {
     pub(super) fn new(folder: Folder, options: &Options) -> Self {
-        Self { prober: Prober::new(folder, options.budget(None).memory), explored: None }
+        Self {
+            searches: folder.owner().draw_after.is_none(),
+            prober: Prober::new(folder, options.budget(None).memory),
+            explored: None,
+            cone: None,
+            search: None,
+            shortened: Proved::default(),
+            spent: None,
+            leaves: None,
+        }
     }
 
-    fn learn_on_threads(
+    fn exact(&mut self, position: &Position, budget: &Budget) -> Result<Option<Outcome>, Stop> {
+        let explored = self.explored.as_ref().and_then(|explored| explored(position));
+        match explored.or_else(|| self.cone.as_ref()?.outcome(position)) {
+            None => Ok(self.prober.outcome(position, budget)?),
+            known => Ok(known),
+        }
+    }
+
+    /// Starts a new search if there are new tables, or if the last one cannot serve `root`.
+    fn prepare_search(&mut self, root: &Position, budget: &Budget) -> Result<(), Stop> {
+        let folder = self.prober.folder();
+        let slices = folder.list().map_err(Fault::into_error)?;
+        self.leaves.take_if(|leaves| !leaves.is_fresh(slices.len()));
+        let is_new = self.leaves.is_none();
+        let tables = self
+            .leaves
+            .get_or_insert_with(|| Arc::new(SharedTables::new(folder, slices, budget.memory / 3)))
+            .clone();
+        self.search.take_if(|search| is_new || !search.has_room());
+        let task = NewSearch { tables, pieces: root.pieces().len(), memory: budget.memory / 2 };
+        self.search.get_or_insert_with(|| folder.rules().run_fastest(task));
+        Ok(())
+    }
+
+    fn prove(
         &mut self,
-        root: &Position,
+        position: &Position,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Result<(), Halt>, Stop> {
+        let Some(search) = &mut self.search else { return Ok(Err(Halt::OutOfTime)) };
+        let proved = search.prove(position, budget, &options.reporter());
+        match self.leaves.as_ref().and_then(|leaves| leaves.take_fault()) {
+            Some(fault) => Err(fault.into_error().into()),
+            None => unless_halted(proved.map_err(TableError::from)),
+        }
+    }
+
+    /// Looks for the exact length of a win or loss that has been proved.
+    fn shorten(
+        &mut self,
+        position: &Position,
         options: &Options,
         budget: &Budget,
     ) -> Result<(), Stop> {
-        self.explored = None;
-        let uncounted = &root.clone().with_quiet_plies(0);
-        let (folder, method) = (self.prober.folder(), method(options)?);
-        let materials: Vec<Material> = self.prober.first_quiet_materials(root, budget)?;
-        let plan = Plan::reaching(folder, method, &materials);
-        let time_left = budget.time_left().unwrap_or(Duration::MAX);
-        let cost = plan.cost();
-        let shortfall = if !plan.is_possible() {
-            "a table cannot be that large".to_owned()
-        } else if cost.memory_bytes > budget.memory as f64 {
-            format!("the memory limit is {}", words::memory(budget.memory as f64))
-        } else if cost.seconds > OPTIMISM * time_left.as_secs_f64() {
-            format!("the time limit is {}", words::duration(time_left.as_secs_f64()))
-        } else {
-            return match plan.build(folder, budget, &options.reporter()) {
-                Err(TableError::Halt(halt @ (Halt::OutOfTime | Halt::OutOfMemory))) => {
-                    let rest = Plan::reaching(folder, method, &materials);
-                    Err(undecided(&rest, &halt.to_string(), folder, root, options, budget))
-                }
-                built => Ok(built.map(drop)?),
-            };
-        };
-
-        let exploring = Budget {
-            deadline: Some(Instant::now() + MOST_EXPLORING_TIME.min(time_left / 2)),
-            memory: budget.memory.min(MOST_EXPLORING_BYTES),
-            ..budget.clone()
-        };
-        match folder.rules().run_fastest(Explore { root: uncounted, budget: &exploring }) {
-            Ok(explored) => self.explored = Some(explored),
-            Err(Halt::Cancelled) => return Err(Halt::Cancelled.into()),
-            Err(_) => return Err(undecided(&plan, &shortfall, folder, root, options, budget)),
+        let window = self.window(position, budget)?;
+        if !options.skips_length && is_decided(window) && !is_exact(window) {
+            let (game, heap_bytes) = (
+                Sparse::new(*self.prober.folder().rules()),
+                Sparse::heap_bytes(position.pieces().len()),
+            );
+            // A fault in a table only ends this early. It is reported when the answer reads that table.
+            let known = |position: &Position| self.prober.stored(position).ok().flatten();
+            let window = shorten((game, heap_bytes), position, window, known, budget);
+            self.shortened.record(position, window);
         }
         Ok(())
+    }
+
+    /// Does the work, and says what stopped it if the value is not proved.
+    fn work(
+        &mut self,
+        (root, roots): (&Position, &[Position]),
+        method: Method,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Result<(), Halt>, Stop> {
+        let (folder, reporter) = (self.prober.folder().clone(), options.reporter());
+        let (base, cone) = match means::choose(&folder, method, roots, budget) {
+            Means::Whole(plan) => {
+                return unless_halted(plan.build(&folder, budget, &reporter).map(drop));
+            }
+            Means::Partial(base, cone) => (base, cone),
+        };
+        let glance =
+            || within(budget, budget.time_left().map_or(GLANCE, |left| GLANCE.min(left / 10)));
+        let exploring = Budget { memory: budget.memory.min(MOST_EXPLORING_BYTES), ..glance() };
+        if !options.skips_length
+            && let Ok(explored) = folder.rules().run_fastest(Explore { root, budget: &exploring })
+        {
+            self.explored = Some(explored);
+            return Ok(Ok(()));
+        }
+        let needs_more = |oracle: &mut Self| -> Result<bool, Stop> {
+            if !oracle.searches {
+                return Ok(true);
+            }
+            oracle.prepare_search(root, budget)?;
+            if oracle.prove(root, options, &glance())?.is_ok() {
+                oracle.shorten(root, options, &glance())?;
+            }
+            let window = oracle.window(root, budget)?;
+            Ok(!is_decided(window)
+                || (!options.skips_length && cone.is_some() && !is_exact(window)))
+        };
+        if !needs_more(self)? {
+            return Ok(Ok(()));
+        }
+        let has_base = unless_halted(base.build(&folder, budget, &reporter))?.is_ok();
+        if has_base && !base.jobs().is_empty() && !needs_more(self)? {
+            return Ok(Ok(()));
+        }
+        if let (Some(cone), Method::Rows(instructions), true) = (cone, method, has_base) {
+            self.cone = unless_halted(cone.solve(&folder, instructions, budget, &reporter))?.ok();
+        }
+        if is_decided(self.window(root, budget)?) {
+            return Ok(Ok(()));
+        }
+        let proved = self.prove(root, options, budget)?;
+        self.shorten(root, options, budget)?;
+        Ok(proved)
     }
 }
 
 impl Oracle<Sparse> for DraughtsOracle {
+    const GAP: &str = "this position is above the tables, where a search proves only bounds";
+
     fn window(&mut self, position: &Position, budget: &Budget) -> Result<Window, Stop> {
-        Ok(window_of(match self.explored.as_ref().and_then(|explored| explored(position)) {
-            None => self.prober.outcome(position, budget)?,
-            known => known,
-        }))
+        let exact = self.exact(position, budget)?;
+        let Some(search) = self.search.as_ref().filter(|_| exact.is_none()) else {
+            return Ok(window_of(exact));
+        };
+        let (searched, shortened) = (search.window(position), self.shortened.window(position));
+        Ok([searched[0].max(shortened[0]), searched[1].min(shortened[1])])
     }
 
     fn learn(&mut self, root: &Position, options: &Options, budget: &Budget) -> Result<(), Stop> {
-        options.on_threads(|| self.learn_on_threads(root, options, budget))?
+        let (method, started) = (method(options)?, Instant::now());
+        (self.explored, self.cone, self.spent) = (None, None, None);
+        // Another problem's positions would only take room, but a game's last ones serve again.
+        self.search.take_if(|search| {
+            search.window(root) == foregone_solve::search::UNKNOWN && !options.keeps_search
+        });
+        let uncounted = &root.clone().with_quiet_plies(0);
+        let roots = self.prober.first_quiet_positions(uncounted, budget)?;
+        options.on_threads(|| match self.work((uncounted, &roots), method, options, budget)? {
+            Ok(()) => {
+                self.spent = Some(started.elapsed());
+                Ok(())
+            }
+            Err(halt) => Err(means::undecided(
+                (self.prober.folder(), method),
+                (root, &roots),
+                &halt.to_string(),
+                options,
+                budget,
+            )),
+        })?
+    }
+
+    fn narrow(
+        &mut self,
+        position: &Position,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Window, Stop> {
+        let window = self.window(position, budget)?;
+        let Some(spent) = self.spent.filter(|_| !is_exact(window) && self.searches) else {
+            return Ok(window);
+        };
+        let budget = &for_one_move(budget, options, spent);
+        options.on_threads(|| {
+            // A move that is not proved in its share of the time is left unknown.
+            let _ = self.prove(position, options, budget)?;
+            self.shorten(position, options, budget)
+        })??;
+        self.window(position, &Budget { deadline: None, ..budget.clone() })
     }
 }
 
-/// Says what the missing tables need, and which command would build just those.
-fn undecided(
-    plan: &Plan,
-    shortfall: &str,
-    folder: &Folder,
-    root: &Position,
-    options: &Options,
-    budget: &Budget,
-) -> Stop {
-    let (rules, cost) = (folder.owner(), plan.cost());
-    let command = plan.is_possible().then(|| {
-        let position = words::quoted(&Sparse::new(*rules).write_position(root));
-        let (memory, tables) =
-            (memory_argument(cost.memory_bytes, budget), options.tables_argument());
-        format!("foregone solve {} {position} --time none{memory}{tables}", rules.short_name())
-    });
-    let estimate = estimate(cost, command);
-    let reason = format!("the missing tables need {}, and {shortfall}", estimate.in_words());
-    Stop::Undecided(Shortfall { estimate: Some(estimate), ..Shortfall::new(reason) })
+struct NewSearch {
+    tables: Arc<SharedTables>,
+    pieces: usize,
+    memory: u64,
+}
+
+impl FormTask for NewSearch {
+    type Output = Box<dyn AnySearch<Position>>;
+
+    fn run<F: Form>(self, form: F) -> Self::Output {
+        let leaves = Leaves::new(form.clone(), self.tables);
+        Box::new(Packing {
+            search: ProofSearch::new(form, leaves, F::heap_bytes(self.pieces), self.memory),
+            pack: F::pack,
+        })
+    }
 }
 
 struct Explore<'a> {

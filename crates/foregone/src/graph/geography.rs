@@ -38,7 +38,7 @@ pub(super) fn game(name: &GraphName, file: &Text) -> Result<Game, Error> {
     };
     let names = Names::new(name.written(), format!("Geography on {rules}; having no move loses."));
     let notices = game.graph.notices.clone();
-    Ok(Game::of(game, Names { notices, ..names }))
+    Ok(Game::of(game, Names { notices, file: Some(file.content().into()), ..names }))
 }
 
 impl Family for Geography {
@@ -192,6 +192,14 @@ impl Oracle<Geography> for GeographyOracle {
         options: &Options,
         budget: &Budget,
     ) -> Result<Option<usize>, Stop> {
+        if worth == Outcome::ANY_WIN {
+            for (at, step) in steps.iter().enumerate() {
+                let child = foregone_core::Game::play(game, from, step);
+                if !options.on_threads(|| self.winners.mover_wins(&child, budget))?? {
+                    return Ok(Some(at));
+                }
+            }
+        }
         let children = steps.iter().map(|step| foregone_core::Game::play(game, from, step));
         let children = children.map(|child| (self.proved.window(&child), child)).collect();
         options.on_threads(|| {

@@ -28,7 +28,11 @@ pub(crate) fn game(name: &GraphName, file: &Text) -> Result<Game, Error> {
         counted(vertices, "vertex", "vertices"),
         counted(arcs, "arc", "arcs"),
     );
-    let names = Names { notices: graph.notices.clone(), ..Names::new(name.written(), rules) };
+    let names = Names {
+        notices: graph.notices.clone(),
+        file: Some(file.content().into()),
+        ..Names::new(name.written(), rules)
+    };
     Ok(Game::of(TokenGame(Arc::new(graph)), names))
 }
 

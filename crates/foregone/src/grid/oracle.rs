@@ -1,18 +1,20 @@
 //! Finds outcomes in the game's table if it has one. Otherwise it searches a game that only places
-//! pieces, and lists every position of any other.
+//! pieces, and lists every position of any other, or if they are too many gives it to the proof search.
 
 use std::time::{Duration, Instant};
 
 use foregone_core::{Budget, Game, Halt, Outcome, Progress};
 use foregone_grid::{Form, FormTask, Keys, Plain, Position};
+use foregone_solve::proving::{ByMobility, ProofSearch};
 use foregone_solve::search::{Prover, Pulse, Search, Window};
 use foregone_solve::{Limits, explore};
 use foregone_store::KeyedTable;
 
 use super::tables::WholeTable;
 use crate::error::Fault;
-use crate::family::{Family, Oracle, Stop, window_of};
+use crate::family::{Family, Oracle, Shortfall, Stop, window_of};
 use crate::listing::{Size, unless_too_large};
+use crate::proving::{self, AnySearch, for_one_move, within};
 use crate::searching::Proved;
 use crate::solver::is_exact;
 use crate::{Error, Options};
@@ -28,6 +30,8 @@ pub(crate) struct GridOracle {
     table: Option<(Keys, KeyedTable)>,
     /// The outcomes of all that the last root could reach, where pieces move or vanish.
     explored: Option<Explored>,
+    /// Where those are too many, the proof search, and the time that its last root took.
+    deep: Option<(Box<dyn AnySearch<Position>>, Duration)>,
     prover: Option<Box<dyn Prover<Position>>>,
     /// What the search has proved of the positions that it was asked about.
     proved: Proved<Position>,
@@ -46,6 +50,7 @@ impl GridOracle {
             game,
             table,
             explored: None,
+            deep: None,
             prover: None,
             proved,
             has_given_up: false,
@@ -82,11 +87,7 @@ impl GridOracle {
             let general = || self.game.run_fastest(NewSearch(budget.memory));
             self.prover = Some(self.game.gravity_prover(budget.memory)?.unwrap_or_else(general));
         }
-        let limit = Instant::now() + HOPEFUL_TIME;
-        let hopeful = Budget {
-            deadline: Some(budget.deadline.map_or(limit, |it| it.min(limit))),
-            ..budget.clone()
-        };
+        let hopeful = within(budget, HOPEFUL_TIME);
         let first = if options.has_time() { budget } else { &hopeful };
         let Err(halt) = self.search(root, u64::MAX, options, first)? else { return Ok(()) };
         let glance = Budget {
@@ -115,7 +116,10 @@ impl Oracle<Plain> for GridOracle {
             outcome = found.transpose().map_err(Fault::into_error)?.flatten();
         }
         match outcome.or_else(|| self.explored.as_ref().and_then(|explored| explored(position))) {
-            None => Ok(self.proved.window(position)),
+            None => Ok(self
+                .deep
+                .as_ref()
+                .map_or(self.proved.window(position), |deep| deep.0.window(position))),
             known => Ok(window_of(known)),
         }
     }
@@ -127,9 +131,26 @@ impl Oracle<Plain> for GridOracle {
             self.has_given_up = proved.is_err();
             return proved;
         }
-        self.explored = None;
-        self.explored = Some(self.game.run_fastest(Explore { root, options, budget })?);
-        Ok(())
+        (self.explored, self.deep) = (None, None);
+        let listing = within(budget, budget.time_left().map_or(Duration::MAX, |left| left / 2));
+        let too_large = match self.game.run_fastest(Explore { root, options, budget: &listing }) {
+            Ok(explored) => {
+                self.explored = Some(explored);
+                return Ok(());
+            }
+            Err(stop) => stop.shortfall()?,
+        };
+        let (mut search, started) =
+            (self.game.run_fastest(NewProofSearch(budget.memory)), Instant::now());
+        let proved = options.on_threads(|| search.prove(root, budget, &options.reporter()))?;
+        (self.deep, self.has_given_up) = (Some((search, started.elapsed())), proved.is_err());
+        proved.map_err(|halt| match halt {
+            Halt::Cancelled => halt.into(),
+            _ => Stop::Undecided(Shortfall {
+                reason: format!("{}; a search then ended as {halt}", too_large.reason),
+                ..too_large
+            }),
+        })
     }
 
     fn narrow(
@@ -138,6 +159,11 @@ impl Oracle<Plain> for GridOracle {
         options: &Options,
         budget: &Budget,
     ) -> Result<Window, Stop> {
+        if let Some((search, spent)) = self.deep.as_mut().filter(|_| !self.has_given_up) {
+            let share = for_one_move(budget, options, *spent);
+            // A move that is not proved in its share of the time is left unknown.
+            let _ = options.on_threads(|| search.prove(position, &share, &options.reporter()))?;
+        }
         let allowance = if self.has_given_up { 0 } else { u64::MAX };
         // Whatever was proved before a halt is kept.
         let _ = self.search(position, allowance, options, budget)?;
@@ -178,6 +204,20 @@ impl FormTask for Explore<'_> {
             explore(&form, &root, limits, budget)
         })?;
         Ok(Box::new(move |position| explored.outcome(&form, form.pack(position))))
+    }
+}
+
+/// Makes the proof search, with so much memory.
+struct NewProofSearch(u64);
+
+impl FormTask for NewProofSearch {
+    type Output = Box<dyn AnySearch<Position>>;
+
+    fn run<F: Form>(self, form: F) -> Self::Output {
+        Box::new(proving::Packing {
+            search: ProofSearch::new(form, ByMobility, 0, self.0),
+            pack: F::pack,
+        })
     }
 }
 

@@ -8,6 +8,7 @@ mod position;
 mod quantile;
 mod quantity;
 mod race;
+mod review;
 mod simulation;
 mod solution;
 mod states;
@@ -29,6 +30,7 @@ pub use position::{Diagram, Perft};
 pub use quantile::Quantile;
 pub use quantity::Quantity;
 pub use race::RaceOdds;
+pub use review::{Finding, GameReview, Mistake, Review, ReviewSummary, Rival, RivalKind};
 pub use simulation::{Sampled, Simulation};
 pub use solution::{Estimate, MoveValue, Solution, Value};
 pub use states::{StateTable, StateValues};
@@ -61,6 +63,7 @@ mod sealed {
     impl Sealed for crate::Construction {}
     impl Sealed for crate::Reduction {}
     impl Sealed for super::Choice {}
+    impl Sealed for super::Review {}
     impl Sealed for super::Sweep {}
     impl Sealed for super::Verdict {}
     impl Sealed for super::Count {}

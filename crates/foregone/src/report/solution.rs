@@ -26,7 +26,7 @@ pub enum Value {
 }
 
 impl Value {
-    fn of(outcome: Outcome) -> Self {
+    pub(crate) fn of(outcome: Outcome) -> Self {
         match outcome {
             Outcome::Win(_) => Self::Win,
             Outcome::Draw => Self::Draw,
@@ -142,7 +142,8 @@ pub struct Solution {
     /// Every move, best first.
     #[serde(skip)]
     pub moves: Vec<MoveValue>,
-    /// Best play to the end. In a draw it stops at a repetition, or after 20 plies.
+    /// Best play to the end. In a draw it stops at a repetition, or after 20 plies. Where the
+    /// length is not exact, it is a line that keeps the value.
     #[serde(skip)]
     pub line: Vec<String>,
     #[serde(skip)]
@@ -248,7 +249,11 @@ impl Solution {
     }
 
     fn write_line(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let heading = if self.value == Value::Draw { "A drawn line:" } else { "Best line:" };
+        let heading = match (self.value, self.plies) {
+            (Value::Draw, _) => "A drawn line:",
+            (_, None) => "A line of the proof:",
+            _ => "Best line:",
+        };
         let pairs = (1..).zip(self.line.chunks(2));
         writeln!(f, "\n{heading}")?;
         fill(

@@ -26,6 +26,10 @@ pub struct Verdict {
     pub positions: u64,
     /// Each argument that stood in for trying every line, in a sentence.
     pub shortcuts: Vec<String>,
+    /// The tables at which its lines end.
+    pub tables: Vec<String>,
+    /// Whether those were rechecked too.
+    pub deep: bool,
     /// The flaw, or why the check was stopped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -55,6 +59,22 @@ impl fmt::Display for Verdict {
             None => format!("The proof was not fully checked: {reason}."),
         };
         paragraph(f, &answer)?;
+        if self.valid == Some(true) && !self.tables.is_empty() {
+            let trust = if self.deep {
+                "which were rechecked with all below them"
+            } else {
+                "which --deep would recheck"
+            };
+            writeln!(f)?;
+            paragraph(
+                f,
+                &format!(
+                    "It relies on {}, {trust}: {}",
+                    counted(self.tables.len(), "table", "tables"),
+                    self.tables.join(" ")
+                ),
+            )?;
+        }
         for shortcut in &self.shortcuts {
             writeln!(f)?;
             paragraph(f, shortcut)?;

@@ -1,0 +1,110 @@
+//! Plays through a game's main line.
+
+use std::cmp::Ordering;
+
+use foregone_core::{Game, InputError, Notation};
+use foregone_formats::Span;
+
+use super::Record;
+use crate::board::Side;
+use crate::rules::Rules;
+use crate::sparse::{Position, Sparse};
+
+/// A move that was played.
+#[derive(Clone, Debug)]
+pub struct Ply {
+    /// Its clean name.
+    pub name: String,
+    /// The position after it.
+    pub after: Position,
+}
+
+/// A game as far as its moves are legal.
+#[derive(Clone, Debug)]
+pub struct Replay {
+    /// Its rules.
+    pub rules: Rules,
+    /// Where it starts.
+    pub start: Position,
+    /// False if the set-up position does not say whose turn it is, and no move shows that.
+    pub has_turn: bool,
+    /// The legal moves from the start.
+    pub plies: Vec<Ply>,
+    /// Why the next is not legal, if there is one.
+    pub fault: Option<InputError>,
+}
+
+/// A fault in a part of a file, placed within the whole.
+fn within(part: Span) -> impl Fn(InputError) -> InputError {
+    let start = part.range().start;
+    move |error| InputError { span: start + error.span.start..start + error.span.end, ..error }
+}
+
+impl Record<'_> {
+    /// The set-up position, if there is one.
+    pub fn setup(&self) -> Option<Span<'_>> {
+        self.tag("FEN").filter(|fen| !fen.text.is_empty())
+    }
+
+    /// Plays the game under some rules. It fails if its first position cannot be read.
+    pub fn replay(&self, rules: Rules) -> Result<Replay, InputError> {
+        let game = Sparse::new(rules);
+        let Some(fen) = self.setup() else {
+            let start = game
+                .start()
+                .ok_or_else(|| self.text.error("the board is too large to set up", "give a FEN"))?;
+            return Ok(self.play(&game, start));
+        };
+        let Some(pieces) = fen.text.strip_prefix('?') else {
+            return Ok(self.play(&game, game.parse_position(fen.text).map_err(within(fen))?));
+        };
+        let with_turn = |turn: &str| {
+            Ok(self
+                .play(&game, game.parse_position(&format!("{turn}{pieces}")).map_err(within(fen))?))
+        };
+        let (white, black) = (with_turn("W")?, with_turn("B")?);
+        let likelier = if black.plies.len() > white.plies.len() { black } else { white };
+        Ok(Replay { has_turn: !likelier.plies.is_empty(), ..likelier })
+    }
+
+    fn play(&self, game: &Sparse, start: Position) -> Replay {
+        let mut replay = Replay {
+            rules: *crate::Form::rules(game),
+            start,
+            has_turn: true,
+            plies: Vec::new(),
+            fault: None,
+        };
+        for text in self.moves() {
+            let before = replay.plies.last().map_or(&replay.start, |ply| &ply.after);
+            match game.play_text(before, text.text) {
+                Ok(after) => {
+                    let moves = game.moves(before).unwrap_or_default();
+                    let played = moves.iter().position(|found| game.play(before, found) == after);
+                    let name = played.map(|at| game.write_moves(&moves).swap_remove(at));
+                    replay
+                        .plies
+                        .push(Ply { name: name.unwrap_or_else(|| text.text.to_owned()), after });
+                }
+                Err(error) => {
+                    replay.fault = Some(within(text)(error));
+                    break;
+                }
+            }
+        }
+        replay
+    }
+
+    /// The recorded result for one side. The first score is that of the side that moves first in
+    /// the variant, so `1-0` is Black's win in checkers, and White's on 10x10.
+    pub fn result_for(&self, side: Side, rules: &Rules) -> Option<Ordering> {
+        let read = |text: Span| match text.text.replace(' ', "").as_str() {
+            "1-0" | "2-0" => Some(Ordering::Greater),
+            "1/2-1/2" | "½-½" | "1-1" => Some(Ordering::Equal),
+            "0-1" | "0-2" => Some(Ordering::Less),
+            _ => None,
+        };
+        let for_first = self.tag("Result").and_then(read).or(self.ending.and_then(read))?;
+        Some(if side == rules.first { for_first } else { for_first.reverse() })
+    }
+}

@@ -1,0 +1,254 @@
+//! Cuts a file into games. A fault spoils only the game that it is in.
+
+use foregone_formats::Span;
+
+use super::{Item, Record};
+
+pub(super) const RESULTS: [&str; 9] =
+    ["1/2-1/2", "½-½", "1-0", "0-1", "2-0", "0-2", "1-1", "0-0", "*"];
+
+struct Reader<'a> {
+    rest: Span<'a>,
+    record: Record<'a>,
+}
+
+/// Every game in a text.
+pub fn read(text: &str) -> Vec<Record<'_>> {
+    let (mut rest, mut records) = (Span::whole(text).trim(), Vec::new());
+    while !rest.text.is_empty() {
+        let record = Record {
+            text: rest,
+            tags: Vec::new(),
+            items: Vec::new(),
+            ending: None,
+            repairs: Vec::new(),
+            fault: None,
+        };
+        let mut reader = Reader { rest, record };
+        reader.game();
+        let mut record = reader.record;
+        (record.text, rest) =
+            (rest.part(0..rest.text.len() - reader.rest.text.len()).trim(), reader.rest.trim());
+        let is_only_remarks = record.tags.is_empty()
+            && record.ending.is_none()
+            && record.fault.is_none()
+            && record.moves().next().is_none();
+        match records.last_mut() {
+            Some(Record { items, .. }) if is_only_remarks => items.extend(record.items),
+            None if is_only_remarks => {}
+            _ => records.push(record),
+        }
+    }
+    records
+}
+
+fn is_dash(it: char) -> bool {
+    matches!(it, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}')
+}
+
+fn length_while(text: &str, passes: impl Fn(char) -> bool) -> usize {
+    text.find(|it| !passes(it)).unwrap_or(text.len())
+}
+
+/// Whether a text starts with a tag.
+fn is_tag(text: &str) -> bool {
+    let Some(inside) = text.strip_prefix('[').map(str::trim_start) else { return false };
+    let name = length_while(inside, |it| it.is_alphanumeric() || it == '_');
+    name > 0 && inside[name..].trim_start_matches([' ', '\t']).starts_with(['"', '“'])
+}
+
+/// The length of the move that a text starts with. Spaces may pad a number, as in `1- 7`.
+fn move_length(text: &str) -> Option<usize> {
+    let square = |at: usize| {
+        let letters =
+            usize::from(text[at..].starts_with(|it: char| it.is_ascii_alphabetic() && it != 'x'));
+        Some(length_while(&text[at + letters..], |it| it.is_ascii_digit()))
+            .filter(|&digits| digits > 0)
+            .map(|digits| at + letters + digits)
+    };
+    let spaces = |at: usize| at + length_while(&text[at..], |it| it == ' ');
+    let (first, is_lettered) = (square(0)?, text.starts_with(char::is_alphabetic));
+    let next = |&at: &usize| match text[spaces(at)..].chars().next() {
+        Some(link) if is_dash(link) || "xX×:".contains(link) => {
+            square(spaces(spaces(at) + link.len_utf8()))
+        }
+        _ => square(at).filter(|_| is_lettered),
+    };
+    std::iter::successors(Some(first), next).last().filter(|&end| end > first)
+}
+
+impl<'a> Reader<'a> {
+    fn take(&mut self, length: usize) -> Span<'a> {
+        let taken = self.rest.part(0..length);
+        self.rest = self.rest.part(length..self.rest.text.len());
+        taken
+    }
+
+    fn fail(&mut self, place: Span, cause: &str, fix: &str) {
+        self.record.fault.get_or_insert_with(|| place.error(cause, fix));
+    }
+
+    /// The length of the text before the next line that starts with a tag. It looks only so far.
+    fn before_next_game(&self, most: usize) -> usize {
+        let mut lines = self.rest.text[..most].match_indices('\n').map(|found| found.0);
+        lines.find(|&at| is_tag(&self.rest.text[at + 1..])).unwrap_or(most)
+    }
+
+    fn game(&mut self) {
+        let mut has_begun = false;
+        while self.record.ending.is_none() {
+            let gap = self.take(length_while(self.rest.text, |it| {
+                it.is_whitespace() || "\u{feff},".contains(it)
+            }));
+            let text = self.rest.text;
+            let Some(first) = text.chars().next() else { return };
+            match first {
+                '[' if is_tag(text) => {
+                    let name = text[1..].split(['"', '“']).next().unwrap_or_default().trim();
+                    // A game may have only tags, so one that comes again starts the next.
+                    if has_begun || self.record.tag(name).is_some() {
+                        return;
+                    }
+                    self.tag();
+                }
+                '{' => self.comment(),
+                '%' | ';' => {
+                    let line = self.take(length_while(text, |it| it != '\n'));
+                    self.record.items.push(Item::Comment(line.part(1..line.text.len()).trim()));
+                }
+                _ => {
+                    has_begun = true;
+                    self.among_moves(first, gap.text.is_empty());
+                }
+            }
+        }
+    }
+
+    fn tag(&mut self) {
+        let line = self.rest.part(0..length_while(self.rest.text, |it| it != '\n'));
+        let open = length_while(line.text, |it| !"\"“".contains(it));
+        let start = line.text.ceil_char_boundary(open + 1);
+        let quotes = || {
+            line.text[start..]
+                .match_indices(['"', '”'])
+                .map(|(at, quote)| (start + at, start + at + quote.len()))
+        };
+        let is_closing =
+            |&(_, after): &(usize, usize)| line.text[after..].trim_start().starts_with(']');
+        let is_bare = |quote: &(usize, usize)| !line.text[..quote.0].ends_with('\\');
+        let Some((end, after)) =
+            quotes().filter(is_closing).find(is_bare).or(quotes().find(is_closing))
+        else {
+            self.fail(line.trim(), "this tag is not closed", "end it on the same line with \"]");
+            self.take(line.text.len());
+            return;
+        };
+        let value = line.part(start..end);
+        if quotes().any(|quote| quote.0 < end && is_bare(&quote)) {
+            self.record.repairs.push((value, "the quotes inside a tag were taken as text"));
+        }
+        self.record.tags.push((line.part(1..open).trim(), value));
+        self.take(after + length_while(&line.text[after..], |it| it != ']') + 1);
+    }
+
+    fn comment(&mut self) {
+        let text = self.rest.text;
+        let end = self.before_next_game(text.find('}').unwrap_or(text.len()));
+        if !text[end..].starts_with('}') {
+            self.fail(self.rest.part(0..1), "this comment is not closed", "end it with }");
+            self.take(end);
+            return;
+        }
+        let mut length = end;
+        for _ in text[1..end].matches('{') {
+            let next = length + 1 + length_while(&text[length + 1..], |it| !"{}[".contains(it));
+            length = if text[next..].starts_with('}') { next } else { length };
+        }
+        let whole = self.take(length + 1);
+        self.record.repairs.extend(
+            (length > end).then_some((whole, "a comment inside a comment was joined to it")),
+        );
+        self.record.items.push(Item::Comment(whole.part(1..length)));
+    }
+
+    fn variation(&mut self) {
+        let (mut depth, mut is_comment) = (0_usize, false);
+        let is_end = |&(at, it): &(usize, char)| {
+            match it {
+                '{' | '}' => is_comment = it == '{',
+                '(' if !is_comment => depth += 1,
+                ')' if !is_comment => depth -= 1,
+                _ => {}
+            }
+            depth == 0 || (it == '\n' && is_tag(&self.rest.text[at + 1..]))
+        };
+        match self.rest.text.char_indices().find(is_end) {
+            Some((at, ')')) => {
+                let aside = self.take(at + 1);
+                self.record.items.push(Item::Aside(aside));
+            }
+            other => {
+                self.fail(self.rest.part(0..1), "this variation is not closed", "end it with )");
+                self.take(other.map_or(self.rest.text.len(), |found| found.0));
+            }
+        }
+    }
+
+    fn among_moves(&mut self, first: char, is_attached: bool) {
+        let text = self.rest.text;
+        let follows_move =
+            is_attached && matches!(self.record.items.last(), Some(Item::Move(_) | Item::Mark(_)));
+        let digits = length_while(text, |it| it.is_ascii_digit());
+        let is_whole = |word: &str| {
+            text.strip_prefix(word).is_some_and(|rest| !rest.starts_with(char::is_numeric))
+        };
+        let is_last = |word: &str| {
+            text[word.len()..].trim_start().is_empty() || is_tag(text[word.len()..].trim_start())
+        };
+        let own_result = self
+            .record
+            .tag("Result")
+            .map(|it| it.text)
+            .filter(|&it| it.contains('-') && is_whole(it) && is_last(it));
+        if first == '(' {
+            self.variation();
+        } else if "!?".contains(first) || (first == '*' && follows_move && !is_last("*")) {
+            let mark = self.take(length_while(text, |it| "!?*".contains(it)));
+            self.record.items.push(Item::Mark(mark));
+        } else if let Some(result) = RESULTS.into_iter().find(|&it| is_whole(it)) {
+            self.record.ending = Some(self.take(result.len()));
+        } else if let Some(result) = own_result {
+            let ending = self.take(result.len());
+            self.record.repairs.push((
+                ending,
+                "a score that is not a PDN result was taken as the end of the game",
+            ));
+            self.record.ending = Some(ending);
+        } else if first == '$' {
+            let glyph = self.take(1 + length_while(&text[1..], |it| it.is_ascii_digit()));
+            self.record.items.push(Item::Aside(glyph));
+        } else if text[digits..].starts_with(['.', '…']) {
+            let number = self.take(digits + length_while(&text[digits..], |it| ".…".contains(it)));
+            self.record
+                .repairs
+                .extend((number.text == ".").then_some((number, "a stray dot was skipped")));
+        } else if let Some(length) = move_length(text) {
+            let found = self.take(length);
+            self.record.items.push(Item::Move(found));
+        } else if is_dash(first) {
+            let dash = self.take(length_while(text, is_dash));
+            self.record.repairs.push((dash, "a dash in place of a move was skipped"));
+        } else {
+            let word = self.take(length_while(text, |it| !it.is_whitespace()));
+            let cause = format!(
+                "`{}` is not a move, a number or a result",
+                foregone_core::excerpt(word.text)
+            );
+            self.fail(
+                word,
+                &cause,
+                "put a remark between { and }, and write a tag as [Name \"value\"]",
+            );
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Chooses how to answer a position that the tables on disk do not: by building whole tables, by
+//! solving the cone that it can reach, or by search down to smaller tables.
+
+use foregone_core::{Budget, Notation};
+use foregone_draughts::tables::{ConePlan, Cost, Folder, Material, Method, Plan};
+use foregone_draughts::{Position, Sparse};
+
+use super::estimate;
+use crate::family::{Shortfall, Stop};
+use crate::tables::memory_argument;
+use crate::{Options, words};
+
+/// Estimates are rough and finished tables are kept, so a build may start with this much less
+/// time than it is thought to need.
+const OPTIMISM: f64 = 1.5;
+/// Tables that take no longer are worth building whole, since they serve again.
+const CHEAP_SECONDS: f64 = 45.0;
+
+/// The work that suits one position and budget.
+pub(super) enum Means {
+    /// Every table that play can reach.
+    Whole(Plan),
+    /// Smaller tables, and then the cone above them if that fits.
+    Partial(Plan, Option<ConePlan>),
+}
+
+/// `roots` are the positions at which play first has a choice other than of captures.
+pub(super) fn choose(
+    folder: &Folder,
+    method: Method,
+    roots: &[Position],
+    budget: &Budget,
+) -> Means {
+    let materials = materials(roots);
+    let time = budget.time_left().map_or(f64::INFINITY, |left| left.as_secs_f64());
+    let fits = |cost: Cost, seconds: f64| {
+        cost.seconds <= seconds && cost.memory_bytes <= budget.memory as f64
+    };
+    let whole = Plan::reaching(folder, method, &materials);
+    let whole_fits = whole.is_possible() && fits(whole.cost(), OPTIMISM * time);
+    if whole_fits && whole.cost().seconds <= CHEAP_SECONDS {
+        return Means::Whole(whole);
+    }
+    let most_pieces = materials.iter().map(|material| material.pieces()).max().unwrap_or(0);
+    let bases =
+        (1..most_pieces).map(|pieces| (pieces, Plan::below(folder, method, &materials, pieces)));
+    let mut bases: Vec<_> = bases
+        .take_while(|(_, plan)| plan.is_possible() && fits(plan.cost(), CHEAP_SECONDS.min(time)))
+        .collect();
+    let cone = bases.last().filter(|_| method != Method::General).and_then(|(pieces, base)| {
+        let limit = if whole_fits { whole.cost().seconds / 2.0 } else { 0.9 * time };
+        ConePlan::new(folder, roots, *pieces)
+            .filter(|cone| fits(cone.cost(), limit - base.cost().seconds))
+    });
+    if whole_fits && cone.is_none() {
+        return Means::Whole(whole);
+    }
+    // A search needs most of the time for itself.
+    bases.retain(|(_, plan)| cone.is_some() || plan.cost().seconds <= time / 3.0);
+    Means::Partial(
+        bases.pop().map_or_else(|| Plan::below(folder, method, &[], 0), |base| base.1),
+        cone,
+    )
+}
+
+fn materials(roots: &[Position]) -> Vec<Material> {
+    let mut materials: Vec<_> = roots.iter().map(Material::of).collect();
+    materials.sort_unstable();
+    materials.dedup();
+    materials
+}
+
+/// Says why the work stopped, what whole tables would need, and which command would try again.
+pub(super) fn undecided(
+    (folder, method): (&Folder, Method),
+    (root, roots): (&Position, &[Position]),
+    cause: &str,
+    options: &Options,
+    budget: &Budget,
+) -> Stop {
+    let (plan, rules) = (Plan::reaching(folder, method, &materials(roots)), folder.owner());
+    let command = plan.is_possible().then(|| {
+        let position = words::quoted(&Sparse::new(*rules).write_position(root));
+        let (memory, tables) =
+            (memory_argument(plan.cost().memory_bytes, budget), options.tables_argument());
+        format!("foregone solve {} {position} --time none{memory}{tables}", rules.short_name())
+    });
+    let estimate = estimate(plan.cost(), command);
+    let reason = format!("{cause}; the tables that would settle it need {}", estimate.in_words());
+    Stop::Undecided(Shortfall { estimate: Some(estimate), ..Shortfall::new(reason) })
+}
