@@ -68,7 +68,10 @@ impl Match<'_> {
     /// Tells the person something. With `--json`, it stays out of standard output.
     fn say(&self, text: &str) -> Result<(), Error> {
         match self.output.is_json() {
-            true => Ok(drop(writeln!(io::stderr(), "{text}"))),
+            true => {
+                let _: () = drop(writeln!(io::stderr(), "{text}"));
+                Ok(())
+            }
             false => output::print(&format!("{text}\n")),
         }
     }

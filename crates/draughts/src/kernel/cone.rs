@@ -146,7 +146,7 @@ impl Cone {
             let mut seen: smallvec::SmallVec<[u32; 8]> =
                 members.map(|it| self.indexer.view(piece.side, board.index(it.0) as u32)).collect();
             seen.sort_unstable();
-            stride * self.indexer.binomials().rank(seen.into_iter()) as usize
+            stride * self.indexer.binomials().rank(seen) as usize
         };
         sheet.cells[Piece::ALL.into_iter().zip(strides(board, slice)).map(offset).sum::<usize>()]
             .outcome()

@@ -30,6 +30,8 @@ pub struct Replay {
     pub has_turn: bool,
     /// The legal moves from the start.
     pub plies: Vec<Ply>,
+    /// The places in the file of captures that fit two moves, and were told apart by later play.
+    pub inferred: Vec<usize>,
     /// Why the next is not legal, if there is one.
     pub fault: Option<InputError>,
 }
@@ -38,6 +40,24 @@ pub struct Replay {
 fn within(part: Span) -> impl Fn(InputError) -> InputError {
     let start = part.range().start;
     move |error| InputError { span: start + error.span.start..start + error.span.end, ..error }
+}
+
+/// The position after a capture that is written by its ends, if the later moves stay legal for
+/// longer after one of the captures with those ends than after any other.
+fn told_apart(game: &Sparse, before: &Position, texts: &[Span]) -> Option<Position> {
+    let (from, to) = texts[0].text.split_once(['x', '-', ':'])?;
+    let [from, to] = [from, to].map(|name| crate::Form::rules(game).square_called(name.trim()));
+    let legal_plies = |after: &Position| {
+        let play = |position: &mut Position, text: &Span| {
+            game.play_text(position, text.text).map(|next| *position = next).ok()
+        };
+        texts[1..].iter().scan(after.clone(), play).count()
+    };
+    let fitting = game.moves(before).ok()?.into_iter().filter(|it| Some(it.ends()) == from.zip(to));
+    let mut afters: Vec<_> =
+        fitting.map(|it| game.play(before, &it)).map(|it| (legal_plies(&it), it)).collect();
+    afters.sort_unstable();
+    afters.pop().filter(|best| afters.last().is_some_and(|next| next.0 < best.0)).map(|best| best.1)
 }
 
 impl Record<'_> {
@@ -73,11 +93,18 @@ impl Record<'_> {
             start,
             has_turn: true,
             plies: Vec::new(),
+            inferred: Vec::new(),
             fault: None,
         };
-        for text in self.moves() {
+        let texts: Vec<_> = self.moves().collect();
+        for (at, &text) in texts.iter().enumerate() {
             let before = replay.plies.last().map_or(&replay.start, |ply| &ply.after);
-            match game.play_text(before, text.text) {
+            let inferred = |error| {
+                let after = told_apart(game, before, &texts[at..]).ok_or(error)?;
+                replay.inferred.push(text.range().start);
+                Ok(after)
+            };
+            match game.play_text(before, text.text).or_else(inferred) {
                 Ok(after) => {
                     let moves = game.moves(before).unwrap_or_default();
                     let played = moves.iter().position(|found| game.play(before, found) == after);

@@ -107,6 +107,10 @@ impl<'a> Reader<'a> {
                     let name = text[1..].split(['"', '“']).next().unwrap_or_default().trim();
                     // A game may have only tags, so one that comes again starts the next.
                     if has_begun || self.record.tag(name).is_some() {
+                        let last = self.record.moves().last();
+                        self.record.repairs.extend(
+                            last.map(|it| (it, "a game with no result was ended at the next tag")),
+                        );
                         return;
                     }
                     self.tag();
@@ -229,6 +233,15 @@ impl<'a> Reader<'a> {
             self.record.items.push(Item::Aside(glyph));
         } else if text[digits..].starts_with(['.', '…']) {
             let number = self.take(digits + length_while(&text[digits..], |it| ".…".contains(it)));
+            let rest = self.rest.text.trim_start();
+            let is_last = digits > 0
+                && (is_tag(rest)
+                    || RESULTS.iter().any(|it| {
+                        rest.strip_prefix(it).is_some_and(|it| !it.starts_with(char::is_numeric))
+                    }));
+            self.record
+                .repairs
+                .extend(is_last.then_some((number, "a move number with no move was skipped")));
             self.record
                 .repairs
                 .extend((number.text == ".").then_some((number, "a stray dot was skipped")));

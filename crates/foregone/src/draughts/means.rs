@@ -14,7 +14,11 @@ use crate::{Options, words};
 /// time than it is thought to need.
 const OPTIMISM: f64 = 1.5;
 /// Tables that take no longer are worth building whole, since they serve again.
-const CHEAP_SECONDS: f64 = 45.0;
+const CHEAP_SECONDS: f64 = 15.0;
+/// The longest to spend on the tables below a cone or a search.
+const BASE_SECONDS: f64 = 45.0;
+/// A cone that is stopped leaves nothing, and the first touch of so much memory can be slow.
+const CONE_CAUTION: f64 = 1.5;
 
 /// The work that suits one position and budget.
 pub(super) enum Means {
@@ -45,14 +49,15 @@ pub(super) fn choose(
     let bases =
         (1..most_pieces).map(|pieces| (pieces, Plan::below(folder, method, &materials, pieces)));
     let mut bases: Vec<_> = bases
-        .take_while(|(_, plan)| plan.is_possible() && fits(plan.cost(), CHEAP_SECONDS.min(time)))
+        .take_while(|(_, plan)| plan.is_possible() && fits(plan.cost(), BASE_SECONDS.min(time)))
         .collect();
     let cone = bases.last().filter(|_| method != Method::General).and_then(|(pieces, base)| {
-        let limit = if whole_fits { whole.cost().seconds / 2.0 } else { 0.9 * time };
+        let limit =
+            (time / CONE_CAUTION).min(if whole_fits { 0.8 * whole.cost().seconds } else { time });
         ConePlan::new(folder, roots, *pieces)
             .filter(|cone| fits(cone.cost(), limit - base.cost().seconds))
     });
-    if whole_fits && cone.is_none() {
+    if cone.is_none() && whole_fits && whole.cost().seconds <= time / 3.0 {
         return Means::Whole(whole);
     }
     // A search needs most of the time for itself.

@@ -55,13 +55,19 @@ pub(super) fn judge(
         () if !is_small(start) => {
             (Finding::Skipped, Some(format!("it starts with over {max_pieces} pieces")))
         }
+        () if start.pieces().is_empty() => {
+            (Finding::Unknown, Some("the position has no pieces".to_owned()))
+        }
         () if !replay.has_turn => {
             (Finding::Unknown, Some("the position does not say whose turn it is".to_owned()))
         }
         () => (Finding::Unknown, Some("the game has no set-up position".to_owned())),
     };
     solver.with_reader(&game, |reader: &mut Reader<Sparse>| {
-        let has_verdict = found.position.is_some() && is_small(start) && replay.has_turn;
+        let has_verdict = found.position.is_some()
+            && is_small(start)
+            && replay.has_turn
+            && !start.pieces().is_empty();
         let first = has_verdict.then(|| decide(reader, start)).transpose()?;
         match &first {
             Some(Ok(window)) => {

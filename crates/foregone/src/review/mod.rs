@@ -126,16 +126,21 @@ impl Reviewer {
         usual: Rules,
         found: &mut GameReview,
     ) -> Result<(), Error> {
-        let mut repairs = record.repairs.clone();
+        let replay = self.replay(record, usual);
+        let inferred = replay
+            .iter()
+            .flat_map(|it| &it.inferred)
+            .map(|&at| (at, "a capture fits two moves, and the later ones show which"));
+        let mut repairs: Vec<_> =
+            record.repairs.iter().map(|it| (it.0.range().start, it.1)).chain(inferred).collect();
+        repairs.sort_unstable();
         repairs.dedup_by_key(|repair| repair.1);
         let mut lines =
             Lines { text: file.content(), offset: record.text.range().start, line: found.line };
         found.notes.extend(
-            repairs
-                .iter()
-                .map(|(place, repair)| format!("line {}: {repair}", lines.at(place.range().start))),
+            repairs.iter().map(|(place, repair)| format!("line {}: {repair}", lines.at(*place))),
         );
-        match self.replay(record, usual) {
+        match replay {
             Ok(replay) => {
                 judge::judge(&mut self.solver, record, &replay, self.max_pieces, found)?;
                 found.annotated = record.annotated(&replay, &found.remarks());

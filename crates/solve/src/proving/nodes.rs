@@ -185,8 +185,14 @@ impl<P: Clone + Eq + Hash> Nodes<P> {
         let (mut found, mut halt) = (smallvec::SmallVec::<[u32; 32]>::new(), None);
         game.visit_moves(position, |chosen| {
             match self.insert(game, advisor, game.play(position, &chosen), false) {
-                Ok(child) => std::ops::ControlFlow::Continue(found.push(child)),
-                Err(stopped) => std::ops::ControlFlow::Break(halt = Some(stopped)),
+                Ok(child) => {
+                    let _: () = found.push(child);
+                    std::ops::ControlFlow::Continue(())
+                }
+                Err(stopped) => {
+                    let _: () = halt = Some(stopped);
+                    std::ops::ControlFlow::Break(())
+                }
             }
         })?;
         let bytes = found.len() as u64 * (self.bytes_each / 2 + 4);
