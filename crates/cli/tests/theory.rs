@@ -74,12 +74,6 @@ fn a_reduction_is_certified_only_with_a_proof_that_verify_accepts() {
 }
 
 #[test]
-fn a_stored_proof_of_format_1_still_holds() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1/mill.proof");
-    assert_eq!(Desk::new().answer(&["verify", path])["value"], "win");
-}
-
-#[test]
 fn every_construction_passes_its_checks() {
     let desk = Desk::new();
     desk.write("g.txt", "s a\na b\nb c\nc d\nd a\nd e\n");

@@ -51,6 +51,20 @@ pub(crate) fn plain_letter(letter: char) -> String {
     letter.nfd().next().filter(char::is_ascii).unwrap_or(letter).to_lowercase().collect()
 }
 
+/// Names the letters of the first few words whose ends are not plainly those.
+fn letters_used(words: &[String], links: &[Link], letters: &[String]) -> Option<String> {
+    const MOST_SHOWN: usize = 5;
+    let doubtful = words.iter().zip(links).filter_map(|(word, link)| {
+        let ([first, last], lower) =
+            (link.ends.map(|at| &letters[at as usize]), word.to_lowercase());
+        let is_plain = lower.starts_with(first) && lower.ends_with(last) && !word.contains(',');
+        (!is_plain).then(|| format!("`{}` {first} to {last}", excerpt(word)))
+    });
+    let shown: Vec<_> = doubtful.take(MOST_SHOWN).collect();
+    (!shown.is_empty())
+        .then(|| format!("a word's first and last letters count, as in {}", shown.join(", ")))
+}
+
 /// The graph of letters, and the word of each of its links.
 pub(crate) fn read(text: &str) -> Result<(Digraph, Vec<String>), InputError> {
     let (mut entries, mut notices) = (lines(text), Vec::new());
@@ -98,6 +112,7 @@ pub(crate) fn read(text: &str) -> Result<(Digraph, Vec<String>), InputError> {
             Span::of(text, 0..0).error("there is no word in this file", "give one on each line")
         );
     }
+    notices.extend(letters_used(&words, &links, &letters));
     let mut graph = Digraph::new(letters, links);
     graph.notices = notices;
     Ok((graph, words))

@@ -1,56 +1,14 @@
 //! The solvers on explicit graphs, where no rules bug can hide.
 
-use std::ops::ControlFlow;
+mod common;
 
+use common::Graph;
 use foregone_core::Outcome::{Draw, Loss, Win};
-use foregone_core::{Budget, Cell, Game, Halt, Outcome, Sliced, Symmetric, TooManyMoves, laws};
+use foregone_core::{Budget, Cell, Halt, Outcome, laws};
 use foregone_markov::{Precision, RBig};
 use foregone_solve::{
     Census, Count, Limits, Player, check_slice, explore, perft, reach, solve_family,
 };
-
-/// A token moves along arcs; a player with no arc loses.
-struct Graph(Vec<Vec<usize>>);
-
-impl Symmetric for Graph {}
-
-impl Game for Graph {
-    type Position = usize;
-    type Move = usize;
-
-    fn visit_moves(
-        &self,
-        &vertex: &usize,
-        visit: impl FnMut(usize) -> ControlFlow<()>,
-    ) -> Result<(), TooManyMoves> {
-        let _ = self.0[vertex].iter().copied().try_for_each(visit);
-        Ok(())
-    }
-
-    fn play(&self, _: &usize, &target: &usize) -> usize {
-        target
-    }
-}
-
-impl Sliced for Graph {
-    type Slice = ();
-
-    fn slice_size(&self, (): ()) -> u64 {
-        self.0.len() as u64
-    }
-
-    fn locate(&self, &vertex: &usize) -> Option<((), u64)> {
-        Some(((), vertex as u64))
-    }
-
-    fn position_at(&self, (): (), index: u64) -> Option<usize> {
-        Some(index as usize)
-    }
-
-    fn visit_parents(&self, vertex: &usize, visit: impl FnMut(usize)) {
-        (0..self.0.len()).filter(|&parent| self.0[parent].contains(vertex)).for_each(visit);
-    }
-}
 
 fn random_graph(seed: u64) -> Graph {
     let mut random = fastrand::Rng::with_seed(seed);

@@ -117,6 +117,9 @@ impl Needs {
         const SECONDS_PER_ROW: f64 = 80e-9;
         const SECONDS_PER_BLOCK: f64 = 300e-9;
         const FLYING_FACTOR: f64 = 5.5;
+        /// A block with cycles is read many times, so it slows once it outgrows the cache.
+        const CACHED_CELLS: f64 = 2e6;
+        const SLOWING_POWER: f64 = 0.3;
 
         let (board, layout) = (rules.board, Layout::choose(rules, material));
         let vectors = vectors_per_row(rules).unwrap_or(1) as f64;
@@ -147,8 +150,14 @@ impl Needs {
                 + sets * (48.0 + f64::from(fixed) * (8.0 + 4.0 * reach))
         };
         let flying = if rules.flying_kings { FLYING_FACTOR } else { 1.0 };
+        let has_cycles = layout.moves_within_block(layout.lane.side.other());
+        let slowing = if has_cycles {
+            (block_cells / CACHED_CELLS).max(1.0).powf(SLOWING_POWER)
+        } else {
+            1.0
+        };
         Self {
-            seconds: (share * layout.work(rules) + (1.0 - share) * landing_rows)
+            seconds: (share * slowing * layout.work(rules) + (1.0 - share) * landing_rows)
                 * vectors
                 * flying
                 * SECONDS_PER_ROW

@@ -1,4 +1,4 @@
-//! A board's masks and lines. The usual board has them as constants, which is quicker.
+//! A board's masks and lines. The usual board has them as constants.
 
 use foregone_core::Word;
 

@@ -5,6 +5,7 @@
 //! but only on trust: such a defence is accepted once its positions form a closed set.
 
 mod closure;
+mod index;
 mod nodes;
 mod worker;
 
@@ -93,6 +94,7 @@ impl<G: Game, A: Advisor<G>> ProofSearch<G, A> {
         budget: &Budget,
         progress: &dyn Progress,
     ) -> Result<(), Halt> {
+        self.nodes.make_room();
         let root = self.nodes.insert(&self.game, &self.advisor, root.clone(), true)?;
         let (mut steps, mut searched, mut checked_at) = (FIRST_STEPS, 0, 0);
         for round in 0_u32.. {
@@ -100,6 +102,7 @@ impl<G: Game, A: Advisor<G>> ProofSearch<G, A> {
             if least.sign() == most.sign() {
                 break;
             }
+            self.nodes.make_room();
             let claim = self.next_claim(root, round);
             // A short search is over before other threads could start.
             let threads = if round < 4 { 1 } else { rayon::current_num_threads() };

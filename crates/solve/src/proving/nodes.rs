@@ -1,18 +1,22 @@
 //! The graph that all threads share. Whole positions are kept, so no two can be confused.
 
 use std::hash::{BuildHasher, Hash};
+use std::hint::black_box;
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
-use std::sync::{Mutex, OnceLock, PoisonError};
 
 use foregone_core::{Game, Halt};
-use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
+use super::index::Index;
 use super::{Advisor, Hint};
 
 const CHUNK: usize = 1 << 12;
-const SHARDS: usize = 256;
+/// The most that the index takes for each node, which is while it grows.
+const INDEX_BYTES: usize = 48;
 /// A number with this bit is no node, but an outcome: its plies times 4, and 0, 1 or 2 for its sign.
 const LEAF: u32 = 1 << 31;
 
@@ -88,8 +92,7 @@ struct Chunk<P> {
 
 pub(super) struct Nodes<P> {
     chunks: Vec<OnceLock<Chunk<P>>>,
-    /// Each node's number, with half of its position's hash.
-    index: Vec<Mutex<HashTable<(u32, u32)>>>,
+    index: Index,
     count: AtomicU32,
     bytes: AtomicU64,
     bytes_each: u64,
@@ -99,13 +102,12 @@ pub(super) struct Nodes<P> {
 impl<P: Clone + Eq + Hash> Nodes<P> {
     pub(super) fn new(heap_bytes: usize, memory: u64) -> Self {
         let bytes_each =
-            (size_of::<Status>() + size_of::<OnceLock<Node<P>>>() + heap_bytes + 32) as u64;
+            (size_of::<Status>() + size_of::<OnceLock<Node<P>>>() + heap_bytes + INDEX_BYTES)
+                as u64;
         let chunks = (memory / bytes_each).min(LEAF.into()) as usize / CHUNK + 1;
-        let (chunks, index) =
-            ((0..chunks).map(|_| OnceLock::new()), (0..SHARDS).map(|_| Mutex::default()));
         Self {
-            chunks: chunks.collect(),
-            index: index.collect(),
+            chunks: (0..chunks).map(|_| OnceLock::new()).collect(),
+            index: Index::new(),
             count: 0.into(),
             bytes: 0.into(),
             bytes_each,
@@ -114,7 +116,11 @@ impl<P: Clone + Eq + Hash> Nodes<P> {
     }
 
     pub(super) fn has_room(&self) -> bool {
-        self.bytes.load(Relaxed) + self.len() * self.bytes_each < self.memory / 2
+        self.held_bytes() < self.memory / 2
+    }
+
+    fn held_bytes(&self) -> u64 {
+        self.bytes.load(Relaxed) + self.len() * self.bytes_each
     }
 
     pub(super) fn len(&self) -> u64 {
@@ -172,60 +178,61 @@ impl<P: Clone + Eq + Hash> Nodes<P> {
         self.node(node).children.get().map_or(&[], |children| children)
     }
 
+    /// Lets the search go on after [`Nodes::expand`] has given nothing.
+    pub(super) fn make_room(&mut self) {
+        self.index.make_room(self.len());
+    }
+
+    /// The children of a node, or none if the index must grow first.
     pub(super) fn expand<G: Game<Position = P>>(
         &self,
         game: &G,
         advisor: &impl Advisor<G>,
         node: u32,
-    ) -> Result<&[u32], Halt> {
+    ) -> Result<Option<&[u32]>, Halt> {
         let Node { position, children } = self.node(node);
         if let Some(children) = children.get() {
-            return Ok(children);
+            return Ok(Some(children));
         }
-        let (mut found, mut halt) = (smallvec::SmallVec::<[u32; 32]>::new(), None);
+        let mut found = SmallVec::<[(u32, P); 24]>::new();
+        let most = self.memory.saturating_sub(self.held_bytes()) / self.bytes_each;
         game.visit_moves(position, |chosen| {
-            match self.insert(game, advisor, game.play(position, &chosen), false) {
-                Ok(child) => {
-                    let _: () = found.push(child);
-                    std::ops::ControlFlow::Continue(())
-                }
-                Err(stopped) => {
-                    let _: () = halt = Some(stopped);
-                    std::ops::ControlFlow::Break(())
-                }
+            let child = game.play(position, &chosen);
+            found.push((hash(&child), child));
+            if found.len() as u64 > most {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
             }
         })?;
-        let bytes = found.len() as u64 * (self.bytes_each / 2 + 4);
-        if self.bytes.fetch_add(4 * found.len() as u64 + 16, Relaxed)
-            + bytes
-            + self.len() * self.bytes_each
-            > self.memory
-        {
+        if found.len() as u64 > most {
             return Err(Halt::OutOfMemory);
+        } else if !self.index.reserve(found.len() as u64) {
+            return Ok(None);
         }
-        halt.map_or_else(|| Ok(&**children.get_or_init(|| found[..].into())), Err)
+        self.bytes.fetch_add(4 * found.len() as u64 + 16, Relaxed);
+        self.warm(found.iter().map(|child| child.0));
+        let mut numbers = Vec::with_capacity(found.len());
+        for (_, child) in found {
+            numbers.push(self.insert(game, advisor, child, false)?);
+        }
+        Ok(Some(children.get_or_init(|| numbers.into())))
     }
 
-    /// A position's shard, and the half of its hash that the shard keeps.
-    fn place(&self, position: &P) -> (std::sync::MutexGuard<'_, HashTable<(u32, u32)>>, u32) {
-        let hash = FxBuildHasher.hash_one(position).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (
-            self.index[(hash >> 24) as usize % SHARDS]
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner),
-            (hash >> 32) as u32,
-        )
-    }
-
-    fn look_up(&self, shard: &HashTable<(u32, u32)>, half: u32, position: &P) -> Option<u32> {
-        shard
-            .find(spread(half), |it| it.1 == half && self.node(it.0).position == *position)
-            .map(|it| it.0)
+    /// Reads what the look-ups of some hashes will need, so that their cache misses overlap.
+    #[inline(always)]
+    fn warm(&self, hashes: impl Iterator<Item = u32> + Clone) {
+        black_box(hashes.clone().fold(0, |sum, hash| sum ^ self.index.touch(hash)));
+        for node in hashes.filter_map(|hash| self.index.find(hash, |_| true)) {
+            black_box((
+                self.status(node).standings[0].load(Relaxed),
+                self.node(node).children.get().is_some(),
+            ));
+        }
     }
 
     pub(super) fn find(&self, position: &P) -> Option<u32> {
-        let (shard, half) = self.place(position);
-        self.look_up(&shard, half, position)
+        self.index.find(hash(position), |node| self.node(node).position == *position)
     }
 
     /// The number of a position. One whose outcome is known gets no node, unless it `is_root`.
@@ -257,10 +264,6 @@ impl<P: Clone + Eq + Hash> Nodes<P> {
                 logs.map(|it| Standing::Open(it.map(|log| log.clamp(-10.0, 30.0).exp())))
             }
         };
-        let (mut shard, half) = self.place(&position);
-        if let Some(node) = self.look_up(&shard, half, &position) {
-            return Ok(node);
-        }
         let node = self.count.fetch_add(1, Relaxed);
         let chunk = self
             .chunks
@@ -278,11 +281,12 @@ impl<P: Clone + Eq + Hash> Nodes<P> {
         {
             slot.store(standing.bits(), Relaxed);
         }
-        shard.insert_unique(spread(half), (node, half), |it| spread(it.1));
-        Ok(node)
+        let position = &self.node(node).position;
+        Ok(self.index.add(hash(position), node, |other| self.node(other).position == *position))
     }
 }
 
-fn spread(half: u32) -> u64 {
-    u64::from(half) << 32 | u64::from(half)
+#[inline(always)]
+fn hash(position: &impl Hash) -> u32 {
+    (FxBuildHasher.hash_one(position).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
 }

@@ -70,7 +70,10 @@ impl<'a, G: Game, A: Advisor<G>> Worker<'a, G, A> {
     }
 
     fn work_on(&mut self, claim: Claim, limits: [f32; 2]) -> Result<(), Halt> {
-        let children = self.nodes.expand(self.game, self.advisor, claim.node)?;
+        let Some(children) = self.nodes.expand(self.game, self.advisor, claim.node)? else {
+            self.steps_left = 0;
+            return Ok(());
+        };
         loop {
             self.steps_left = self.steps_left.saturating_sub(1);
             if self.steps_left.is_multiple_of(64) {
