@@ -81,7 +81,7 @@ fn a_proof_names_its_tables_and_only_a_deep_check_reads_all_of_them() {
     let desk = Desk::new();
     proof_of(&desk, &["checkers", FIRST_POSITION]);
     let verdict = desk.answer(&["verify", "p.proof"]);
-    assert!(verdict["tables"].as_array().unwrap().contains(&json!("KKvK")), "{verdict}");
+    assert!(verdict["tables"].as_array().unwrap().contains(&json!("KvKK")), "{verdict}");
     assert_eq!(
         Desk::new().answer(&["verify", desk.path("p.proof").to_str().unwrap()])["valid"],
         true

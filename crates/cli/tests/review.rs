@@ -37,7 +37,7 @@ fn each_problem_gets_a_verdict_and_a_bad_one_spoils_no_other() {
         json!(["27-32", 57, "draw"])
     );
     assert!(found[2]["reason"].as_str().unwrap().contains("crown"));
-    assert!(found[3]["reason"].as_str().unwrap().contains("book.pdn:13:4"), "{}", found[3]);
+    assert!(found[3]["reason"].as_str().unwrap().contains("book.pdn, line 13"), "{}", found[3]);
     assert_eq!(desk.run(&["review", "book.pdn", "--max-pieces", "4"]).code, 1);
 }
 
@@ -51,10 +51,11 @@ fn other_wins_are_told_apart() {
             .collect::<Vec<_>>()
     };
     assert_eq!(kinds("W:WK27,K23:BK28,12"), ["23-18 slower", "23-19 slower", "23-26 slower"]);
-    // Both kings must come across the board, in either order.
-    assert!(kinds("W:WK29,K32:BK1").iter().any(|it| it.ends_with("transposition")));
-    // The man is caught at once from either side.
-    assert_eq!(kinds("W:WK19,K32:B24"), ["32-27 independent"]);
+    // The man has two moves to make, and the kings may wait or close in meanwhile.
+    let found = kinds("W:WK19,K20:B3");
+    for kind in ["20-16 transposition", "20-24 independent", "19-23 slower"] {
+        assert!(found.contains(&kind.to_owned()), "{found:?}");
+    }
 }
 
 #[test]

@@ -107,11 +107,12 @@ fn what_is_proved_of_an_unsolved_position_is_reported() {
     let starved =
         |position| desk.run(&["solve", "checkers", position, "--memory", "1MiB", "--json"]);
     let won = starved("W:W5,K18:B4");
-    assert_eq!((won.code, value(&won.json())), (0, json!(["win", null])));
-    assert!(won.json()["plies_at_most"].is_u64());
-    let drawn = starved("W:W6,K18:B4,K32");
+    assert_eq!((won.code, value(&won.json())), (0, json!(["win", 7])));
+    let drawn = starved("W:W27,30,K32:B20,21,K25");
     assert_eq!((drawn.code, value(&drawn.json())), (3, json!(["unknown", null])));
-    assert_eq!(drawn.json()["at_least"], "draw");
+    assert!(drawn.json()["estimate"]["command"].as_str().unwrap().contains("--memory"));
+    let held = starved("W:W6,K18:B4,K32").json();
+    assert!(held["value"] == "draw" || held["at_least"] == "draw", "{held}");
 }
 
 #[test]

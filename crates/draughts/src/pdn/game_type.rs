@@ -64,11 +64,15 @@ impl Record<'_> {
 pub fn infer_rules(records: &[&Record]) -> Rules {
     /// Enough to tell any two apart.
     const MOST_TRIED: usize = 40;
+    /// A wrong move may be legal under other rules by chance, but not this many.
+    const LEAST_GAIN: usize = 6;
     let [checkers, international, russian, brazilian, pool, italian, spanish, canadian] = VARIANTS;
     let squares: Vec<_> = records.iter().map(|record| record.squares()).collect();
     // One slip in a book must not change the board of the rest.
-    let is_common =
-        |test: fn(&&(u32, bool)) -> bool| 4 * squares.iter().filter(test).count() > squares.len();
+    let is_common = |test: fn(&&(u32, bool)) -> bool| {
+        let count = squares.iter().filter(test).count();
+        4 * count > squares.len() && (count > 1 || squares.len() == 1)
+    };
     let forward_russian = Rules { backward_capture: false, last_row: LastRow::Stop, ..russian };
     let candidates = match () {
         () if is_common(|it| it.1) => vec![
@@ -79,11 +83,13 @@ pub fn infer_rules(records: &[&Record]) -> Rules {
         ],
         () if is_common(|it| it.0 > 50) => vec![canadian],
         () if is_common(|it| it.0 > 32) => vec![international],
-        () => vec![checkers, italian, pool, spanish, international],
+        () => vec![checkers, italian, pool, spanish, international, russian],
     };
     let tried = || records.iter().filter(|record| record.moves().next().is_some()).take(MOST_TRIED);
     let plies = |rules: &Rules| {
         tried().map(|record| record.replay(*rules).map_or(0, |it| it.plies.len())).sum::<usize>()
     };
-    candidates.into_iter().rev().max_by_key(plies).unwrap_or(checkers)
+    let score =
+        |&(at, rules): &(usize, &Rules)| plies(rules) + if at == 0 { LEAST_GAIN - 1 } else { 0 };
+    candidates.iter().enumerate().rev().max_by_key(score).map_or(checkers, |best| *best.1)
 }

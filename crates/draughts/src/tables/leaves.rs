@@ -110,8 +110,8 @@ impl<F: Form> Advisor<F> for Leaves<F> {
         let claim = |attacker: Side, lead: f32, [to_prove, to_refute]: [f32; 2]| {
             let kings = material.count(Piece::king(attacker)) as f32;
             [
-                0.82 * excess - 1.6 * capture + 1.85 * gap + 0.65 * to_prove - 1.38 * lead,
-                0.5 * excess - 2.2 * capture + 0.18 * kings + to_refute + 1.35 * lead + 0.7,
+                0.82 * excess - 1.4 * capture + 1.85 * gap + 0.65 * to_prove - 1.38 * lead - 0.2,
+                0.5 * excess - 2.0 * capture + 0.18 * kings + to_refute + 1.35 * lead + 0.5,
             ]
         };
         Ok(Hint::Guess([

@@ -203,7 +203,12 @@ impl GameReview {
         }
         .worth();
         let by = self.key.as_ref().map(|key| format!(" by {key}")).unwrap_or_default();
-        let truth = format!("a {worth} for {mover}{by}");
+        let unit = self
+            .plies
+            .or(self.plies_at_most)
+            .filter(|&plies| plies > 0)
+            .map_or("", |plies| if plies == 1 { " ply" } else { " plies" });
+        let truth = format!("a {worth}{unit} for {mover}{by}");
         Some(match (self.verdict, self.recorded) {
             (Finding::Refuted, Some(recorded)) => {
                 format!("Refuted: recorded as a {recorded}, but it is {truth}.")

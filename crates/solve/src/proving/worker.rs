@@ -12,13 +12,13 @@ const MOST_DEPTH: usize = 2000;
 const MOST_WORK: f32 = 1e30;
 /// A child is searched until it looks this much harder than its rival, so that the search does not
 /// keep switching between the two.
-const SLACK: f32 = 1.15;
+const SLACK: f32 = 1.08;
 /// The work of one move. It makes a line that goes round look ever harder.
 const STEP_WORK: f32 = 0.02;
 /// Lines transpose, so all but the hardest child count for only this share of their work.
-const SIBLING_SHARE: f32 = 0.78;
+const SIBLING_SHARE: f32 = 0.62;
 /// A child looks this much harder for each thread in it, which spreads the threads out.
-const CROWDING: f32 = 0.5;
+const CROWDING: f32 = 0.25;
 
 pub(super) struct Worker<'a, G: Game, A> {
     game: &'a G,
