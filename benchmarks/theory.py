@@ -18,7 +18,8 @@ def comb(pieces: int) -> tuple[str, str]:
         row, column = 2 + u + 2 * (pieces // run) - v, 3 + u + v
         return (row * side + column) // 2 + 1
 
-    victims, u, v, way = [], 0, 0, 1
+    victims: list[str] = []
+    u, v, way = 0, 0, 1
     while len(victims) < pieces:
         is_turn = len(victims) % (run + 1) == run
         du, dv = (0, 1) if is_turn else (way, 0)
@@ -67,7 +68,9 @@ def reduction(bench: Bench) -> None:
         for vertices in (20, 50, 100, 200, 400):
             Path(graph).write_text(geography(vertices, random.Random(1)))
             found = bench.fastest(partial(bench.foregone, "reduce", graph, "--out", out))
-            value = bench.foregone("solve", f"geography:{graph}", "v0", "--no-moves").answer["value"]
+            value = bench.foregone("solve", f"geography:{graph}", "v0", "--no-moves").answer[
+                "value"
+            ]
             check("the winner", found.answer["winner"], "black" if value == "win" else "white")
             kings[vertices] = found.answer["kings"]
             report(f"{vertices} vertices, {kings[vertices]:,} kings", found)
