@@ -3,15 +3,15 @@
 use foregone_draughts::{Form, Piece, Position, Side, Sparse, Square};
 use foregone_reduction::Marks;
 
+use crate::picture::labels::Labels;
 use crate::picture::values::{self, MARGIN};
-use crate::picture::{Canvas, INK, Picture, text_width};
+use crate::picture::{Canvas, Picture};
 use crate::report::{Solution, Value};
 use crate::{Error, words};
 
 const MOST_PIECES: usize = 1_000_000;
 /// The widest board that has its squares named and is always drawn whole.
 const MOST_NAMED: u32 = 20;
-const LABEL: f64 = 15.0;
 
 /// The part of the board that is shown. Inside it, a square is one unit wide.
 struct View {
@@ -144,16 +144,10 @@ pub(crate) fn draw_marked(
             0.28 * scale,
         ));
     }
+    let in_sight = position.pieces().iter().map(|it| it.0).filter(|&it| view.holds(it));
+    let mut labels = Labels::new(view.size(), in_sight.map(|it| view.on_page(it)));
     for (square, name) in &marks.labels {
-        let ([x, y], width) = (view.on_page(*square), text_width(name, LABEL) + 6.0);
-        let (middle, top) =
-            (x.min(view.size()[0] + MARGIN - width / 2.0).max(width / 2.0), y - 2.4 * LABEL);
-        canvas.add(format_args!(
-            r##"<path d="M{x:.1} {y:.1}V{top:.1}" stroke="{INK}"/><circle cx="{x:.1}" cy="{y:.1}" r="2" fill="#b3261e"/><rect x="{:.1}" y="{top:.1}" width="{width}" height="{}" rx="4" fill="#fff" fill-opacity=".85" stroke="{INK}" stroke-width=".5"/>"##,
-            middle - width / 2.0,
-            1.3 * LABEL,
-        ));
-        canvas.centred([middle, top + LABEL], LABEL, INK, name);
+        labels.draw(&mut canvas, view.on_page(*square), name);
     }
     Ok(values::finish(canvas, view.size(), &view.lead(game), game, position, None))
 }

@@ -1,5 +1,6 @@
 //! Drawings as SVG.
 
+pub(crate) mod labels;
 pub(crate) mod values;
 
 use std::fmt::{self, Write};
