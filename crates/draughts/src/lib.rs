@@ -3,6 +3,7 @@
 mod bitboard;
 mod board;
 mod form;
+pub mod guess;
 mod kernel;
 mod naming;
 mod notation;

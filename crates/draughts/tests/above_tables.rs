@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use common::{Scratch, random_position, random_rules, rules};
 use foregone_core::{Budget, Game, Outcome, Silent};
-use foregone_draughts::tables::{ConePlan, Leaves, Method, Prober, SharedTables};
+use foregone_draughts::guess::network::Network;
+use foregone_draughts::guess::{Features, Leaves};
+use foregone_draughts::tables::{ConePlan, Method, Prober, SharedTables};
 use foregone_draughts::{Bitboards, Form, Instructions, Position, Rules, Sparse};
 use foregone_solve::proving::ProofSearch;
 
@@ -65,8 +67,11 @@ fn the_search_agrees_with_tables_that_it_cannot_see() {
         let ([_whole, below], mut truth) = folders(rules(name), pieces, base);
         let tables =
             Arc::new(SharedTables::new(&below.folder, below.folder.list().unwrap(), u64::MAX));
-        let mut search =
-            ProofSearch::new(form.clone(), Leaves::new(form.clone(), tables), 0, 1 << 30);
+        let mut leaves = Leaves::new(form.clone(), tables);
+        if Features::suit(form.rules()) {
+            leaves = leaves.with_network(Network::trained());
+        }
+        let mut search = ProofSearch::new(form.clone(), leaves, 0, 1 << 30);
         for _ in 0..60 {
             let root = position_of(&mut random, &game, pieces as usize);
             let expected = truth.outcome(&root, &budget).unwrap().unwrap();

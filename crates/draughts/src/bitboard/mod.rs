@@ -4,10 +4,10 @@
 //! every square, and a step off the board lands on a ghost. On 8x8, with ghosts in brackets:
 //!
 //! ```text
-//!      .   0   .   1   .   2   .   3  (4)
-//!      5   .   6   .   7   .   8   .         down-left  +4
-//!      .   9   .  10   .  11   .  12 (13)    down-right +5
-//!     14   .  15   .  16   .  17   .
+//!      .   0   .   1   .   2   .   3
+//!      4   .   5   .   6   .   7   .  (8)    down-left  +4
+//!      .   9   .  10   .  11   .  12         down-right +5
+//!     13   .  14   .  15   .  16   . (17)
 //! ```
 
 mod captures;

@@ -22,11 +22,11 @@ pub struct SharedTables {
     folder: Folder,
     tables: FxHashMap<Slice, OnceLock<Open>>,
     indexer: Option<Indexer>,
-    pub(super) most_pieces: u32,
+    most_pieces: u32,
     /// Once they reach the limit, blocks are no longer kept.
     kept_bytes: AtomicU64,
     most_bytes: u64,
-    pub(super) fault: Mutex<Option<StoreError>>,
+    fault: Mutex<Option<StoreError>>,
 }
 
 impl SharedTables {
@@ -49,6 +49,16 @@ impl SharedTables {
     pub fn is_fresh(&self, tables: usize) -> bool {
         self.tables.len() == tables
             && self.kept_bytes.load(Ordering::Relaxed) < self.most_bytes / 4 * 3
+    }
+
+    /// The pieces in the largest table.
+    pub(crate) fn most_pieces(&self) -> u32 {
+        self.most_pieces
+    }
+
+    /// Holds a fault for [`SharedTables::take_fault`].
+    pub(crate) fn keep_fault(&self, fault: StoreError) {
+        *self.fault.lock().unwrap_or_else(PoisonError::into_inner) = Some(fault);
     }
 
     /// The fault that stopped a search, if a table could not be read.

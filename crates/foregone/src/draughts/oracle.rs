@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use foregone_core::{Budget, Halt, Outcome};
-use foregone_draughts::tables::{Cone, Folder, Leaves, Method, Prober, SharedTables, TableError};
+use foregone_draughts::guess::Leaves;
+use foregone_draughts::tables::{Cone, Folder, Method, Prober, SharedTables, TableError};
 use foregone_draughts::{Form, FormTask, Position, Sparse};
 use foregone_solve::Limits;
 use foregone_solve::proving::ProofSearch;
