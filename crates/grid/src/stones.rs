@@ -29,6 +29,36 @@ pub(crate) fn shapes<W: Word>(game: &Plain, keys: &Keys) -> Vec<Shape<W>> {
     starts.into_iter().map(|(offsets, starts)| Shape { starts, offsets }).collect()
 }
 
+/// Four shapes side by side, so that one vector tests them all.
+struct Quartet {
+    starts: [u64; 4],
+    /// A shape that has run out of offsets has 0.
+    offsets: Vec<[u64; 4]>,
+}
+
+impl Quartet {
+    fn new(shapes: &[Shape<u64>]) -> Self {
+        let longest = shapes.iter().map(|shape| shape.offsets.len()).max().unwrap_or(0);
+        let offset = |lane: usize, at: usize| shapes.get(lane)?.offsets.get(at).copied();
+        let offsets = |at| std::array::from_fn(|lane| offset(lane, at).map_or(0, u64::from));
+        Self {
+            starts: std::array::from_fn(|lane| shapes.get(lane).map_or(0, |shape| shape.starts)),
+            offsets: (0..longest).map(offsets).collect(),
+        }
+    }
+
+    #[inline(always)]
+    fn has_line(&self, pieces: u64) -> bool {
+        let mut made = self.starts.map(|starts| starts & pieces);
+        for offsets in &self.offsets {
+            for lane in 0..4 {
+                made[lane] &= pieces >> (offsets[lane] % 64);
+            }
+        }
+        made != [0; 4]
+    }
+}
+
 /// Where a symmetry takes each bit, and each value of each byte.
 struct Permutation {
     bits: [u64; 64],
@@ -64,7 +94,7 @@ pub struct Stones {
     second_shift: u32,
     /// With gravity, for steps of 1, 2, 4… the bits whose column has a bit that much higher.
     below: Vec<u64>,
-    shapes: Vec<Shape<u64>>,
+    shapes: Vec<Quartet>,
     /// Of each symmetry but the identity.
     permutations: Vec<Permutation>,
     /// How the game ends for the side to move after a line, and for each side on a full board.
@@ -109,7 +139,7 @@ impl Stones {
                 .take_while(|&step| step <= tallest)
                 .map(below)
                 .collect(),
-            shapes: shapes(game, &keys),
+            shapes: shapes(game, &keys).chunks(4).map(Quartet::new).collect(),
             permutations: game.maps()[1..].iter().map(permutation).collect(),
             after_line: if rules.is_misere { Outcome::Win(0) } else { Outcome::Loss(0) },
             stuck: rules.sides.each_ref().map(|side| Outcome::ended(side.stuck)),
@@ -150,16 +180,18 @@ impl Layered for Stones {
     fn expand(&self, key: u64, ply: usize, children: &mut Children) -> Result<usize, Outcome> {
         let mover = (self.root_mover + ply) % 2;
         let (last, moves) = self.read(key, mover);
-        let made = |shape: &Shape<u64>| {
-            shape.offsets.iter().fold(last & shape.starts, |made, offset| made & last >> offset)
-        };
-        if self.shapes.iter().fold(0, |all, shape| all | made(shape)) != 0 {
+        if self.shapes.iter().any(|shapes| shapes.has_line(last)) {
             return Err(self.after_line);
         } else if moves == 0 {
             return Err(self.stuck[mover]);
         }
-        children.iter_mut().zip(moves.places()).for_each(|(child, bit)| *child = key + (1 << bit));
-        for permutation in &self.permutations {
+        // A loop's end is hard to predict, so the first symmetry shares this one.
+        let first = self.permutations.first().map(|it| (it.image(key), &it.bits));
+        for (child, bit) in children.iter_mut().zip(moves.places()) {
+            let image = first.map_or(u64::MAX, |(image, bits)| image + bits[bit as usize % 64]);
+            *child = image.min(key + (1 << bit));
+        }
+        for permutation in self.permutations.iter().skip(1) {
             let image = permutation.image(key);
             for (child, bit) in children.iter_mut().zip(moves.places()) {
                 *child = (image + permutation.bits[bit as usize % 64]).min(*child);

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use foregone_core::simd::accelerated;
-use foregone_core::{Halt, Outcome};
+use foregone_core::{Halt, Outcome, Pages};
 use rayon::prelude::*;
 
 use super::deal::{Bucket, Dealer, Numbering, bucket_bytes, deal, records};
@@ -13,9 +13,13 @@ use super::{Job, Layered};
 pub const MOST_KEY_BITS: u32 = 56;
 /// A win that ends at ply `n` scores `HORIZON - n`, so a parent's score is its child's, negated.
 const HORIZON: i8 = 100;
+/// Entries are first dealt by so many leading bits of their keys, which leaves only short runs to sort.
+const RUN_BITS: u32 = 14;
+/// The parents that a thread takes at a time.
+const GROUP: usize = 4096;
 
 /// The outcome of every reachable representative.
-pub struct Solved(Vec<u64>);
+pub struct Solved(Pages<u64>);
 
 impl Solved {
     /// The keys in ascending order, with their outcomes.
@@ -31,76 +35,100 @@ impl Solved {
     }
 }
 
-/// The positions of one bucket of a layer.
-struct Part {
-    keys: Vec<u64>,
-    /// A parent's place in the whole layer before, and its child's place in this part.
-    arcs: Vec<[u32; 2]>,
+/// The positions of one ply. Its arrays are on huge pages, as small ones take long to touch.
+struct Layer {
+    keys: Pages<u64>,
+    scores: Vec<i8>,
+    /// A parent's place in the layer before, and its child's place in its part of this one.
+    arcs: Pages<[u32; 2]>,
+    /// The keys and the arcs that came of each bucket.
+    parts: Vec<[usize; 2]>,
 }
 
-struct Layer {
-    parts: Vec<Part>,
-    scores: Vec<i8>,
+impl Layer {
+    fn first(root: u64) -> Result<Self, Halt> {
+        let (mut keys, arcs) = (Pages::zeroed(1)?, Pages::zeroed(0)?);
+        keys[0] = root;
+        Ok(Self { keys, scores: vec![-HORIZON], arcs, parts: vec![[1, 0]] })
+    }
+
+    /// Scores the games that end here, and lists the children of the rest.
+    fn next(&mut self, game: &impl Layered, ply: usize, job: &Job) -> Result<Self, Halt> {
+        let groups = self.keys.chunks(GROUP).zip(self.scores.chunks_mut(GROUP)).enumerate();
+        let buckets =
+            deal(groups.collect(), self.keys.len(), job, |(at, (keys, scores)), dealer| {
+                accelerated(
+                    #[inline(always)]
+                    || expand(game, (at * GROUP) as u32, keys, ply, scores, dealer),
+                );
+                job.advance(keys.len(), ply)
+            })?;
+        let mut arcs = Pages::zeroed(buckets.iter().map(records).sum())?;
+        let shares = split(&mut arcs, buckets.iter().map(records));
+        let merged = (buckets.into_par_iter().zip(shares))
+            .map_init(Numbering::default, |room, (bucket, arcs)| merge(bucket, arcs, room, job));
+        let merged: Vec<_> = merged.collect::<Result<_, _>>()?;
+        let parts: Vec<_> = merged.iter().map(|(keys, arcs)| [keys.len(), *arcs]).collect();
+        let count = parts.iter().map(|part| part[0]).sum();
+        u32::try_from(count).map_err(|_| Halt::OutOfMemory)?;
+        let mut keys = Pages::zeroed(count)?;
+        for (share, part) in
+            split(&mut keys, parts.iter().map(|part| part[0])).into_iter().zip(merged)
+        {
+            share.copy_from_slice(&part.0);
+        }
+        Ok(Self { keys, scores: vec![-HORIZON; count], arcs, parts })
+    }
+
+    /// Gives each parent the score of its best move.
+    fn score(&self, parents: &mut [i8], job: &Job) -> Result<(), Halt> {
+        let (mut scores, mut arcs) = (&self.scores[..], &self.arcs[..]);
+        for &[keys, count] in &self.parts {
+            job.budget.check()?;
+            for &[parent, child] in &arcs[..count] {
+                let best = &mut parents[parent as usize];
+                *best = (-scores[child as usize]).max(*best);
+            }
+            (scores, arcs) = (&scores[keys..], &arcs[count..]);
+        }
+        Ok(())
+    }
+}
+
+fn split<T>(mut items: &mut [T], lengths: impl Iterator<Item = usize>) -> Vec<&mut [T]> {
+    lengths.filter_map(|length| items.split_off_mut(..length)).collect()
 }
 
 /// Solves a game whose keys have at most [`MOST_KEY_BITS`].
 pub fn solve(game: &impl Layered, job: &Job) -> Result<Solved, Halt> {
-    let mut layers = Vec::new();
-    let mut parts = vec![Part { keys: vec![game.root()], arcs: Vec::new() }];
-    while !parts.is_empty() {
-        let (ply, parents) = (layers.len(), parts.iter().map(|part| part.keys.len()).sum());
-        u32::try_from(parents).map_err(|_| Halt::OutOfMemory)?;
-        let mut scores = vec![-HORIZON; parents];
-        let (mut groups, mut rest, mut first) = (Vec::new(), &mut scores[..], 0);
-        for Part { keys, .. } in &parts {
-            groups
-                .extend(rest.split_off_mut(..keys.len()).map(|scores| (first, &keys[..], scores)));
-            first += keys.len() as u32;
-        }
-        let buckets = deal(groups, parents, job, |(first, keys, scores), dealer| {
-            accelerated(
-                #[inline(always)]
-                || expand(game, first, keys, ply, scores, dealer),
-            );
-            job.advance(keys.len(), ply)
-        })?;
-        let merged = buckets
-            .into_par_iter()
-            .map_init(Numbering::default, |room, bucket| merge(bucket, room, job));
-        layers.push(Layer {
-            parts: std::mem::replace(&mut parts, merged.collect::<Result<_, _>>()?),
-            scores,
-        });
+    let (mut layers, mut layer) = (Vec::new(), Layer::first(game.root())?);
+    while !layer.keys.is_empty() {
+        let next = layer.next(game, layers.len(), job)?;
+        layers.push(std::mem::replace(&mut layer, next));
     }
+    let keys = || layers.iter().flat_map(|layer| layer.keys.iter());
+    let shift =
+        (u64::BITS - keys().fold(0, |all, key| all | key).leading_zeros()).saturating_sub(RUN_BITS);
+    let mut lengths = vec![0; 1 << RUN_BITS];
+    keys().for_each(|key| lengths[(key >> shift) as usize] += 1);
 
-    let mut entries = Vec::with_capacity(layers.iter().map(|layer| layer.scores.len()).sum());
-    while let Some(Layer { parts, scores }) = layers.pop() {
-        let (ply, mut scores) = (layers.len() as i8, &scores[..]);
-        let parents = layers.last_mut().map_or(&mut [][..], |layer| &mut layer.scores);
-        for Part { keys, arcs } in parts {
-            job.budget.check()?;
-            for [parent, child] in arcs {
-                let best = &mut parents[parent as usize];
-                *best = (-scores[child as usize]).max(*best);
+    let mut entries = Pages::zeroed(lengths.iter().sum())?;
+    let mut runs: Vec<_> = split(&mut entries, lengths.iter().copied())
+        .into_iter()
+        .map(|run| run.iter_mut())
+        .collect();
+    while let Some(layer) = layers.pop() {
+        let ply = layers.len() as i8;
+        layer.score(layers.last_mut().map_or(&mut [][..], |layer| &mut layer.scores), job)?;
+        for (&key, &score) in layer.keys.iter().zip(&layer.scores) {
+            let plies = if score == 0 { 0 } else { HORIZON - score.abs() - ply };
+            if let Some(entry) = runs[(key >> shift) as usize].next() {
+                *entry = key << 8 | (plies as u64) << 2 | (score.signum() + 1) as u64;
             }
-            entries.extend(keys.iter().zip(scores).map(|(&key, &score)| {
-                let plies = if score == 0 { 0 } else { HORIZON - score.abs() - ply };
-                key << 8 | (plies as u64) << 2 | (score.signum() + 1) as u64
-            }));
-            scores = &scores[keys.len()..];
         }
     }
-    sort(&mut entries, rayon::current_num_threads());
+    split(&mut entries, lengths.into_iter()).into_par_iter().for_each(|run| run.sort_unstable());
     Ok(Solved(entries))
-}
-
-/// The standard sort is quicker than rayon's, so each thread gets a part to run it on.
-fn sort(entries: &mut [u64], threads: usize) {
-    if threads < 2 || entries.len() < 1 << 12 {
-        return entries.sort_unstable();
-    }
-    let (low, _, high) = entries.select_nth_unstable(entries.len() / 2);
-    rayon::join(|| sort(low, threads.div_ceil(2)), || sort(high, threads.div_ceil(2)));
 }
 
 #[inline(always)]
@@ -122,13 +150,21 @@ fn expand(
     }
 }
 
-fn merge(bucket: Bucket<u32>, numbering: &mut Numbering, job: &Job) -> Result<Part, Halt> {
-    let mut arcs = Vec::with_capacity(records(&bucket));
-    let keys =
-        numbering.number(&bucket, |child, parent| arcs.push([parent, child as u32])).to_vec();
+/// Fills a bucket's arcs, and gives its different keys and the number of arcs.
+fn merge(
+    bucket: Bucket<u32>,
+    arcs: &mut [[u32; 2]],
+    numbering: &mut Numbering,
+    job: &Job,
+) -> Result<(Vec<u64>, usize), Halt> {
+    let mut next = 0;
+    let keys = numbering.number(&bucket, |child, parent| {
+        arcs[next] = [parent, child as u32];
+        next += 1;
+    });
     job.free(bucket_bytes::<u32>(bucket.len()));
     // A key needs its score now, and its entry at the end.
-    job.hold(size_of_val(&arcs[..]) + keys.len() * (2 * size_of::<u64>() + 1))?;
+    job.hold(size_of_val(arcs) + keys.len() * (2 * size_of::<u64>() + 1))?;
     job.budget.check()?;
-    Ok(Part { keys, arcs })
+    Ok((keys.to_vec(), arcs.len()))
 }
