@@ -2,10 +2,10 @@
 
 import argparse
 
-from . import chains, draughts, games, theory
+from . import chains, draughts, games, labels, theory
 from .harness import Bench
 
-SUITES = {**draughts.SUITES, **chains.SUITES, **games.SUITES, **theory.SUITES}
+SUITES = {**draughts.SUITES, **chains.SUITES, **games.SUITES, **theory.SUITES, **labels.SUITES}
 
 
 def main() -> None:

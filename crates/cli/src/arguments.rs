@@ -66,6 +66,7 @@ const TABLES_EXAMPLES: &str = "\
 Examples:
   foregone tables plan checkers --pieces 6
   foregone tables build checkers --pieces 5
+  foregone tables build checkers --slice KKKvKKK
   foregone tables stats checkers --pieces 3
   foregone tables verify checkers --pieces 5";
 
@@ -282,7 +283,13 @@ impl From<Player> for foregone::Player {
 #[derive(Subcommand)]
 pub(crate) enum TablesCommand {
     /// Build the missing tables. A build that was stopped goes on where it left off
-    Build(Building),
+    Build {
+        #[command(flatten)]
+        building: Building,
+        /// Do only one job of a plan, such as KMvMM. It is safe to repeat
+        #[arg(long, value_name = "JOB", conflicts_with = "pieces")]
+        slice: Option<String>,
+    },
     /// Show what a build would do, with its time, disk and memory
     Plan(Building),
     /// List the tables on disk

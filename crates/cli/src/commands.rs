@@ -175,9 +175,12 @@ fn tables(command: TablesCommand, options: &Options, output: &Output) -> Result<
         Game::new(&name.game)?.tables(options)
     };
     match command {
-        TablesCommand::Build(it) => output.report(
-            &open(&it.name, &options.clone().builder(it.builder.into()))?.build(it.pieces)?,
-        ),
+        TablesCommand::Build { building: it, slice } => {
+            let tables = open(&it.name, &options.clone().builder(it.builder.into()))?;
+            output.report(
+                &slice.map_or_else(|| tables.build(it.pieces), |it| tables.build_slice(&it))?,
+            )
+        }
         TablesCommand::Plan(it) => output
             .report(&open(&it.name, &options.clone().builder(it.builder.into()))?.plan(it.pieces)?),
         TablesCommand::List(it) => output.report(&open(&it.name, options)?.list(it.pieces)?),

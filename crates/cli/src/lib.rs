@@ -11,7 +11,7 @@ mod play;
 mod progress;
 mod review;
 mod theory;
-mod units;
+pub mod units;
 
 use std::ffi::OsString;
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// `60s`, `1.5h`, `1h30m`, a plain number of seconds, or `none`.
-pub(crate) fn time(text: &str) -> Result<Duration, String> {
+pub fn time(text: &str) -> Result<Duration, String> {
     let text = text.trim().to_lowercase();
     let parsed = match text.parse::<f64>() {
         _ if matches!(text.as_str(), "none" | "inf" | "unlimited") => Some(Duration::MAX),
@@ -14,7 +14,7 @@ pub(crate) fn time(text: &str) -> Result<Duration, String> {
 }
 
 /// `4GiB`, `500 MB` or `2g`.
-pub(crate) fn memory(text: &str) -> Result<u64, String> {
+pub fn memory(text: &str) -> Result<u64, String> {
     /// A bare number below this was surely not meant as bytes.
     const LEAST_BARE: f64 = 1e6;
     let text = text.trim();

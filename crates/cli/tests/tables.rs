@@ -32,11 +32,26 @@ fn a_plan_is_built_listed_counted_and_removed() {
 #[test]
 fn work_past_the_budget_is_refused() {
     let desk = Desk::new();
-    let refused = desk.run(&["tables", "build", "checkers", "--pieces", "7", "--memory", "1GiB"]);
-    refused.assert_refused(3, &["memory limit is 1 GiB", "--memory"]);
+    let refused = desk.run(&["tables", "build", "checkers", "--pieces", "7", "--memory", "100MiB"]);
+    refused.assert_refused(3, &["memory limit is 100 MiB", "--memory"]);
     desk.run(&["tables", "build", "checkers:100000x100000", "--pieces", "16"])
         .assert_refused(3, &["fewer pieces"]);
     assert!(!desk.path("tables").exists());
+}
+
+#[test]
+fn one_job_is_safe_to_repeat_and_names_what_it_lacks() {
+    let desk = Desk::new();
+    let job = |name| ["tables", "build", "checkers", "--slice", name];
+    desk.run(&job("MvM")).assert_refused(1, &["MvK", "tables build"]);
+    for name in ["KvX", "KvK.1of2.1of1", "MvM.1of1.3of2", "MvM.0x0", ""] {
+        desk.run(&job(name)).assert_refused(2, &["no job"]);
+    }
+    assert_eq!(["KvK", "KvK", "MvK"].map(|name| tables(&desk.answer(&job(name)))), [1, 0, 2]);
+    desk.run(&job("MvM.1x2")).assert_refused(1, &["comes after MvM.1of1.2of2"]);
+    let parts = ["MvM.1of1.2of2", "MvM.1of1.2of2", "MvM.1of1.1of2", "MvM.1x2", "MvM.1of1.1of2"];
+    assert_eq!(parts.map(|name| tables(&desk.answer(&job(name)))), [0, 0, 0, 1, 0]);
+    assert_eq!(tables(&desk.answer(&["tables", "verify", "checkers"])), 4);
 }
 
 #[test]

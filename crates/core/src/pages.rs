@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapOptions};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::Halt;
@@ -28,6 +28,17 @@ impl<C> Pages<C> {
         // Only speed is lost if the advice is not taken.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self { map, bytes, cell: PhantomData })
+    }
+
+    /// The same for an array of which little is written. It may be far larger than the memory.
+    pub fn sparse(cells: usize) -> Result<Self, Halt> {
+        let bytes = cells.checked_mul(size_of::<C>()).ok_or(Halt::OutOfMemory)?;
+        let map = MmapOptions::new().len(bytes.max(1)).no_reserve_swap().map_anon();
+        let map = map.map_err(|_| Halt::OutOfMemory)?;
+        // A system that does not take this advice has no huge pages.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::NoHugePage);
         Ok(Self { map, bytes, cell: PhantomData })
     }
 

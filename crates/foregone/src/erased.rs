@@ -19,13 +19,19 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     fn names(&self) -> &Names;
     fn start(self: Arc<Self>) -> Result<Position, Error>;
     fn position(self: Arc<Self>, text: &str) -> Result<Position, InputError>;
+    fn read_array(self: Arc<Self>, cells: &[i8]) -> Result<Position, Error>;
     fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error>;
     fn placements(&self, budget: &Budget) -> Result<(String, String), Error>;
 }
 
 pub(crate) trait AnyPosition: Any + Send + Sync {
     fn game(&self) -> Game;
+    fn game_name(&self) -> &str;
     fn text(&self) -> String;
+    fn array(&self) -> Result<Vec<i8>, Error>;
+    /// The position after each move, in the order of `moves`.
+    fn children(&self) -> Result<Vec<Position>, Error>;
+    fn random_child(&self, random: &mut fastrand::Rng) -> Result<Option<Position>, Error>;
     fn sides(&self) -> [&str; 2];
     fn draw(&self) -> Option<String>;
     fn moves(&self) -> Result<Vec<String>, Error>;
@@ -109,6 +115,10 @@ impl<F: Family> AnyGame for Named<F> {
         self.family.parse_position(text).map(|position| place(self, position))
     }
 
+    fn read_array(self: Arc<Self>, cells: &[i8]) -> Result<Position, Error> {
+        self.family.read_array(cells).map(|position| place(self, position))
+    }
+
     fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error> {
         self.family.tables(options)
     }
@@ -121,6 +131,27 @@ impl<F: Family> AnyGame for Named<F> {
 impl<F: Family> AnyPosition for Placed<F> {
     fn game(&self) -> Game {
         Game(self.game.clone())
+    }
+
+    fn game_name(&self) -> &str {
+        &self.game.names.full
+    }
+
+    fn array(&self) -> Result<Vec<i8>, Error> {
+        self.game.family.write_array(&self.position)
+    }
+
+    fn children(&self) -> Result<Vec<Position>, Error> {
+        let mut children = Vec::new();
+        let keep = |child| children.push(place(self.game.clone(), child));
+        self.game.family.visit_children(&self.position, keep).map_err(Fault::into_error)?;
+        Ok(children)
+    }
+
+    fn random_child(&self, random: &mut fastrand::Rng) -> Result<Option<Position>, Error> {
+        let family = &self.game.family;
+        let chosen = random.choice(family.moves(&self.position).map_err(Fault::into_error)?);
+        Ok(chosen.map(|chosen| place(self.game.clone(), family.play(&self.position, &chosen))))
     }
 
     fn text(&self) -> String {

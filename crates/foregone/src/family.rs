@@ -64,6 +64,15 @@ pub(crate) trait Family: Notation + Symmetric + Send + 'static {
         solution: Option<&Solution>,
     ) -> Result<Picture, Error>;
 
+    /// A number for each square, and then one for the side to move.
+    fn write_array(&self, _position: &Self::Position) -> Result<Vec<i8>, Error> {
+        Err(no_squares())
+    }
+
+    fn read_array(&self, _cells: &[i8]) -> Result<Self::Position, Error> {
+        Err(no_squares())
+    }
+
     /// With `paths`, each route of a move counts by itself.
     fn perft(
         &self,
@@ -144,6 +153,26 @@ pub(crate) trait Family: Notation + Symmetric + Send + 'static {
             ControlFlow::Break(())
         });
         (listed.is_ok() && !has_move).then(|| self.ending(position))
+    }
+}
+
+fn no_squares() -> Error {
+    Error::input("this game has no board, so its positions are not arrays", "give them as text")
+}
+
+/// The squares of an array, and whether the side that starts the game is to move.
+pub(crate) fn split_array(cells: &[i8], squares: u64) -> Result<(&[i8], bool), Error> {
+    let fix = || {
+        format!(
+            "give a number for each of the {squares} squares, then 1 if the side that starts the game is to move, or else -1"
+        )
+    };
+    match cells {
+        _ if cells.len() as u64 != squares + 1 => {
+            Err(Error::input(format!("the array has {} numbers", cells.len()), fix()))
+        }
+        [board @ .., turn @ (1 | -1)] => Ok((board, *turn == 1)),
+        _ => Err(Error::input("the array does not end with the side to move", fix())),
     }
 }
 

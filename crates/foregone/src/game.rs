@@ -70,9 +70,14 @@ impl Game {
         self.0.clone().position(text).map_err(|fault| Error::at(text, fault))
     }
 
+    /// Reads a position in the form of [`Position::to_array`].
+    pub fn position_from_array(&self, cells: &[i8]) -> Result<Position, Error> {
+        self.0.clone().read_array(cells)
+    }
+
     /// The game's tables, in the folder that `options` give.
     pub fn tables(&self, options: &Options) -> Result<Tables, Error> {
-        Ok(Tables::new(self.0.tables(options)?))
+        Ok(Tables { game: self.clone(), set: self.0.tables(options)? })
     }
 
     /// Counts by formula the arrangements of pieces, whether or not play can reach them.
@@ -101,6 +106,19 @@ impl Position {
     /// The legal moves. There are none once the game is over.
     pub fn moves(&self) -> Result<Vec<String>, Error> {
         self.0.moves()
+    }
+
+    /// The position after each of [`Position::moves`].
+    pub fn children(&self) -> Result<Vec<Self>, Error> {
+        self.0.children()
+    }
+
+    /// A number for each square in reading order, and then one for the side to move.
+    ///
+    /// The side that starts the game is positive, and an empty square is 0. A piece is 1, a
+    /// draughts king is 2, and pieces that vanish are numbered from the oldest.
+    pub fn to_array(&self) -> Result<Vec<i8>, Error> {
+        self.0.array()
     }
 
     /// The position after some moves, such as `11-15 23-19`.

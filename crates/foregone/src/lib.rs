@@ -24,6 +24,7 @@ mod family;
 mod game;
 mod graph;
 mod grid;
+mod labels;
 mod listing;
 mod odds;
 mod opponent;
@@ -46,6 +47,8 @@ pub use chance::{Board, Chain, ChainFormat, ChainReading, Finish, Method, Questi
 pub use construction::{Claim, Construction, Evidence, NamedLine, NamedSize};
 pub use error::{Error, ErrorKind};
 pub use game::{Game, Position};
+pub use graph::GameGraph;
+pub use labels::{Label, Sampling};
 pub use odds::{OddsQuestion, Player};
 pub use options::{Builder, Canceller, Options, Progress};
 pub use picture::Picture;

@@ -7,10 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use foregone_core::{Budget, Status};
+use foregone_core::{Budget, Halt, Status};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use sysinfo::{MemoryRefreshKind, System};
 
+use crate::error::Fault;
 use crate::{Error, ErrorKind, words};
 
 const MOST_THREADS: usize = 1024;
@@ -145,6 +146,13 @@ impl Options {
             deadline: self.time.or(default_time).and_then(|time| Instant::now().checked_add(time)),
             memory: self.memory.unwrap_or_else(default_memory),
             cancelled: self.canceller.0.clone(),
+        }
+    }
+
+    pub(crate) fn check_cancelled(&self) -> Result<(), Error> {
+        match self.canceller.0.load(Ordering::Relaxed) {
+            true => Err(Halt::Cancelled.into_error()),
+            false => Ok(()),
         }
     }
 

@@ -15,7 +15,7 @@ use crate::proving::is_decided;
 use crate::report::{Choice, MoveValue, Solution};
 use crate::{Error, Game, Options, Position, Proof, Tree};
 
-const DEFAULT_TIME: Duration = Duration::from_secs(60);
+pub(crate) const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// Enough to read an ordinary answer from tables on disk, however little time was given.
 const LEAST_TIME: Duration = Duration::from_millis(100);
 /// The time to read an answer once the work is over.
@@ -30,7 +30,7 @@ pub(crate) type Memory = Option<(String, Box<dyn Any + Send>)>;
 /// tables open between them, and remembers what it has searched.
 #[derive(Debug)]
 pub struct Solver {
-    options: Options,
+    pub(crate) options: Options,
     memory: Memory,
 }
 

@@ -2,15 +2,22 @@
 
 use std::fmt;
 
-use foregone_core::Budget;
+use foregone_core::{Budget, Outcome};
 
-use crate::Error;
 use crate::report::{TableList, TablePlan, TableStats};
+use crate::{Error, Game, Label, Position};
 
 /// One family's tables. Each method is that of [`Tables`].
 pub(crate) trait TableSet: Send + Sync {
     fn plan(&self, pieces: Option<u32>) -> Result<TablePlan, Error>;
     fn build(&self, pieces: Option<u32>) -> Result<TableList, Error>;
+    fn build_slice(&self, name: &str) -> Result<TableList, Error>;
+    /// With `may_build`, it first builds those of the missing tables that fit the budget.
+    fn look_up(
+        &self,
+        positions: &[Position],
+        may_build: bool,
+    ) -> Result<Vec<Option<Outcome>>, Error>;
     fn list(&self, pieces: Option<u32>) -> Result<TableList, Error>;
     fn stats(&self, pieces: Option<u32>) -> Result<TableStats, Error>;
     fn verify(&self, pieces: Option<u32>) -> Result<TableList, Error>;
@@ -22,43 +29,52 @@ pub(crate) trait TableSet: Send + Sync {
 /// `pieces` means every table of 2 up to that many. Planning and building need it; for the rest,
 /// `None` means every table on disk. A game with no material, such as Connect Four, has one table
 /// and takes `None`.
-pub struct Tables(Box<dyn TableSet>);
+pub struct Tables {
+    pub(crate) game: Game,
+    pub(crate) set: Box<dyn TableSet>,
+}
 
 impl Tables {
-    pub(crate) fn new(set: Box<dyn TableSet>) -> Self {
-        Self(set)
-    }
-
     /// What [`Tables::build`] would do, and what that would cost.
     pub fn plan(&self, pieces: impl Into<Option<u32>>) -> Result<TablePlan, Error> {
-        self.0.plan(pieces.into())
+        self.set.plan(pieces.into())
     }
 
     /// Builds the missing tables, and lists those that it wrote.
     ///
     /// Each is kept as soon as it is finished, so a build that is stopped can be run again.
     pub fn build(&self, pieces: impl Into<Option<u32>>) -> Result<TableList, Error> {
-        self.0.build(pieces.into())
+        self.set.build(pieces.into())
+    }
+
+    /// Does one job of a plan, unless it is done. The jobs that it comes after must be done.
+    pub fn build_slice(&self, name: &str) -> Result<TableList, Error> {
+        Ok(TableList { slice: Some(name.to_owned()), ..self.set.build_slice(name)? })
+    }
+
+    /// What the tables on disk say of many positions. It builds and searches nothing.
+    pub fn look_up(&self, positions: &[Position]) -> Result<Vec<Label>, Error> {
+        self.labels(positions, false)
     }
 
     /// The tables on disk.
     pub fn list(&self, pieces: impl Into<Option<u32>>) -> Result<TableList, Error> {
-        self.0.list(pieces.into())
+        self.set.list(pieces.into())
     }
 
     /// The wins, draws and losses in each table.
     pub fn stats(&self, pieces: impl Into<Option<u32>>) -> Result<TableStats, Error> {
-        self.0.stats(pieces.into())
+        self.set.stats(pieces.into())
     }
 
     /// Rechecks every value against its children, and lists the tables. A wrong one is an error.
     pub fn verify(&self, pieces: impl Into<Option<u32>>) -> Result<TableList, Error> {
-        self.0.verify(pieces.into())
+        self.set.verify(pieces.into())
     }
 
     /// Deletes tables, and lists them.
     pub fn remove(&self, pieces: impl Into<Option<u32>>) -> Result<TableList, Error> {
-        self.0.remove(pieces.into())
+        self.set.remove(pieces.into())
     }
 }
 
@@ -76,4 +92,8 @@ pub(crate) fn memory_argument(bytes: f64, budget: &Budget) -> String {
         ..1024.0 => format!(" --memory {mebibytes}MiB"),
         _ => format!(" --memory {}GiB", (mebibytes / 1024.0).ceil()),
     }
+}
+
+pub(crate) fn no_job(name: &str, fix: &str) -> Error {
+    Error::input(format!("there is no job called `{}`", foregone_core::excerpt(name)), fix)
 }

@@ -1,8 +1,8 @@
 //! Named vertices and their arcs. As a game, its position is the token's vertex alone.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
-use foregone_core::{Game, InputError, Symmetric, TooManyMoves, closest, excerpt};
+use foregone_core::{Game, InputError, Outcome, Symmetric, TooManyMoves, closest, excerpt};
 use foregone_formats::{Span, dot, number};
 use foregone_markov::read::{Format, NamedArcs, Reading, read_arcs};
 use rustc_hash::FxHashMap;
@@ -21,6 +21,17 @@ pub struct Link {
     pub is_two_way: bool,
 }
 
+/// A position of a game that a program has listed.
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// What it is called.
+    pub name: String,
+    /// The name of each move, and where it leads.
+    pub moves: Vec<(String, Vertex)>,
+    /// The result if it has no move.
+    pub ending: Outcome,
+}
+
 /// A graph with at least one vertex.
 #[derive(Debug)]
 pub struct Digraph {
@@ -28,6 +39,9 @@ pub struct Digraph {
     numbers: FxHashMap<String, Vertex>,
     starts: Vec<usize>,
     heads: Vec<Vertex>,
+    /// The name of each arc and the ending of each vertex, in a game that a program has listed.
+    labels: Vec<String>,
+    endings: Vec<Outcome>,
     /// In the order of the file, with any repeats.
     pub links: Vec<Link>,
     /// What was assumed in reading it.
@@ -79,8 +93,43 @@ impl Digraph {
             heads: arcs.iter().map(|arc| arc[1]).collect(),
             names,
             links,
+            labels: Vec::new(),
+            endings: Vec::new(),
             notices: Vec::new(),
         }
+    }
+
+    /// The graph of a game. The names must differ, and every move must lead to one of the nodes.
+    pub fn of_game(nodes: Vec<Node>) -> Self {
+        let mut graph = Self::new(nodes.iter().map(|node| node.name.clone()).collect(), Vec::new());
+        for (Node { mut moves, ending, .. }, next) in nodes.into_iter().zip(1..) {
+            moves.sort_by_key(|arc| arc.1);
+            graph.heads.extend(moves.iter().map(|arc| arc.1));
+            graph.labels.extend(moves.into_iter().map(|arc| arc.0));
+            graph.endings.push(ending);
+            graph.starts[next] = graph.heads.len();
+        }
+        graph
+    }
+
+    /// The numbers of a vertex's arcs.
+    pub(crate) fn arcs(&self, vertex: Vertex) -> Range<usize> {
+        self.starts[vertex as usize]..self.starts[vertex as usize + 1]
+    }
+
+    /// Where an arc leads.
+    pub fn head(&self, arc: usize) -> Vertex {
+        self.heads[arc]
+    }
+
+    /// The name of the move along an arc.
+    pub(crate) fn label(&self, arc: usize) -> &str {
+        self.labels.get(arc).map_or(self.name(self.heads[arc]), String::as_str)
+    }
+
+    /// Whether moves have names of their own.
+    pub(crate) fn has_labels(&self) -> bool {
+        !self.endings.is_empty()
     }
 
     /// The numbers of vertices and of different arcs.
@@ -95,7 +144,7 @@ impl Digraph {
 
     /// Where a vertex's arcs lead, in ascending order.
     pub fn heads(&self, vertex: Vertex) -> &[Vertex] {
-        &self.heads[self.starts[vertex as usize]..self.starts[vertex as usize + 1]]
+        &self.heads[self.arcs(vertex)]
     }
 
     /// The vertex of a name, with or without its quotes.
@@ -138,6 +187,10 @@ impl Game for Digraph {
 
     fn play(&self, _from: &Vertex, &to: &Vertex) -> Vertex {
         to
+    }
+
+    fn ending(&self, &vertex: &Vertex) -> Outcome {
+        self.endings.get(vertex as usize).copied().unwrap_or(Outcome::Loss(0))
     }
 }
 

@@ -8,7 +8,7 @@ mod successors;
 mod token;
 mod words;
 
-pub use digraph::{Digraph, Link, Vertex};
+pub use digraph::{Digraph, Link, Node, Vertex};
 pub use geography::{Geography, Journey, Step, Winners};
 pub use name::{GraphName, Mode};
 pub use token::{Token, TokenGame};

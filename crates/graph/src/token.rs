@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use foregone_core::{Game, InputError, Notation, Symmetric, TooManyMoves, excerpt};
+use foregone_core::{Game, InputError, Notation, Outcome, Symmetric, TooManyMoves, excerpt};
 use foregone_formats::Span;
 
 use crate::{Digraph, Vertex, lists};
@@ -25,18 +25,24 @@ pub struct TokenGame(pub Arc<Digraph>);
 
 impl Game for TokenGame {
     type Position = Token;
-    type Move = Vertex;
+    /// The number of an arc.
+    type Move = usize;
 
     fn visit_moves(
         &self,
         token: &Token,
-        visit: impl FnMut(Vertex) -> ControlFlow<()>,
+        visit: impl FnMut(usize) -> ControlFlow<()>,
     ) -> Result<(), TooManyMoves> {
-        self.0.visit_moves(&token.vertex, visit)
+        let _ = self.0.arcs(token.vertex).try_for_each(visit);
+        Ok(())
     }
 
-    fn play(&self, from: &Token, &vertex: &Vertex) -> Token {
-        Token { vertex, is_second: !from.is_second }
+    fn play(&self, from: &Token, &arc: &usize) -> Token {
+        Token { vertex: self.0.head(arc), is_second: !from.is_second }
+    }
+
+    fn ending(&self, token: &Token) -> Outcome {
+        self.0.ending(&token.vertex)
     }
 }
 
@@ -59,25 +65,40 @@ impl Notation for TokenGame {
     }
 
     fn play_text(&self, from: &Token, moves: &str) -> Result<Token, InputError> {
-        lists::split(Span::whole(moves), |name| self.0.parse_vertex(name).is_ok())
-            .into_iter()
-            .try_fold(*from, |token, word| {
-                let (to, heads) = (self.0.parse_vertex(word)?, self.0.heads(token.vertex));
-                if heads.is_empty() {
+        let graph = &*self.0;
+        let labelled = |from: &Token, word: Span| {
+            graph
+                .arcs(from.vertex)
+                .find(|&arc| graph.label(arc) == word.text || graph.label(arc) == word.unquoted())
+        };
+        let is_name = |word: Span| match graph.has_labels() {
+            true => labelled(from, word).is_some(),
+            false => graph.parse_vertex(word).is_ok(),
+        };
+        lists::split(Span::whole(moves), is_name).into_iter().try_fold(*from, |token, word| {
+            let mut arcs = graph.arcs(token.vertex);
+            let (chosen, cause) = match graph.has_labels() {
+                true => (labelled(&token, word), "there is no such move from"),
+                false => {
+                    let to = graph.parse_vertex(word)?;
+                    (arcs.clone().find(|&arc| graph.head(arc) == to), "no arc leads there from")
+                }
+            };
+            match chosen {
+                Some(arc) => Ok(self.play(&token, &arc)),
+                None if arcs.is_empty() => {
                     Err(word
                         .error("the game is over before this move", "remove it, and any after it"))
-                } else if heads.binary_search(&to).is_err() {
-                    let cause =
-                        format!("no arc leads there from `{}`", excerpt(self.0.name(token.vertex)));
-                    Err(word
-                        .error(cause, lists::choose_from(heads.iter().map(|&it| self.0.name(it)))))
-                } else {
-                    Ok(self.play(&token, &to))
                 }
-            })
+                None => Err(word.error(
+                    format!("{cause} `{}`", excerpt(graph.name(token.vertex))),
+                    lists::choose_from(arcs.by_ref().map(|arc| graph.label(arc))),
+                )),
+            }
+        })
     }
 
-    fn write_moves(&self, moves: &[Vertex]) -> Vec<String> {
-        moves.iter().map(|&vertex| self.0.name(vertex).to_owned()).collect()
+    fn write_moves(&self, moves: &[usize]) -> Vec<String> {
+        moves.iter().map(|&arc| self.0.label(arc).to_owned()).collect()
     }
 }

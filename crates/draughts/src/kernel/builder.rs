@@ -38,8 +38,8 @@ impl<'a> Builder<'a> {
         let (indexer, exits) =
             (Indexer::new(rules.board), order.material.stored_exits(rules.board));
         let job = Job { folder, indexer: &indexer, order };
-        let (needs, memory) =
-            (Needs::of(rules, order.material), order.solving.budget().memory as f64);
+        let budget = order.solving.budget();
+        let (needs, memory) = (Needs::of(rules, order.material), budget.memory as f64);
 
         let mut absent = exits.clone();
         absent.retain(|&exit| self.shelf.iter().all(|sheet| sheet.slice != exit));
@@ -50,7 +50,7 @@ impl<'a> Builder<'a> {
         }
         if fits_a_byte {
             self.make_room(&exits, memory - needs.bytes(1));
-            let loaded = absent.par_iter().map(|&exit| Sheet::load(folder, &indexer, exit));
+            let loaded = absent.par_iter().map(|&exit| Sheet::load(folder, &indexer, exit, budget));
             self.shelf.extend(loaded.collect::<Result<Vec<_>, _>>()?);
             match instructions.run(ByteJob(job, &self.shelf)) {
                 Ok((sheets, drafts)) => {
@@ -67,7 +67,7 @@ impl<'a> Builder<'a> {
         }
         publisher.wait()?;
         self.make_room(&[], memory - needs.bytes(2));
-        let loaded = exits.par_iter().map(|&exit| Sheet::load(folder, &indexer, exit));
+        let loaded = exits.par_iter().map(|&exit| Sheet::load(folder, &indexer, exit, budget));
         Ok(job.run::<Portable<u16>>(&loaded.collect::<Result<Vec<_>, _>>()?)?.1)
     }
 

@@ -6,18 +6,15 @@ use foregone_core::simd::Instructions;
 use foregone_core::{Budget, Cell, Halt, Outcome, Progress};
 use rayon::prelude::*;
 
-use super::job::{ByteJob, Job, Order};
+use super::job::{ByteJob, Job, Order, Scope};
 use super::layout::{Layout, Needs, holds};
 use super::reach::Reach;
-use super::sheet::{Sheet, sheet_cells, strides};
+use super::sheet::{LOAD_SECONDS_PER_CELL, Sheet, sheet_cells, strides};
 use crate::board::Piece;
 use crate::sparse::Position;
 use crate::tables::index::Indexer;
 use crate::tables::meter::Meter;
 use crate::tables::{Cost, Folder, Material, Slice, TableError};
-
-/// A rough rate on one core of a recent server.
-const LOAD_SECONDS_PER_CELL: f64 = 3e-9;
 
 /// The work of solving a cone.
 pub struct ConePlan {
@@ -60,7 +57,7 @@ impl ConePlan {
         for &material in &materials {
             let layout = Layout::choose(rules, material);
             let share = reach.share(layout);
-            let needs = Needs::of_part(rules, material, share);
+            let needs = Needs::of_share(rules, material, share);
             let mut stored = material.stored_exits(board);
             stored.retain(|exit| !materials.iter().any(|it| it.slices(board).contains(exit)));
             let cells =
@@ -108,18 +105,16 @@ impl ConePlan {
             let mut exits = material.stored_exits(board);
             sheets.retain(|sheet| is_own(sheet.slice) || exits.contains(&sheet.slice));
             exits.retain(|&exit| sheets.iter().all(|sheet| sheet.slice != exit));
-            let load = |&exit: &Slice| {
-                budget.check()?;
-                match folder.open(exit)?.header().tally.longest() < u8::MAX_PLIES {
-                    true => Sheet::load(folder, &indexer, exit),
+            let load =
+                |&exit: &Slice| match folder.open(exit)?.header().tally.longest() < u8::MAX_PLIES {
+                    true => Sheet::load(folder, &indexer, exit, budget),
                     false => Err(Halt::TooLong.into()),
-                }
-            };
+                };
             sheets.extend(exits.par_iter().map(load).collect::<Result<Vec<_>, _>>()?);
             let order = Order {
                 material,
                 missing: &[],
-                reach: Some(&self.reach),
+                scope: Scope::Cone(&self.reach),
                 solving: &stage,
                 writing: &stage,
             };

@@ -69,7 +69,8 @@ fn for_both<T: Send>(make: impl Fn(Side) -> T + Sync) -> [T; 2] {
 }
 
 impl<'a, R: Row> Context<'a, R> {
-    /// `sheets` holds every exit of the material. `wiped_out` is the cell of a side with no piece.
+    /// `sheets` holds every exit of the material, and for a part what its steps lead to.
+    /// `wiped_out` is the cell of a side with no piece.
     pub(super) fn new(
         game: Bitboards<R::Word>,
         indexer: &Indexer,
@@ -80,7 +81,8 @@ impl<'a, R: Row> Context<'a, R> {
         let (board, material) = (game.rules().board, layout.material);
         let slots = material.0.iter().map(|&count| count as usize + 2).product::<usize>() * 2;
         let mut exits = vec![Exit { cells: wiped_out, strides: [0; 4] }; slots];
-        for slice in material.exits() {
+        for slice in material.exits().into_iter().chain(Side::BOTH.map(|it| material.with_turn(it)))
+        {
             if let Some(sheet) = sheets.iter().find(|sheet| sheet.slice == slice.stored(board)) {
                 exits[slot(material, slice)] =
                     Exit { cells: &sheet.cells, strides: strides(board, slice) };

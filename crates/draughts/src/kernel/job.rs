@@ -1,5 +1,7 @@
 //! Solves and writes one material, with the vector and the width of row that suit it.
 
+use std::ops::Range;
+
 use foregone_core::simd::{Vector, VectorTask};
 use foregone_core::{Cell, Halt};
 use foregone_store::Draft;
@@ -7,14 +9,32 @@ use rayon::prelude::*;
 
 use super::context::Context;
 use super::layout::{Layout, vectors_per_row};
+use super::portion::Portion;
 use super::reach::Reach;
 use super::row::{Row, SharedCell, Vectors};
 use super::sheet::Sheet;
 use crate::bitboard::Bitboards;
-use crate::tables::folder::tally;
+use crate::tables::cut::whole_window;
 use crate::tables::index::Indexer;
 use crate::tables::meter::Stage;
 use crate::tables::{Folder, Material, Slice, TableError};
+
+/// Appends the cells of a range of a table.
+type Fill<'a, C> = dyn Fn(Range<u64>, &mut Vec<C>) + Sync + 'a;
+
+/// The blocks to solve.
+#[derive(Clone, Copy)]
+pub(crate) enum Scope<'a> {
+    Whole,
+    Cone(&'a Reach),
+    Part(&'a Portion),
+}
+
+impl<'a> Scope<'a> {
+    pub(super) fn portion(self) -> Option<&'a Portion> {
+        if let Self::Part(portion) = self { Some(portion) } else { None }
+    }
+}
 
 /// What to build, and where to report on it.
 #[derive(Clone, Copy)]
@@ -22,8 +42,7 @@ pub(crate) struct Order<'a> {
     pub(crate) material: Material,
     /// The slices to write.
     pub(crate) missing: &'a [Slice],
-    /// The blocks to solve, unless they are all wanted.
-    pub(crate) reach: Option<&'a Reach>,
+    pub(crate) scope: Scope<'a>,
     pub(crate) solving: &'a Stage<'a>,
     pub(crate) writing: &'a Stage<'a>,
 }
@@ -50,25 +69,33 @@ impl Job<'_> {
             Some(3) => self.solve::<Vectors<V, u128, 3>>(exits),
             _ => self.solve::<Vectors<V, u128, 4>>(exits),
         }?;
+        let (board, Order { missing, scope, writing, .. }) = (self.folder.board(), self.order);
+        let part = scope.portion().map(|portion| portion.part);
+        let window = |slice| part.map_or(whole_window(board, slice), |it| it.window(board, slice));
         // A win that is too long for a cell would pass for a draw. It needs a child with the
         // longest loss that fits, so the results are sound exactly if there is no such cell.
-        let tallies: Vec<_> = sheets.iter().map(|sheet| tally(&sheet.cells)).collect();
+        let tallies: Vec<_> =
+            sheets.iter().map(|sheet| sheet.tally(board, window(sheet.slice))).collect();
         if tallies.iter().any(|tally| tally.longest() >= V::Cell::MAX_PLIES) {
             return Err(Halt::TooLong.into());
         }
 
-        let (board, Order { missing, writing, .. }) = (self.folder.board(), self.order);
-        let cells: f64 = missing.iter().map(|slice| slice.cells(board)).sum();
+        let parts = part.map_or(1, |part| part.cut.counts.iter().product());
+        let cells = missing.iter().map(|slice| slice.cells(board)).sum::<f64>() / f64::from(parts);
         let wanted =
             sheets.par_iter().zip(tallies).filter(|(sheet, _)| missing.contains(&sheet.slice));
         let drafts = wanted.map(|(sheet, tally)| {
-            self.folder.write(sheet.slice, tally, |range, out| {
+            let fill: &Fill<V::Cell> = &|range, out| {
                 writing.advance((range.end - range.start) as f64 / cells);
                 V::enable(
                     #[inline(always)]
                     || sheet.pack::<V>(board, self.indexer, range, out),
                 );
-            })
+            };
+            match part {
+                Some(part) => self.folder.write_part((part, sheet.slice), tally, fill),
+                None => self.folder.write(sheet.slice, tally, fill),
+            }
         });
         let drafts = drafts.collect::<Result<_, _>>()?;
         Ok((sheets, drafts))
@@ -76,11 +103,12 @@ impl Job<'_> {
 
     fn solve<R: Row>(self, exits: &[Sheet<R::Cell>]) -> Result<Vec<Sheet<R::Cell>>, Halt> {
         let rules = self.folder.rules();
-        let layout = Layout::choose(rules, self.order.material);
+        let Order { material, scope, solving, .. } = self.order;
+        let layout = scope.portion().map_or(Layout::choose(rules, material), |it| it.layout);
         let game = Bitboards::new(*rules).filter(|_| layout.has_short_ranks(rules));
         let wiped_out = [R::Cell::HOLE.parent()];
         Context::<R>::new(game.ok_or(Halt::OutOfMemory)?, self.indexer, layout, exits, &wiped_out)
-            .solve(self.order.reach, self.order.solving)
+            .solve(scope, solving)
     }
 }
 

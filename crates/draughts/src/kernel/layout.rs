@@ -32,10 +32,24 @@ pub(super) fn vectors_per_row(rules: &Rules) -> Option<usize> {
     }
 }
 
+/// The cells in a row.
+pub(super) fn lanes(rules: &Rules) -> f64 {
+    (vectors_per_row(rules).unwrap_or(1) * WIDTH) as f64
+}
+
 impl Layout {
     /// The layout with the least work.
     pub(super) fn choose(rules: &Rules, material: Material) -> Self {
-        let lanes = Piece::ALL.into_iter().filter(|&lane| material.count(lane) > 0);
+        Self::among(rules, material, |lane| material.count(lane) > 0)
+    }
+
+    /// The layout with the least work, of those with some lanes.
+    pub(super) fn among(
+        rules: &Rules,
+        material: Material,
+        may_be_lane: impl Fn(Piece) -> bool,
+    ) -> Self {
+        let lanes = Piece::ALL.into_iter().filter(|&lane| may_be_lane(lane));
         let layouts = lanes.map(|lane| Self { material, lane });
         let best = layouts.min_by(|a, b| a.work(rules).total_cmp(&b.work(rules)));
         let best = best.unwrap_or(Self { material, lane: Piece::king(Side::Black) });
@@ -71,7 +85,7 @@ impl Layout {
         ranks.into_iter().fold(self.placements(rules, Piece::king), f64::max) < f64::from(i32::MAX)
     }
 
-    fn placements(self, rules: &Rules, piece: fn(Side) -> Piece) -> f64 {
+    pub(super) fn placements(self, rules: &Rules, piece: fn(Side) -> Piece) -> f64 {
         Side::BOTH
             .iter()
             .map(|&side| placements(rules.board, piece(side), self.fixed(piece(side))))
@@ -95,6 +109,15 @@ impl Layout {
     }
 }
 
+/// How much of a material is solved.
+pub(super) struct Extent {
+    /// Of its blocks.
+    pub(super) share: f64,
+    /// The blocks in memory at once. One that is being solved counts twice.
+    pub(super) held_blocks: f64,
+    pub(super) landing_rows: f64,
+}
+
 /// What the kernel needs for one material.
 pub(crate) struct Needs {
     /// On one thread, without writing.
@@ -107,12 +130,32 @@ impl Needs {
     pub(crate) fn of(rules: &Rules, material: Material) -> Self {
         let sheets = [material.slices(rules.board), material.stored_exits(rules.board)].concat();
         let sheet_cells: f64 = sheets.iter().map(|&slice| sheet_cells(rules.board, slice)).sum();
-        let working = Self::of_part(rules, material, 1.0);
+        let working = Self::of_share(rules, material, 1.0);
         Self { cells: working.cells + sheet_cells, ..working }
     }
 
     /// What a share of the blocks needs, without the sheets.
-    pub(crate) fn of_part(rules: &Rules, material: Material, share: f64) -> Self {
+    pub(crate) fn of_share(rules: &Rules, material: Material, share: f64) -> Self {
+        let (board, layout) = (rules.board, Layout::choose(rules, material));
+        let blocks = share * layout.placements(rules, Piece::man);
+        // Two levels are kept, and none holds a greater share of the blocks than one row of men.
+        let kept =
+            if blocks > 1.0 { (2.4 * blocks / f64::from(board.height - 1)).ceil() } else { 0.0 };
+        let held_blocks = kept + 2.0 * blocks.min(rayon::current_num_threads() as f64);
+        let rows_of = |others: Material| {
+            Piece::ALL
+                .iter()
+                .map(|&piece| placements(board, piece, others.count(piece)))
+                .product::<f64>()
+        };
+        let landing_rows =
+            landing_materials(rules, layout).into_iter().map(|table| rows_of(table.1)).sum();
+        let working = Self::of_extent(rules, layout, Extent { share, held_blocks, landing_rows });
+        Self { cells: working.cells + landing_rows * lanes(rules), ..working }
+    }
+
+    /// What some blocks need, without the memory of the sheets and landing tables.
+    pub(super) fn of_extent(rules: &Rules, layout: Layout, extent: Extent) -> Self {
         /// Rough rates on one core of a recent server, for rows of one vector.
         const SECONDS_PER_ROW: f64 = 80e-9;
         const SECONDS_PER_BLOCK: f64 = 300e-9;
@@ -121,25 +164,10 @@ impl Needs {
         const CACHED_CELLS: f64 = 2e6;
         const SLOWING_POWER: f64 = 0.3;
 
-        let (board, layout) = (rules.board, Layout::choose(rules, material));
-        let vectors = vectors_per_row(rules).unwrap_or(1) as f64;
-        let lanes = vectors * WIDTH as f64;
+        let (board, lanes, Extent { share, held_blocks, landing_rows }) =
+            (rules.board, lanes(rules), extent);
         let blocks = share * layout.placements(rules, Piece::man);
         let block_cells = 2.0 * lanes * layout.placements(rules, Piece::king);
-        // Two levels are kept, and none holds a greater share of the blocks than one row of men.
-        let kept =
-            if blocks > 1.0 { (2.4 * blocks / f64::from(board.height - 1)).ceil() } else { 0.0 };
-        let in_hand = 2.0 * blocks.min(rayon::current_num_threads() as f64);
-
-        let rows_of = |others: Material| {
-            Piece::ALL
-                .iter()
-                .map(|&piece| placements(board, piece, others.count(piece)))
-                .product::<f64>()
-        };
-        let landing_rows: f64 =
-            landing_materials(rules, layout).into_iter().map(|table| rows_of(table.1)).sum();
-
         let reach =
             if rules.flying_kings { 2.0 * f64::from(board.width.min(board.height)) } else { 4.0 };
         let group_bytes = |piece: Piece| {
@@ -158,11 +186,11 @@ impl Needs {
         };
         Self {
             seconds: (share * slowing * layout.work(rules) + (1.0 - share) * landing_rows)
-                * vectors
+                * (lanes / WIDTH as f64)
                 * flying
                 * SECONDS_PER_ROW
                 + blocks * SECONDS_PER_BLOCK,
-            cells: (kept + in_hand) * block_cells + landing_rows * lanes,
+            cells: held_blocks * block_cells,
             other_bytes: Piece::ALL.into_iter().map(group_bytes).sum::<f64>() + 12.0 * blocks,
         }
     }

@@ -10,14 +10,17 @@ use super::block::{Half, TASK_ROWS};
 use super::captures::Landings;
 use super::context::Context;
 use super::export::Target;
+use super::job::Scope;
 use super::opening::{MenMoves, Opener};
-use super::reach::Reach;
 use super::row::Row;
 use super::sheet::{Sheet, strides};
 use crate::bitboard::Word;
 use crate::board::{Piece, Side};
 use crate::form::Form;
 use crate::tables::meter::Stage;
+
+/// A part's larger blocks are solved one at a time, so that its memory does not grow with the threads.
+pub(super) const LONE_BLOCK_ROWS: usize = 16 * TASK_ROWS;
 
 /// The rank of each side's fixed men.
 type Men = [u32; 2];
@@ -27,48 +30,50 @@ struct Above<'a, R: Row> {
     rows: &'a [R::Cells],
     /// For each placement of the men, the number of its block within its level.
     slots: &'a [u32],
+    scope: Scope<'a>,
 }
 
 impl<R: Row> Context<'_, R> {
     /// Solves the material, and returns the sheet of each of its slices.
-    pub(super) fn solve(
-        &self,
-        reach: Option<&Reach>,
-        stage: &Stage,
-    ) -> Result<Vec<Sheet<R::Cell>>, Halt> {
+    pub(super) fn solve(&self, scope: Scope, stage: &Stage) -> Result<Vec<Sheet<R::Cell>>, Halt> {
         let (board, material) = (self.game.rules().board, self.layout.material);
-        let blank = material.slices(board).into_iter().map(|slice| Sheet::blank(board, slice));
+        let blank = if scope.portion().is_some() { Sheet::sparse } else { Sheet::blank };
+        let blank = material.slices(board).into_iter().map(|slice| blank(board, slice));
         let mut sheets = blank.collect::<Result<Vec<_>, _>>()?;
         let targets = sheets.iter_mut().zip(Side::BOTH).map(|(sheet, side)| Target {
             side,
             cells: sheet.cells.shared(),
             strides: strides(board, material.with_turn(side)),
         });
-        self.solve_levels(&targets.collect::<Vec<_>>(), reach, stage)?;
+        self.solve_levels(&targets.collect::<Vec<_>>(), scope, stage)?;
         Ok(sheets)
     }
 
     fn solve_levels(
         &self,
         targets: &[Target<R::Cell>],
-        reach: Option<&Reach>,
+        scope: Scope,
         stage: &Stage,
     ) -> Result<(), Halt> {
-        let (levels, slots) = self.levels(reach);
+        let (levels, slots) = self.levels(scope);
         let block_rows = if levels.len() > 1 { 2 * self.shape.rows } else { 1 };
-        let level_rows = levels.iter().map(Vec::len).max().unwrap_or(0) * block_rows;
+        let most_blocks = levels.iter().map(Vec::len).max().unwrap_or(1);
+        let level_rows = most_blocks * block_rows;
         let mut two_levels = Pages::zeroed(2 * level_rows * R::LANES)?;
         let (mut current, mut finished) = R::rows_mut(&mut two_levels).split_at_mut(level_rows);
 
-        let landings = Landings::new(self, stage)?;
+        let landings = Landings::new(self, scope.portion(), stage)?;
         let openers = Side::BOTH.map(|side| Opener::new(self, &landings, side));
         let blocks = levels.iter().map(Vec::len).sum::<usize>() as f64;
-        let task_blocks = (TASK_ROWS / 4).div_ceil(self.shape.rows);
+        let task_blocks = match scope.portion().is_some() && self.shape.rows > LONE_BLOCK_ROWS {
+            true => most_blocks,
+            false => (TASK_ROWS / 4).div_ceil(self.shape.rows),
+        };
         let spare_halves = Mutex::new(Vec::new());
         let spares = || spare_halves.lock().unwrap_or_else(PoisonError::into_inner);
 
         for level in levels.iter().rev() {
-            let above = Above { rows: finished, slots: &slots };
+            let above = Above { rows: finished, slots: &slots, scope };
             let kept = current.par_chunks_mut(task_blocks * block_rows);
             level.par_chunks(task_blocks).zip(kept).try_for_each(|(task, kept)| {
                 stage.check()?;
@@ -77,7 +82,8 @@ impl<R: Row> Context<'_, R> {
                     Some(halves) => halves,
                     None => [Half::new(self.shape.rows)?, Half::new(self.shape.rows)?],
                 };
-                let mut men_moves = MenMoves { steps: Vec::new(), crownings: Vec::new() };
+                let mut men_moves =
+                    MenMoves { steps: Vec::new(), departures: Vec::new(), crownings: Vec::new() };
                 for (&men, kept) in task.iter().zip(kept.chunks_mut(block_rows)) {
                     for side in Side::BOTH {
                         self.find_men_moves(men, side, &above, &mut men_moves);
@@ -113,31 +119,36 @@ impl<R: Row> Context<'_, R> {
     }
 
     /// The blocks of each level, and each block's number within its level.
-    fn levels(&self, reach: Option<&Reach>) -> (Vec<Vec<Men>>, Vec<u32>) {
+    fn levels(&self, scope: Scope) -> (Vec<Vec<Men>>, Vec<u32>) {
         let board = self.game.rules().board;
         let [black, white] = Side::BOTH.map(|side| {
             let advance = |lane: u32| board.advance(side, board.square(lane.into())) as usize;
             let placements = self.group(self.fixed, Piece::man(side)).placements.iter();
-            let origins = |lanes: R::Word| {
-                let men = || lanes.places().fold(0, |men, lane| men | 1 << lane);
-                reach.map_or(1, |reach| reach.origins(self.layout.material, side, men()))
+            let origins = |rank: u32, lanes: R::Word| match scope {
+                Scope::Whole => 1,
+                Scope::Part(portion) => portion.holds(side, rank).into(),
+                Scope::Cone(reach) => {
+                    let men = lanes.places().fold(0, |men, lane| men | 1 << lane);
+                    reach.origins(self.layout.material, side, men)
+                }
             };
-            placements
-                .map(|men| (men.lanes, men.lanes.places().map(advance).sum(), origins(men.lanes)))
-                .collect::<Vec<(_, usize, u64)>>()
+            let listed = (0..).zip(placements).map(|(rank, men)| {
+                (rank, men.lanes, men.lanes.places().map(advance).sum(), origins(rank, men.lanes))
+            });
+            listed.filter(|men| men.3 != 0).collect::<Vec<(u32, _, usize, u64)>>()
         });
+        let count = |side: Side| self.group(self.fixed, Piece::man(side)).placements.len();
         let mut levels: Vec<Vec<Men>> = Vec::new();
-        let mut slots = vec![0; black.len() * white.len()];
-        for (black_rank, black) in (0..).zip(&black) {
-            for (white_rank, white) in
-                (0..).zip(&white).filter(|men| !(men.1.0 & black.0).any() && men.1.2 & black.2 != 0)
-            {
-                let (men, level) = ([black_rank, white_rank], black.1 + white.1);
+        let mut slots = vec![0; count(Side::Black) * count(Side::White)];
+        for black in &black {
+            for white in white.iter().filter(|it| !(it.1 & black.1).any() && it.3 & black.3 != 0) {
+                let (men, level) = ([black.0, white.0], black.2 + white.2);
                 levels.resize_with(levels.len().max(level + 1), Vec::new);
                 slots[self.men_number(men)] = levels[level].len() as u32;
                 levels[level].push(men);
             }
         }
+        levels.retain(|level| !level.is_empty());
         (levels, slots)
     }
 
@@ -153,6 +164,7 @@ impl<R: Row> Context<'_, R> {
         let bits = |side: Side| group(side).placements[men[side as usize] as usize].bits;
         let empty = game.squares() & !(bits(Side::Black) | bits(Side::White));
         found.steps.clear();
+        found.departures.clear();
         found.crownings.clear();
         let Some(fewer) = self.fixed.without(Piece::man(side)) else { return };
         let others = self.group(fewer, Piece::man(side));
@@ -164,6 +176,11 @@ impl<R: Row> Context<'_, R> {
                 } else if to.any() {
                     let mut after = men;
                     after[side as usize] = others.add(man.rest, game.index_of(to.lowest()));
+                    if above.scope.portion().is_some_and(|it| !it.holds(side, after[side as usize]))
+                    {
+                        found.departures.push(after[side as usize]);
+                        continue;
+                    }
                     let half =
                         2 * above.slots[self.men_number(after)] as usize + side.other() as usize;
                     found.steps.push(&above.rows[half * rows..][..rows]);

@@ -9,6 +9,7 @@
 //! | --- | --- |
 //! | `builder`, `job` | keep the finished tables at hand, and solve and write the next |
 //! | `cone`, `reach` | solve only the blocks that one position can reach, in memory |
+//! | `portion`, `span` | solve one part of a material, reading only what its moves lead to |
 //! | `layout` | chooses the lane piece, and estimates time and memory |
 //! | `levels` | takes the blocks in an order where men's steps lead to finished ones |
 //! | `opening`, `captures` | give each row what is known from outside its block |
@@ -31,12 +32,15 @@ mod lane;
 mod layout;
 mod levels;
 mod opening;
+mod portion;
 mod ranks;
 mod reach;
 mod row;
 mod sheet;
+mod span;
 
 pub(crate) use builder::Builder;
 pub use cone::{Cone, ConePlan};
-pub(crate) use job::Order;
+pub(crate) use job::{Order, Scope};
 pub(crate) use layout::{Needs, holds};
+pub(crate) use portion::Portions;

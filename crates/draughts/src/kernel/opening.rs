@@ -14,6 +14,8 @@ use crate::tables::meter::Stage;
 pub(super) struct MenMoves<'a, R: Row> {
     /// For each step, the other side's rows in the finished block that it leads to.
     pub(super) steps: Vec<&'a [R::Cells]>,
+    /// For each step out of the part being solved, the rank of the men after it.
+    pub(super) departures: Vec<u32>,
     /// For each crowning, the rank of the other men and the lane of the last square.
     pub(super) crownings: Vec<(u32, u32)>,
 }
@@ -24,6 +26,8 @@ pub(super) struct Opener<'a, R: Row> {
     groups: Groups<'a, R::Word>,
     hunt: Hunt<'a, R>,
     mover: Side,
+    /// The sheet after a step out of the part, along the lane piece.
+    after_departure: Lines<'a, R>,
     /// The sheet after a fixed man is crowned, along the lane piece.
     after_crowning: Option<Lines<'a, R>>,
     /// The sheet after the lane piece is crowned, along the new king.
@@ -38,7 +42,8 @@ impl<'a, R: Row> Opener<'a, R> {
             context.fixed.promoted(mover).map(|others| context.lines(others, lane, enemy));
         let after_lane_crowning = (lane == Piece::man(mover))
             .then(|| context.lines(context.fixed, Piece::king(mover), enemy));
-        Self { context, groups, hunt, mover, after_crowning, after_lane_crowning }
+        let after_departure = context.lines(context.fixed, lane, enemy);
+        Self { context, groups, hunt, mover, after_departure, after_crowning, after_lane_crowning }
     }
 
     /// Fills the half for one placement of the fixed men.
@@ -95,6 +100,9 @@ impl<'a, R: Row> Opener<'a, R> {
         let mut best = R::holes();
         for rows in &men_moves.steps {
             best = best.max(R::read(&rows[row]));
+        }
+        for &men in &men_moves.departures {
+            best = best.max(self.after_departure.at(fixed.ranks.with(man, men)).row());
         }
         for &(other_men, to) in &men_moves.crownings {
             if let Some(after) = self.after_crowning.as_ref().filter(|_| fixed.empty_lanes.has(to))

@@ -5,13 +5,22 @@ use std::ops::Range;
 
 use foregone_core::ranking::choose_approx;
 use foregone_core::simd::{Vector, WIDTH};
-use foregone_core::{Cell, Halt, Pages};
-use foregone_store::StoreError;
+use foregone_core::{Budget, Cell, Halt, Pages};
+use foregone_store::{StoreError, TableFile, Tally};
+use rayon::prelude::*;
 
 use super::row::SharedCell;
+use super::span::Placements;
 use crate::board::{Board, Piece};
+use crate::tables::cut::{Window, whole_window};
+use crate::tables::folder::{read_cells, tally};
 use crate::tables::index::Indexer;
 use crate::tables::{Folder, Slice, TableError};
+
+/// A rough rate on one core of a recent server.
+pub(super) const LOAD_SECONDS_PER_CELL: f64 = 3e-9;
+/// The cells that one thread loads at a time.
+const TASK_CELLS: usize = 1 << 21;
 
 /// The number of placements of one kind of piece.
 pub(super) fn placements(board: Board, piece: Piece, count: u32) -> f64 {
@@ -43,6 +52,24 @@ pub(super) struct Sheet<C> {
 impl<C: SharedCell> Sheet<C> {
     pub(super) fn blank(board: Board, slice: Slice) -> Result<Self, Halt> {
         Ok(Self { slice, cells: Pages::zeroed(sheet_cells(board, slice) as usize)? })
+    }
+
+    /// A blank sheet of which only a little will be written.
+    pub(super) fn sparse(board: Board, slice: Slice) -> Result<Self, Halt> {
+        Ok(Self { slice, cells: Pages::sparse(sheet_cells(board, slice) as usize)? })
+    }
+
+    /// Counts the values in a window.
+    pub(super) fn tally(&self, board: Board, [opponent, mover]: Window) -> Tally {
+        let strides = strides(board, self.slice);
+        let [line, region, ..] = self.slice.index_order().map(|piece| strides[piece.kind()]);
+        let held = mover.start as usize * region..mover.end as usize * region;
+        let lines = &self.cells[opponent.start as usize * line..opponent.end as usize * line];
+        if held.len() == line {
+            return tally(lines);
+        }
+        let tallies = lines.par_chunks(line).map(|line| tally(&line[held.clone()]));
+        tallies.reduce(Tally::default, Tally::merge)
     }
 
     /// Where the position at an index of the file lies in the sheet, unless it is a hole.
@@ -99,36 +126,67 @@ impl<C: SharedCell> Sheet<C> {
         folder: &Folder,
         indexer: &Indexer,
         slice: Slice,
+        budget: &Budget,
     ) -> Result<Self, TableError> {
-        let mut sheet = Self::blank(folder.board(), slice)?;
-        let mut stored = Stream::open(folder, slice)?;
+        let (mut sheet, window) =
+            (Self::blank(folder.board(), slice)?, whole_window(folder.board(), slice));
+        let wanted = window.clone().map(Placements::of);
+        sheet.fill(indexer, (&folder.open(slice)?, &window), wanted.each_ref(), budget)?;
+        Ok(sheet)
+    }
+
+    /// Reads what a file has of some placements of the opponent's men and of the mover's.
+    pub(super) fn fill(
+        &mut self,
+        indexer: &Indexer,
+        (file, window): (&TableFile, &Window),
+        wanted: [&Placements; 2],
+        budget: &Budget,
+    ) -> Result<(), TableError> {
+        let slice = self.slice;
         let [opponent_men, mover_men, opponent_kings, mover_kings] = slice
             .index_order()
             .map(|piece| square_sets(indexer, piece, slice.material.count(piece)));
         let [_, _, free_opponent_kings, free_mover_kings] = indexer.radices(slice);
-        let mut lines = sheet.cells.chunks_mut(mover_kings.len());
-        for (first, second) in
-            opponent_men.iter().flat_map(|a| mover_men.iter().map(move |b| (a, b)))
-        {
-            let men_collide = first & second != 0;
-            for (kings, line) in opponent_kings.iter().zip(lines.by_ref()) {
-                if !men_collide && kings & (first | second) == 0 {
-                    let taken = first | second | kings;
-                    let values = stored.take(free_mover_kings as usize)?;
-                    let mut next = 0;
-                    for (cell, set) in line.iter_mut().zip(&mover_kings) {
-                        let is_free = set & taken == 0;
-                        let value = values[next.min(values.len() - 1)];
-                        *cell = if is_free { value } else { C::HOLE };
-                        next += usize::from(is_free);
-                    }
+        let [opponents, movers] = [0, 1].map(|side| wanted[side].within(&window[side]));
+        let (region, regions) =
+            (opponent_kings.len() * mover_kings.len(), opponents.len() * movers.len());
+        let cells: &[C::Atomic] = self.cells.shared();
+        let read_region = |number: usize, stored: &mut Stream<C>| {
+            let (first, second) = (opponents[number / movers.len()], movers[number % movers.len()]);
+            let men = [opponent_men[first as usize], mover_men[second as usize]];
+            let in_file = (first - window[0].start) * (window[1].end - window[1].start) + second
+                - window[1].start;
+            let mut index = in_file * free_opponent_kings * free_mover_kings;
+            let cells = &cells[(first as usize * mover_men.len() + second as usize) * region..];
+            for (kings, line) in opponent_kings.iter().zip(cells.chunks(mover_kings.len())) {
+                if men[0] & men[1] == 0 && kings & (men[0] | men[1]) == 0 {
+                    let values = stored.take(index..index + free_mover_kings)?;
+                    spread(values, men[0] | men[1] | kings, &mover_kings, line);
+                    index += free_mover_kings;
                 }
             }
-            for _ in 0..if men_collide { free_opponent_kings } else { 0 } {
-                stored.take(free_mover_kings as usize)?;
-            }
-        }
-        Ok(sheet)
+            Ok::<_, StoreError>(())
+        };
+        let step = TASK_CELLS.div_ceil(region);
+        (0..regions).into_par_iter().step_by(step).try_for_each(|first| {
+            budget.check()?;
+            let mut stored = Stream { file, cells: Vec::new(), first: 0 };
+            Ok((first..regions.min(first + step))
+                .try_for_each(|it| read_region(it, &mut stored))?)
+        })
+    }
+}
+
+/// Puts values on the placements that avoid the `taken` squares, and holes on the rest.
+#[inline]
+fn spread<C: SharedCell>(values: &[C], taken: u128, placements: &[u128], line: &[C::Atomic]) {
+    let mut next = 0;
+    for (cell, set) in line.iter().zip(placements) {
+        let is_free = set & taken == 0;
+        let value = values[next.min(values.len() - 1)];
+        std::hint::select_unpredictable(is_free, value, C::HOLE).put(cell);
+        next += usize::from(is_free);
     }
 }
 
@@ -159,37 +217,24 @@ fn square_sets(indexer: &Indexer, piece: Piece, count: u32) -> Vec<u128> {
 }
 
 /// A file's cells, read in order.
-struct Stream<C> {
-    table: foregone_store::TableFile,
+struct Stream<'a, C> {
+    file: &'a TableFile,
     cells: Vec<C>,
-    used: usize,
-    next_index: u64,
+    /// The index of the first of those.
+    first: u64,
 }
 
-impl<C: Cell> Stream<C> {
-    fn open(folder: &Folder, slice: Slice) -> Result<Self, StoreError> {
-        Ok(Self { table: folder.open(slice)?, cells: Vec::new(), used: 0, next_index: 0 })
-    }
-
-    fn take(&mut self, count: usize) -> Result<&[C], StoreError> {
-        while self.cells.len() - self.used < count {
-            self.cells.drain(..std::mem::take(&mut self.used));
-            let header = self.table.header();
-            let end = header
-                .slice_cells
-                .min(self.next_index + header.block_cells)
-                .max(self.next_index + 1);
-            let mut bytes = Vec::new();
-            self.table.read_cells(self.next_index..end, &mut bytes)?;
-            self.next_index = end;
-            let wide =
-                bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair).resize::<C>());
-            match header.cell_bytes {
-                1 => self.cells.extend(bytes.iter().map(|cell| cell.resize::<C>())),
-                _ => self.cells.extend(wide),
-            }
+impl<C: Cell> Stream<'_, C> {
+    #[inline]
+    fn take(&mut self, range: Range<u64>) -> Result<&[C], StoreError> {
+        let held_end = self.first + self.cells.len() as u64;
+        if range.end > held_end {
+            let header = self.file.header();
+            let end = header.slice_cells.min(range.end.next_multiple_of(header.block_cells));
+            self.cells.drain(..(range.start.min(held_end) - self.first) as usize);
+            self.first = range.start;
+            read_cells(self.file, range.start.max(held_end)..end, &mut self.cells)?;
         }
-        self.used += count;
-        Ok(&self.cells[self.used - count..self.used])
+        Ok(&self.cells[(range.start - self.first) as usize..(range.end - self.first) as usize])
     }
 }

@@ -1,4 +1,4 @@
-//! Carries out a plan: one material at a time, each published as soon as it is done.
+//! Carries out a plan: one job at a time, each published as soon as it is done.
 
 use std::time::Duration;
 
@@ -7,6 +7,8 @@ use foregone_solve::solve_family;
 use foregone_store::{Draft, Lock, Publisher};
 use rustc_hash::FxHashMap;
 
+use super::cut::Work;
+use super::cutter::Cutter;
 use super::error::TableError;
 use super::folder::{Folder, tally};
 use super::index::Indexed;
@@ -14,7 +16,7 @@ use super::material::Slice;
 use super::meter::{Meter, Stage};
 use super::plan::{Job, Method, Plan, WRITE_SECONDS_PER_CELL};
 use crate::form::{Form, FormTask};
-use crate::kernel::{Builder, Order};
+use crate::kernel::{Builder, Order, Portions, Scope};
 
 /// How often to look whether another process has finished a material.
 const LOCK_POLL: Duration = Duration::from_millis(5);
@@ -31,64 +33,125 @@ impl Plan {
     ) -> Result<Vec<Slice>, TableError> {
         let cost = self.cost();
         if self.jobs().is_empty() {
+            // A join that was killed at its very end has left its parts.
+            let _ = folder.remove_joined_parts();
             return Ok(Vec::new());
         }
         if !self.is_possible() || cost.memory_bytes > budget.memory as f64 {
             return Err(Halt::OutOfMemory.into());
         }
-        let board = folder.board();
-        let meter = Meter::new(cost.seconds, budget, progress);
-        let mut last_use = FxHashMap::default();
+        let (board, mut last_use) = (folder.board(), FxHashMap::default());
         for (step, job) in self.jobs().iter().enumerate() {
-            last_use.extend(job.material.stored_exits(board).into_iter().map(|exit| (exit, step)));
+            last_use.extend(job.reads(board).into_iter().map(|exit| (exit, step)));
         }
-        let mut rows = Builder::new(folder);
-        let (mut publisher, mut written) = (Publisher::default(), Vec::new());
+        let mut run = Run {
+            folder,
+            method: self.method,
+            meter: &Meter::new(cost.seconds, budget, progress),
+            rows: Builder::new(folder),
+            publisher: Publisher::default(),
+            written: Vec::new(),
+        };
         for (step, job) in self.jobs().iter().enumerate() {
-            let slices = job.material.slices(board);
-            let name = slices[0].name(board);
-            let stage = |verb: &str, seconds: f64| meter.stage(format!("{verb} {name}"), seconds);
-            let lock =
-                wait_for_lock(folder, job, &stage("waiting for another process to build", 0.0))?;
-            let missing: Vec<_> = slices.into_iter().filter(|&slice| !folder.has(slice)).collect();
-            if missing.is_empty() {
-                stage("found", job.cost.seconds).advance(1.0);
-                continue;
+            match (run.carry_out(job), job.work, self.method) {
+                // Its distances have turned out to need wide cells.
+                (
+                    Err(TableError::Halt(Halt::OutOfMemory)),
+                    Work::Whole(material),
+                    Method::Rows(_),
+                ) => {
+                    let parts = Cutter::new(folder.rules()).fitting(material, budget.memory as f64);
+                    parts
+                        .ok_or(Halt::OutOfMemory)?
+                        .iter()
+                        .try_for_each(|job| run.carry_out(job))?;
+                }
+                (done, ..) => done?,
             }
-            let write_seconds =
-                job.cost.cells * WRITE_SECONDS_PER_CELL / rayon::current_num_threads() as f64;
-            let solving = stage("solving", job.cost.seconds - write_seconds);
-            let writing = stage("writing", write_seconds);
-            let drafts = match self.method {
-                Method::Rows(instructions) => {
-                    let order = Order {
-                        material: job.material,
-                        missing: &missing,
-                        reach: None,
-                        solving: &solving,
-                        writing: &writing,
-                    };
-                    rows.build(order, instructions, &mut publisher)?
-                }
-                Method::General => {
-                    publisher.wait()?;
-                    let task = GeneralBuild { folder, job, missing: &missing, solving: &solving };
-                    folder.rules().run_fastest(task).inspect(|_| writing.advance(1.0))?
-                }
-            };
-            publisher.start(drafts, lock)?;
-            rows.keep_only(|slice| last_use.get(&slice).is_some_and(|&last| last > step));
-            written.extend(missing);
+            run.rows.keep_only(|slice| last_use.get(&slice).is_some_and(|&last| last > step));
         }
-        publisher.wait()?;
-        Ok(written)
+        run.publisher.wait()?;
+        folder.remove_joined_parts()?;
+        Ok(run.written)
+    }
+}
+
+struct Run<'a> {
+    folder: &'a Folder,
+    method: Method,
+    meter: &'a Meter<'a>,
+    rows: Builder<'a>,
+    publisher: Publisher,
+    written: Vec<Slice>,
+}
+
+impl<'a> Run<'a> {
+    fn stage(&self, verb: &str, job: &Job, seconds: f64) -> Stage<'a> {
+        self.meter.stage(format!("{verb} {}", job.work.name(self.folder.board())), seconds)
+    }
+
+    fn carry_out(&mut self, job: &Job) -> Result<(), TableError> {
+        let folder = self.folder;
+        let lock = wait_for_lock(
+            folder,
+            job,
+            &self.stage("waiting for another process to build", job, 0.0),
+        )?;
+        if folder.has_done(job.work) {
+            self.stage("found", job, job.cost.seconds).advance(1.0);
+            return Ok(());
+        }
+        let mut missing = job.work.material().slices(folder.board());
+        missing.retain(|&slice| matches!(job.work, Work::Part(_)) || !folder.has(slice));
+        let built =
+            self.write(job, &missing).and_then(|drafts| Ok(self.publisher.start(drafts, lock)?));
+        if let Work::Part(_) = job.work {
+            // Another process may have finished the material, and deleted its parts.
+            let built = built.and_then(|()| Ok(self.publisher.wait()?));
+            return if folder.has_all(job.work.material()) { Ok(()) } else { built };
+        }
+        built?;
+        self.written.extend(missing);
+        if let Work::Join(_) = job.work {
+            self.publisher.wait()?;
+            folder.remove_joined_parts()?;
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, job: &Job, missing: &[Slice]) -> Result<Vec<Draft>, TableError> {
+        let (folder, material) = (self.folder, job.work.material());
+        let write_seconds =
+            job.cost.cells * WRITE_SECONDS_PER_CELL / rayon::current_num_threads() as f64;
+        let solving = &self.stage("solving", job, job.cost.seconds - write_seconds);
+        let writing = &self.stage("writing", job, write_seconds);
+        let order = Order { material, missing, scope: Scope::Whole, solving, writing };
+        if let (Work::Whole(_), Method::Rows(instructions)) = (job.work, self.method) {
+            return self.rows.build(order, instructions, &mut self.publisher);
+        }
+        self.publisher.wait()?;
+        self.rows.keep_only(|_| false);
+        match (job.work, self.method) {
+            (Work::Join(cut), _) => {
+                let joining = self.stage("joining", job, job.cost.seconds / missing.len() as f64);
+                missing.iter().map(|&slice| folder.join(cut, slice, &joining)).collect()
+            }
+            (Work::Part(part), Method::Rows(instructions)) => {
+                let portion = Portions::new(folder.rules()).of(part);
+                portion.build(folder, Order { scope: Scope::Part(&portion), ..order }, instructions)
+            }
+            _ => {
+                let task = GeneralBuild { folder, job, missing, solving };
+                folder.rules().run_fastest(task).inspect(|_| writing.advance(1.0))
+            }
+        }
     }
 }
 
 fn wait_for_lock(folder: &Folder, job: &Job, waiting: &Stage) -> Result<Lock, TableError> {
     loop {
         waiting.check()?;
-        if let Some(lock) = folder.try_lock(job.material)? {
+        if let Some(lock) = folder.try_claim(job.work)? {
             return Ok(lock);
         }
         waiting.advance(0.0);
@@ -111,10 +174,10 @@ impl FormTask for GeneralBuild<'_> {
         let Self { folder, job, missing, solving } = self;
         let game = Indexed::new(form);
         let mut exits = FxHashMap::default();
-        for exit in job.material.stored_exits(folder.board()) {
+        for exit in job.reads(folder.board()) {
             exits.insert(exit, folder.load(exit)?);
         }
-        let family = job.material.slices(folder.board());
+        let family = job.writes(folder.board());
         // A sound file has a value wherever a move leads.
         let known = |slice, index| exits[&slice].outcome(index).unwrap_or(Outcome::Draw);
         let advance = |cells: u64| solving.advance(cells as f64 / job.cost.cells);

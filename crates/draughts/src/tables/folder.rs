@@ -5,21 +5,26 @@ use std::fs;
 use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use foregone_core::simd::accelerated;
 use foregone_core::{Cell, Outcome};
 use foregone_store::{Draft, Header, Lock, StoreError, TableFile, Tally, partial_path};
 use rayon::prelude::*;
 
+use super::error::TableError;
 use super::material::{Material, Slice};
 use crate::board::Board;
 use crate::rules::Rules;
 
-const EXTENSION: &str = "fgt";
+pub(super) const EXTENSION: &str = "fgt";
 const INDEX: &str = "men-then-free-kings";
 const CODING: &str = "last-mover-wins";
 /// Small enough to unpack in tens of microseconds; twice the size saves only 2% of the disk.
 const BLOCK_CELLS: u64 = 1 << 15;
+
+/// Well under the limit on open files that most systems set by default.
+pub(super) const MOST_OPEN_FILES: usize = 128;
 
 /// The folder of one game's tables.
 #[derive(Clone, Debug)]
@@ -75,7 +80,7 @@ impl Folder {
         &self.path
     }
 
-    fn stem(&self, slice: Slice) -> String {
+    pub(super) fn stem(&self, slice: Slice) -> String {
         slice.name(self.board()).replace(':', "-")
     }
 
@@ -118,7 +123,7 @@ impl Folder {
         self.list_with(&[EXTENSION])
     }
 
-    /// Deletes the tables of up to `most_pieces`, and any that a killed build left half written.
+    /// Deletes the tables of up to `most_pieces`, their parts, and any that a killed build left half written.
     /// Returns each finished table that was deleted, with its size.
     pub fn remove(&self, most_pieces: u32) -> Result<Vec<(Slice, u64)>, StoreError> {
         let delete = |path: &Path| {
@@ -129,6 +134,9 @@ impl Folder {
                 other => other.map(Some).map_err(StoreError::writing(path)),
             }
         };
+        for material in self.with_parts().into_iter().filter(|it| it.pieces() <= most_pieces) {
+            self.remove_parts(material)?;
+        }
         let mut removed = Vec::new();
         for slice in self.list_with(&[EXTENSION, "partial"])? {
             if slice.material.pieces() <= most_pieces {
@@ -148,7 +156,7 @@ impl Folder {
         Lock::try_take(&self.path, &stems.min().unwrap_or_default())
     }
 
-    fn header(&self, slice: Slice, tally: Tally) -> Header {
+    pub(super) fn header(&self, slice: Slice, tally: Tally) -> Header {
         let cells = slice.cells(self.board()) as u64;
         let to_move = if self.board().swaps_colours() { "either" } else { slice.to_move.name() };
         Header {
@@ -189,20 +197,58 @@ impl Folder {
         tally: Tally,
         fill: impl Fn(Range<u64>, &mut Vec<C>) + Sync,
     ) -> Result<Draft, StoreError> {
-        let header = self.header(slice, tally);
-        let fill_bytes = |range: Range<u64>, bytes: &mut Vec<u8>| {
-            if let Some(cells) = (bytes as &mut dyn Any).downcast_mut::<Vec<C>>() {
-                return fill(range, cells);
-            }
-            let mut cells = Vec::new();
-            fill(range, &mut cells);
-            match header.cell_bytes {
-                1 => bytes.extend(cells.iter().map(|cell| cell.resize::<u8>())),
-                _ => bytes.extend(cells.iter().flat_map(|cell| cell.resize::<u16>().to_le_bytes())),
-            }
-        };
-        Draft::write(&self.path_of(slice), &header, fill_bytes)
+        write_cells(&self.path_of(slice), &self.header(slice, tally), fill)
     }
+
+    /// As [`Folder::write`], for cells that may fail to come.
+    pub(super) fn try_write<C: Cell>(
+        &self,
+        slice: Slice,
+        tally: Tally,
+        fill: impl Fn(Range<u64>, &mut Vec<C>) -> Result<(), TableError> + Sync,
+    ) -> Result<Draft, TableError> {
+        let fault = OnceLock::new();
+        let draft = self.write(slice, tally, |range, out| {
+            if let Some(Err(error)) = fault.get().is_none().then(|| fill(range, out)) {
+                let _ = fault.set(error);
+            }
+        });
+        fault.into_inner().map_or(Ok(draft?), Err)
+    }
+}
+
+pub(super) fn write_cells<C: Cell>(
+    path: &Path,
+    header: &Header,
+    fill: impl Fn(Range<u64>, &mut Vec<C>) + Sync,
+) -> Result<Draft, StoreError> {
+    Draft::write(path, header, |range: Range<u64>, bytes: &mut Vec<u8>| {
+        if let Some(cells) = (bytes as &mut dyn Any).downcast_mut::<Vec<C>>() {
+            return fill(range, cells);
+        }
+        let mut cells = Vec::new();
+        fill(range, &mut cells);
+        match header.cell_bytes {
+            1 => bytes.extend(cells.iter().map(|cell| cell.resize::<u8>())),
+            _ => bytes.extend(cells.iter().flat_map(|cell| cell.resize::<u16>().to_le_bytes())),
+        }
+    })
+}
+
+/// Appends a range of a file's cells. Their distances must fit.
+pub(crate) fn read_cells<C: Cell>(
+    file: &TableFile,
+    range: Range<u64>,
+    cells: &mut Vec<C>,
+) -> Result<(), StoreError> {
+    let mut bytes = Vec::new();
+    file.read_cells(range, &mut bytes)?;
+    let wide = bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair).resize::<C>());
+    match file.header().cell_bytes {
+        1 => cells.extend(bytes.iter().map(|cell| cell.resize::<C>())),
+        _ => cells.extend(wide),
+    }
+    Ok(())
 }
 
 /// Counts the values among some cells. Holes are not counted.

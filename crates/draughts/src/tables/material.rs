@@ -7,8 +7,9 @@ use crate::sparse::Position;
 
 /// The most pieces in a table.
 pub const MOST_TABLE_PIECES: u32 = 16;
-/// The most cells in one table: 2^44.
-const MOST_CELLS: f64 = (1u64 << 44) as f64;
+/// The bits of an index.
+pub(super) const INDEX_BITS: u32 = 44;
+const MOST_CELLS: f64 = (1u64 << INDEX_BITS) as f64;
 
 /// How many pieces there are of each kind. Play can cycle within a material, and nowhere else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -97,7 +98,7 @@ impl Material {
     }
 
     /// The one name of two materials that differ only in colour: Black is the stronger side.
-    fn canonical(self, board: Board) -> Self {
+    pub(crate) fn canonical(self, board: Board) -> Self {
         let strength = |side| (self.side_pieces(side), self.count(Piece::king(side)));
         let swap = board.swaps_colours() && strength(Side::White) > strength(Side::Black);
         if swap { self.with_colours_swapped() } else { self }

@@ -3,9 +3,12 @@
 use foregone_core::simd::Instructions;
 use rustc_hash::FxHashSet;
 
+use super::cut::{Part, Work};
+use super::cutter::Cutter;
 use super::folder::Folder;
 use super::material::{Material, Slice};
 use crate::bitboard::Bitboards;
+use crate::board::Board;
 use crate::kernel;
 use crate::rules::Rules;
 
@@ -37,13 +40,37 @@ pub struct Cost {
     pub memory_bytes: f64,
 }
 
-/// The building of one material.
-#[derive(Clone, Copy, Debug)]
+/// One step of a plan.
+#[derive(Clone, Debug)]
 pub struct Job {
-    /// What is built.
-    pub material: Material,
+    /// What it does.
+    pub work: Work,
+    /// The parts that it reads.
+    pub parts: Vec<Part>,
     /// What it will need.
     pub cost: Cost,
+}
+
+impl Job {
+    fn whole(material: Material, cost: Cost) -> Self {
+        Self { work: Work::Whole(material), parts: Vec::new(), cost }
+    }
+
+    /// The tables that it reads.
+    pub fn reads(&self, board: Board) -> Vec<Slice> {
+        match self.work {
+            Work::Join(_) => Vec::new(),
+            work => work.material().stored_exits(board),
+        }
+    }
+
+    /// The tables that it writes.
+    pub fn writes(&self, board: Board) -> Vec<Slice> {
+        match self.work {
+            Work::Part(_) => Vec::new(),
+            work => work.material().slices(board),
+        }
+    }
 }
 
 /// The tables that a folder lacks, each after those it depends on.
@@ -82,8 +109,20 @@ fn cost(rules: &Rules, method: Method, material: Material) -> Cost {
             (cells * rate, working + 2.0 * cells_of(material.stored_exits(board)))
         }
     };
-    let memory_bytes = memory_bytes + BASE_MEMORY_BYTES + threads * THREAD_MEMORY_BYTES;
-    Cost { cells, seconds, disk_bytes: cells * DISK_BYTES_PER_CELL, memory_bytes }
+    Cost::of(cells, seconds, memory_bytes)
+}
+
+impl Cost {
+    /// The cost of one job, with what the program needs for itself.
+    pub(super) fn of(cells: f64, seconds: f64, memory_bytes: f64) -> Self {
+        let own = BASE_MEMORY_BYTES + rayon::current_num_threads() as f64 * THREAD_MEMORY_BYTES;
+        Self {
+            cells,
+            seconds,
+            disk_bytes: cells * DISK_BYTES_PER_CELL,
+            memory_bytes: memory_bytes + own,
+        }
+    }
 }
 
 impl Plan {
@@ -106,7 +145,7 @@ impl Plan {
             let seconds = cells * WRITE_SECONDS_PER_CELL / rayon::current_num_threads() as f64;
             let cost =
                 Cost { cells, seconds, disk_bytes: cells * DISK_BYTES_PER_CELL, memory_bytes };
-            return Self { method, jobs: vec![Job { material: *root, cost }], is_possible: false };
+            return Self { method, jobs: vec![Job::whole(*root, cost)], is_possible: false };
         }
         let reached: FxHashSet<_> = roots.iter().flat_map(|root| root.descendants()).collect();
         Self::of(folder, method, Material::in_building_order(board, reached.into_iter()))
@@ -130,9 +169,44 @@ impl Plan {
         let method = if kernel::holds(rules) { method } else { Method::General };
         let missing = materials.into_iter().filter(|&material| !folder.has_all(material));
         let jobs: Vec<_> =
-            missing.map(|material| Job { material, cost: cost(rules, method, material) }).collect();
-        let mut slices = jobs.iter().flat_map(|job| job.material.slices(board));
+            missing.map(|material| Job::whole(material, cost(rules, method, material))).collect();
+        let mut slices = jobs.iter().flat_map(|job| job.writes(board));
         Self { method, is_possible: slices.all(|slice| slice.is_indexable(board)), jobs }
+    }
+
+    /// Plans one piece of work, unless it is done. None if the method cannot work in parts.
+    pub fn single(folder: &Folder, method: Method, work: Work) -> Option<Self> {
+        let mut plan = Self::of(folder, method, vec![work.material()]);
+        let cutter = || (plan.method != Method::General).then(|| Cutter::new(folder.rules()));
+        plan.jobs = match work {
+            Work::Whole(_) => plan.jobs,
+            Work::Part(part) => vec![cutter()?.part(part)],
+            Work::Join(cut) => vec![cutter()?.join(cut)],
+        };
+        plan.jobs.retain(|job| !folder.has_done(job.work));
+        Some(plan)
+    }
+
+    /// Cuts each material that needs more than `memory` into parts that fit it, or failing that
+    /// into parts that come near.
+    #[must_use]
+    pub fn within(self, folder: &Folder, memory: u64) -> Self {
+        if self.method == Method::General || !self.is_possible {
+            return self;
+        }
+        let (mut cutter, mut jobs) = (Cutter::new(folder.rules()), Vec::new());
+        for job in self.jobs {
+            let parts = match job.work {
+                Work::Whole(material) if job.cost.memory_bytes > memory as f64 => cutter
+                    .fitting(material, memory as f64)
+                    .or_else(|| cutter.smallest(material, job.cost.memory_bytes)),
+                _ => None,
+            };
+            jobs.extend(
+                parts.unwrap_or(vec![job]).into_iter().filter(|it| !folder.has_done(it.work)),
+            );
+        }
+        Self { jobs, ..self }
     }
 
     /// The work, in order.
@@ -147,11 +221,22 @@ impl Plan {
 
     /// What the whole plan will need.
     pub fn cost(&self) -> Cost {
-        self.jobs.iter().fold(Cost::default(), |total, Job { cost, .. }| Cost {
-            cells: total.cells + cost.cells,
-            seconds: total.seconds + cost.seconds,
-            disk_bytes: total.disk_bytes + cost.disk_bytes,
-            memory_bytes: total.memory_bytes.max(cost.memory_bytes),
-        })
+        // A material's parts take disk only until they are joined.
+        let (mut total, mut parts_bytes, mut most_disk) = (Cost::default(), 0.0, 0.0_f64);
+        for Job { work, cost, .. } in &self.jobs {
+            total.seconds += cost.seconds;
+            total.memory_bytes = total.memory_bytes.max(cost.memory_bytes);
+            if let Work::Part(_) = work {
+                parts_bytes += cost.disk_bytes;
+            } else {
+                (total.cells, total.disk_bytes) =
+                    (total.cells + cost.cells, total.disk_bytes + cost.disk_bytes);
+            }
+            most_disk = most_disk.max(total.disk_bytes + parts_bytes);
+            if let Work::Join(_) = work {
+                parts_bytes = 0.0;
+            }
+        }
+        Cost { disk_bytes: most_disk, ..total }
     }
 }

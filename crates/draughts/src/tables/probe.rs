@@ -7,14 +7,12 @@ use foregone_store::{BlockCache, StoreError, TableFile};
 use rustc_hash::FxHashMap;
 
 use super::error::TableError;
-use super::folder::{Folder, decode};
+use super::folder::{Folder, MOST_OPEN_FILES, decode};
 use super::index::Indexer;
 use super::material::{Material, Slice};
 use crate::sparse::{Position, Sparse};
 
 const CACHE_BYTES: u64 = 64 << 20;
-/// Well under the limit on open files that most systems set by default.
-const MOST_OPEN_FILES: usize = 128;
 /// The most positions, and the most plies, of forced captures to play out before using tables.
 const MOST_FORCED_POSITIONS: usize = 20_000;
 const MOST_FORCED_PLIES: u32 = 100;

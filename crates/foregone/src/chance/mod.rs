@@ -13,8 +13,10 @@ mod source;
 use std::fmt;
 use std::sync::Arc;
 
+use foregone_core::excerpt;
 use foregone_markov::read::{self, Format};
 use foregone_markov::walk::{Piece, Walk};
+use rustc_hash::FxHashSet;
 
 use crate::report::{Passage, StateTable};
 use crate::{Error, Options, Text};
@@ -122,6 +124,38 @@ impl Chain {
     pub fn read(file: &Text, reading: ChainReading) -> Result<Self, Error> {
         let chain = read::read(file.content(), reading.0).map_err(|fault| file.error(fault))?;
         Ok(Self(Arc::new(Source::File { name: file.name().to_owned(), chain })))
+    }
+
+    /// The chain of some states, and of arcs between their numbers. An arc's chance or weight is
+    /// text, such as `0.1` or `1/3`, to be exact. A walk stays in a state with no arc, unless the
+    /// reading's format is [`ChainFormat::Matrix`], where that is a fault.
+    pub fn from_arcs(
+        name: &str,
+        states: Vec<String>,
+        arcs: &[(u32, u32, impl AsRef<str>)],
+        reading: ChainReading,
+    ) -> Result<Self, Error> {
+        let mut seen = FxHashSet::default();
+        if !(1..=read::MOST_STATES as usize).contains(&states.len()) {
+            return Err(Error::input(
+                format!("the chain has {} states", states.len()),
+                "give from 1 to 20 million",
+            ));
+        } else if let Some(twice) = states.iter().find(|&state| !seen.insert(state)) {
+            return Err(Error::input(
+                format!("two states are called `{}`", excerpt(twice)),
+                "rename one",
+            ));
+        } else if arcs.iter().any(|arc| arc.0.max(arc.1) as usize >= states.len()) {
+            return Err(Error::input(
+                "an arc has an end that is no state",
+                "number the states from 0",
+            ));
+        }
+        let chain =
+            read::of_arcs(states, arcs, reading.0.format == Some(Format::Matrix), reading.0);
+        let chain = chain.map_err(|fault| Error::input(fault.cause, fault.fix))?;
+        Ok(Self(Arc::new(Source::File { name: name.to_owned(), chain })))
     }
 
     /// What was assumed or repaired in reading it.

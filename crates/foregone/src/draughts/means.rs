@@ -4,6 +4,7 @@
 use foregone_core::{Budget, Notation};
 use foregone_draughts::tables::{ConePlan, Cost, Folder, Material, Method, Plan};
 use foregone_draughts::{Position, Sparse};
+use rustc_hash::FxHashSet;
 
 use super::estimate;
 use crate::family::{Shortfall, Stop};
@@ -66,6 +67,29 @@ pub(super) fn choose(
         bases.pop().map_or_else(|| Plan::below(folder, method, &[], 0), |base| base.1),
         cone,
     )
+}
+
+/// The tables for as many of some positions as the budget allows, fewest pieces first.
+pub(super) fn for_many(
+    folder: &Folder,
+    method: Method,
+    positions: &[&Position],
+    budget: &Budget,
+) -> Option<Plan> {
+    let materials: FxHashSet<_> = positions.iter().map(|position| Material::of(position)).collect();
+    let mut materials = Vec::from_iter(materials);
+    materials.sort_unstable_by_key(|material| material.pieces());
+    let time = budget.time_left().map_or(f64::INFINITY, |left| left.as_secs_f64());
+    let ends = materials.chunk_by(|a, b| a.pieces() == b.pieces()).scan(0, |end, same| {
+        *end += same.len();
+        Some(*end)
+    });
+    let fits = |plan: &Plan| {
+        plan.is_possible()
+            && plan.cost().seconds <= OPTIMISM * time
+            && plan.cost().memory_bytes <= budget.memory as f64
+    };
+    ends.map(|end| Plan::reaching(folder, method, &materials[..end])).take_while(fits).last()
 }
 
 fn materials(roots: &[Position]) -> Vec<Material> {

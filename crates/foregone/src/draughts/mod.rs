@@ -1,5 +1,6 @@
 //! The draughts family behind the common interface.
 
+mod array;
 mod cited;
 mod drawing_rule;
 mod means;
@@ -14,6 +15,7 @@ use foregone_draughts::{Form, FormTask, Instructions, MOST_PIECES, Position, Rul
 use foregone_markov::UBig;
 use foregone_proof::{Mill, Rejection};
 
+pub(crate) use self::array::scatter;
 use crate::error::Fault;
 use crate::family::{Cited, Family, MOST_BOUND_CELLS, Names, Stop, Task};
 use crate::report::{Estimate, Solution};
@@ -48,6 +50,14 @@ impl Family for Sparse {
 
     fn picture(&self, position: &Position, solution: Option<&Solution>) -> Result<Picture, Error> {
         picture::draw(self, position, solution)
+    }
+
+    fn write_array(&self, position: &Position) -> Result<Vec<i8>, Error> {
+        array::write(self, position)
+    }
+
+    fn read_array(&self, cells: &[i8]) -> Result<Position, Error> {
+        array::read(self, cells)
     }
 
     fn perft(

@@ -1,18 +1,24 @@
 //! The table commands for draughts.
 
-use foregone_core::{Budget, Halt};
+use std::collections::BTreeSet;
+
+use foregone_core::{Budget, Halt, Outcome};
+use foregone_draughts::Sparse;
 use foregone_draughts::tables::{
-    Folder, Job, MOST_TABLE_PIECES, Material, Plan, Slice, TableError,
+    Folder, Job, MOST_TABLE_PIECES, Material, Plan, Slice, TableError, Work,
 };
 use foregone_store::{StoreError, Tally};
 
-use super::{estimate, method};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{estimate, means, method};
 use crate::error::Fault;
 use crate::report::{
     Estimate, PlannedJob, SliceStats, TableAction, TableEntry, TableList, TablePlan, TableStats,
 };
-use crate::tables::{TableSet, memory_argument};
-use crate::{Error, ErrorKind, Options, words};
+use crate::solver::DEFAULT_TIME;
+use crate::tables::{TableSet, memory_argument, no_job};
+use crate::{Error, ErrorKind, Options, Position, words};
 
 pub(super) struct DraughtsTables {
     pub(super) folder: Folder,
@@ -43,11 +49,26 @@ impl DraughtsTables {
 
     fn plan_for(&self, pieces: Option<u32>, budget: &Budget) -> Result<(Plan, Estimate), Error> {
         let (pieces, method) = (checked(pieces)?, method(&self.options)?);
-        let plan = self.options.on_threads(|| Plan::up_to(&self.folder, method, pieces))?;
+        let plan = || Plan::up_to(&self.folder, method, pieces).within(&self.folder, budget.memory);
+        let plan = self.options.on_threads(plan)?;
         let command =
             self.build_command(pieces, &memory_argument(plan.cost().memory_bytes, budget));
         let estimate = estimate(plan.cost(), plan.is_possible().then_some(command));
         Ok((plan, estimate))
+    }
+
+    fn carry_out(&self, plan: &Plan, budget: &Budget) -> Result<TableList, Error> {
+        match self
+            .options
+            .on_threads(|| plan.build(&self.folder, budget, &self.options.reporter()))?
+        {
+            Ok(written) => self.report_on(TableAction::Built, &written),
+            Err(TableError::Halt(halt @ (Halt::OutOfTime | Halt::OutOfMemory))) => {
+                let fix = "finished tables are kept; raise the limit, and run the command again";
+                Err(halt.into_error().with_fix(fix))
+            }
+            Err(fault) => Err(fault.into_error()),
+        }
     }
 
     fn on_disk(&self, pieces: Option<u32>) -> Result<Vec<Slice>, Error> {
@@ -95,7 +116,14 @@ impl DraughtsTables {
     fn report(&self, action: TableAction, tables: Vec<TableEntry>) -> TableList {
         let rules = self.folder.rules();
         let folder = self.folder.path().display().to_string();
-        TableList { game: rules.full_name(), rules: rules.sentence(), folder, action, tables }
+        TableList {
+            game: rules.full_name(),
+            rules: rules.sentence(),
+            folder,
+            action,
+            tables,
+            slice: None,
+        }
     }
 
     fn report_on(&self, action: TableAction, slices: &[Slice]) -> Result<TableList, Error> {
@@ -108,13 +136,29 @@ impl TableSet for DraughtsTables {
     fn plan(&self, pieces: Option<u32>) -> Result<TablePlan, Error> {
         let (plan, estimate) = self.plan_for(pieces, &self.options.budget(None))?;
         let rules = self.folder.rules();
-        let names = |slices: Vec<Slice>| slices.into_iter().map(|slice| self.name(slice)).collect();
-        let job = |Job { material, cost }: &Job| PlannedJob {
-            tables: names(material.slices(rules.board)),
-            needs: names(material.stored_exits(rules.board)),
-            seconds: cost.seconds,
-            disk_bytes: cost.disk_bytes.ceil(),
-            memory_bytes: cost.memory_bytes.ceil(),
+        let (board, names) = (rules.board, |slices: Vec<Slice>| {
+            slices.into_iter().map(|slice| self.name(slice)).collect()
+        });
+        let writes = |job: &Job| {
+            job.writes(board).into_iter().map(|slice| (slice, job.work)).collect::<Vec<_>>()
+        };
+        let writers: FxHashMap<_, _> = plan.jobs().iter().flat_map(writes).collect();
+        let planned: FxHashSet<_> = plan.jobs().iter().map(|job| job.work).collect();
+        let job = |job @ Job { work, parts, cost }: &Job| {
+            let exits =
+                job.reads(board).into_iter().filter_map(|slice| writers.get(&slice).copied());
+            let earlier = exits.chain(parts.iter().copied().map(Work::Part));
+            let after: BTreeSet<_> =
+                earlier.filter(|it| planned.contains(it)).map(|it| it.name(board)).collect();
+            PlannedJob {
+                slice: work.name(board),
+                after: after.into_iter().collect(),
+                tables: names(job.writes(board)),
+                needs: names(job.reads(board)),
+                seconds: cost.seconds,
+                disk_bytes: cost.disk_bytes.ceil(),
+                memory_bytes: cost.memory_bytes.ceil(),
+            }
         };
         Ok(TablePlan {
             game: rules.full_name(),
@@ -146,17 +190,68 @@ impl TableSet for DraughtsTables {
         }
         // A file that cannot be used must not pass for a finished table.
         self.report_on(TableAction::Listed, &self.on_disk(pieces)?)?;
-        match self
-            .options
-            .on_threads(|| plan.build(&self.folder, &budget, &self.options.reporter()))?
-        {
-            Ok(written) => self.report_on(TableAction::Built, &written),
-            Err(TableError::Halt(halt @ (Halt::OutOfTime | Halt::OutOfMemory))) => {
-                let fix = "finished tables are kept; raise the limit, and run the command again";
-                Err(halt.into_error().with_fix(fix))
+        self.carry_out(&plan, &budget)
+    }
+
+    fn build_slice(&self, name: &str) -> Result<TableList, Error> {
+        let (folder, board, budget) =
+            (&self.folder, self.folder.rules().board, self.options.budget(None));
+        let work = Work::from_name(board, name).ok_or_else(|| {
+            no_job(name, "give a table such as KMvMM, or a `slice` from `tables plan --json`")
+        })?;
+        let method = method(&self.options)?;
+        let plan = self.options.on_threads(|| Plan::single(folder, method, work))?;
+        let plan = plan.ok_or_else(|| {
+            Error::input("the general builder cannot work in parts", "build the whole table")
+        })?;
+        for job in plan.jobs() {
+            self.require(job.reads(board), None)?;
+            if let Some(part) =
+                job.parts.iter().map(|&it| Work::Part(it)).find(|&it| !folder.has_done(it))
+            {
+                let cause = format!("{name} comes after {}, which is not done", part.name(board));
+                return Err(Error::new(ErrorKind::Table, cause)
+                    .with_fix("do the jobs in the order of the plan"));
             }
-            Err(fault) => Err(fault.into_error()),
         }
+        // A file that cannot be used must not pass for a finished table.
+        let mut finished = work.material().slices(board);
+        finished.retain(|&slice| folder.has(slice));
+        self.report_on(TableAction::Listed, &finished)?;
+        let plan = self.options.on_threads(|| plan.within(folder, budget.memory))?;
+        let needed = plan.cost().memory_bytes;
+        if needed > budget.memory as f64 {
+            let [bytes, limit] = [needed, budget.memory as f64].map(words::memory);
+            let cause = format!("{name} needs {bytes} of memory, and the limit is {limit}");
+            return Err(Error::new(ErrorKind::Budget, cause)
+                .with_fix(format!("allow more with{}", memory_argument(needed, &budget))));
+        }
+        self.carry_out(&plan, &budget)
+    }
+
+    fn look_up(
+        &self,
+        positions: &[Position],
+        may_build: bool,
+    ) -> Result<Vec<Option<Outcome>>, Error> {
+        if self.folder.owner().draw_after.is_some() {
+            return Ok(vec![None; positions.len()]);
+        }
+        let plain: Vec<_> =
+            positions.iter().filter_map(|it| Some(it.in_family::<Sparse>()?.1)).collect();
+        let (folder, method) = (&self.folder, method(&self.options)?);
+        let found = self.options.on_threads(|| {
+            let budget = self.options.budget(Some(DEFAULT_TIME));
+            let plan =
+                may_build.then(|| means::for_many(folder, method, &plain, &budget)).flatten();
+            match plan.map(|plan| plan.build(folder, &budget, &self.options.reporter())) {
+                Some(Err(fault @ (TableError::Store(_) | TableError::Halt(Halt::Cancelled)))) => {
+                    Err(fault)
+                }
+                _ => folder.look_up(&plain, &Budget { deadline: None, ..budget }),
+            }
+        });
+        found?.map_err(Fault::into_error)
     }
 
     fn list(&self, pieces: Option<u32>) -> Result<TableList, Error> {

@@ -1,5 +1,6 @@
 //! Games on a graph from a file, behind the common interface.
 
+mod defined;
 mod geography;
 mod picture;
 
@@ -11,6 +12,7 @@ use foregone_markov::UBig;
 use foregone_solve::search::Window;
 use foregone_solve::{Explored, Limits, explore};
 
+pub use self::defined::GameGraph;
 use crate::family::{Family, Names, Oracle, Stop, Task, window_of};
 use crate::report::Solution;
 use crate::tables::TableSet;
@@ -52,7 +54,7 @@ impl Family for TokenGame {
     }
 
     fn picture(&self, token: &Token, solution: Option<&Solution>) -> Result<Picture, Error> {
-        Ok(picture::draw((&self.0, token.vertex), (self, token), |&head| head, solution))
+        Ok(picture::draw((&self.0, token.vertex), (self, token), |&arc| self.0.head(arc), solution))
     }
 
     fn perft(

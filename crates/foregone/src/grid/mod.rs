@@ -10,7 +10,7 @@ use foregone_markov::UBig;
 use foregone_solve::Census;
 use foregone_solve::layers::{self, Job};
 
-use crate::family::{Family, Names, Stop, Task};
+use crate::family::{Family, Names, Stop, Task, split_array};
 use crate::listing::{Size, judging};
 use crate::report::Solution;
 use crate::tables::TableSet;
@@ -41,6 +41,15 @@ impl Family for Plain {
 
     fn picture(&self, position: &Position, solution: Option<&Solution>) -> Result<Picture, Error> {
         Ok(picture::draw(self, position, solution))
+    }
+
+    fn write_array(&self, position: &Position) -> Result<Vec<i8>, Error> {
+        Ok(self.numbers(position))
+    }
+
+    fn read_array(&self, cells: &[i8]) -> Result<Position, Error> {
+        let (cells, is_first) = split_array(cells, self.rules().board.cells().len() as u64)?;
+        self.read_numbers(cells, is_first).map_err(|fault| Error::input(fault.cause, fault.fix))
     }
 
     fn perft(

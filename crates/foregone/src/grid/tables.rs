@@ -17,8 +17,8 @@ use crate::listing::{Size, unless_too_large};
 use crate::report::{
     Estimate, PlannedJob, SliceStats, TableAction, TableEntry, TableList, TablePlan, TableStats,
 };
-use crate::tables::{TableSet, memory_argument};
-use crate::{Builder, Error, ErrorKind, Options, words};
+use crate::tables::{TableSet, memory_argument, no_job};
+use crate::{Builder, Error, ErrorKind, Options, Position, words};
 
 /// The seconds and the bytes of memory for each representative, a ply at a time and by listing.
 const LAYERED_COST: [f64; 2] = [6e-8, 42.0];
@@ -94,6 +94,7 @@ impl WholeTable {
             folder,
             action,
             tables: table.map(entry).into_iter().collect(),
+            slice: None,
         }
     }
 
@@ -207,7 +208,15 @@ impl TableSet for WholeTable {
         let estimate @ Estimate { seconds, disk_bytes, memory_bytes, .. } =
             self.estimate(positions, &budget);
         let tables = vec![KeyedTable::SLICE.to_owned()];
-        let job = PlannedJob { tables, needs: Vec::new(), seconds, disk_bytes, memory_bytes };
+        let job = PlannedJob {
+            slice: KeyedTable::SLICE.to_owned(),
+            after: Vec::new(),
+            tables,
+            needs: Vec::new(),
+            seconds,
+            disk_bytes,
+            memory_bytes,
+        };
         let TableList { game, rules, folder, .. } = self.report(TableAction::Listed, None);
         Ok(TablePlan {
             game,
@@ -225,6 +234,31 @@ impl TableSet for WholeTable {
         }
         self.options.on_threads(|| self.write(&self.options.budget(None)))??;
         Ok(self.report(TableAction::Built, Some(&self.require()?)))
+    }
+
+    fn build_slice(&self, name: &str) -> Result<TableList, Error> {
+        match name == KeyedTable::SLICE {
+            true => self.build(None),
+            false => Err(no_job(name, "this game is stored whole: leave --slice out")),
+        }
+    }
+
+    fn look_up(&self, positions: &[Position], _: bool) -> Result<Vec<Option<Outcome>>, Error> {
+        let mut outcomes = vec![None; positions.len()];
+        let Some((keys, mut table)) = self.open()? else { return Ok(outcomes) };
+        let key = |(at, position): (usize, &Position)| {
+            Some((keys.least(position.in_family::<Plain>()?.1)?, at))
+        };
+        let wanted = self.options.on_threads(|| {
+            let mut wanted: Vec<_> = positions.par_iter().enumerate().filter_map(key).collect();
+            // In order of key, each block is unpacked once.
+            wanted.par_sort_unstable();
+            wanted
+        })?;
+        for (key, at) in wanted {
+            outcomes[at] = table.outcome(key).map_err(Fault::into_error)?;
+        }
+        Ok(outcomes)
     }
 
     fn list(&self, pieces: Option<u32>) -> Result<TableList, Error> {

@@ -52,6 +52,9 @@ pub struct TableList {
     pub action: TableAction,
     /// The fewest pieces first.
     pub tables: Vec<TableEntry>,
+    /// The one job that was asked for, which is now done.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slice: Option<String>,
 }
 
 impl Report for TableList {
@@ -64,8 +67,11 @@ impl fmt::Display for TableList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { folder, tables, action, .. } = self;
         if tables.is_empty() {
-            return match action {
-                TableAction::Built => writeln!(f, "Nothing to build: every table is in {folder}"),
+            return match (action, &self.slice) {
+                (_, Some(slice)) => writeln!(f, "{slice} is done, in {folder}"),
+                (TableAction::Built, _) => {
+                    writeln!(f, "Nothing to build: every table is in {folder}")
+                }
                 _ => writeln!(f, "No such tables in {folder}"),
             };
         }
@@ -175,17 +181,21 @@ impl fmt::Display for TableStats {
     }
 }
 
-/// The building of the tables that must be solved together.
+/// The building of the tables that must be solved together, or of a part of them.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct PlannedJob {
-    /// The tables that it writes.
+    /// Its name, for [`Tables::build_slice`](crate::Tables::build_slice).
+    pub slice: String,
+    /// The jobs of the plan that must be finished first.
+    pub after: Vec<String>,
+    /// The tables that it writes. A part writes none: a later job joins the parts.
     pub tables: Vec<String>,
     /// The tables that it reads.
     pub needs: Vec<String>,
     /// The estimated time.
     pub seconds: f64,
-    /// The estimated size of its tables.
+    /// The estimated size of its files.
     pub disk_bytes: f64,
     /// The least memory that will do.
     pub memory_bytes: f64,
@@ -228,15 +238,21 @@ impl fmt::Display for TablePlan {
         if self.jobs.is_empty() {
             return writeln!(f, "Nothing to build: every table is in {}", self.folder);
         }
-        let row = |job: &PlannedJob| {
+        let row = |jobs: &[PlannedJob]| {
+            let last = &jobs[jobs.len() - 1];
+            let parts = match jobs.len() - 1 {
+                0 => String::new(),
+                parts => format!(", in {}", counted(parts, "part", "parts")),
+            };
             vec![
-                job.tables.join(" "),
-                duration(job.seconds),
-                disk(job.disk_bytes),
-                memory(job.memory_bytes),
+                last.tables.join(" ") + &parts,
+                duration(jobs.iter().map(|job| job.seconds).sum()),
+                disk(last.disk_bytes),
+                memory(jobs.iter().map(|job| job.memory_bytes).fold(0.0, f64::max)),
             ]
         };
-        write_table(f, &["Tables", "Time", "Disk", "Memory"], self.jobs.iter().map(row))?;
+        let materials = self.jobs.split_inclusive(|job| !job.tables.is_empty());
+        write_table(f, &["Tables", "Time", "Disk", "Memory"], materials.map(row))?;
         let tables =
             counted(self.jobs.iter().map(|job| job.tables.len()).sum::<usize>(), "table", "tables");
         paragraph(f, &format!("Building {tables} needs {}.", self.estimate.in_words()))?;

@@ -2,6 +2,7 @@
 
 mod drawing;
 mod moves;
+mod numbers;
 mod rows;
 
 use foregone_core::{InputError, Notation, excerpt};
@@ -28,6 +29,41 @@ impl Notation for Plain {
             Err(error) if whole.text.is_empty() => return Err(error),
             Err(error) => return moves::play(self, &self.start(), whole).or(Err(error)),
         };
+        self.with_turn(position, turn, whole)
+    }
+
+    fn write_position(&self, position: &Position) -> String {
+        let (rules, start) = (self.rules(), self.start());
+        let pieces = match rules.board.size.filter(|_| rules.then == Then::Move) {
+            Some(_) => {
+                self.rows(position, '#').iter().map(String::from_iter).collect::<Vec<_>>().join("/")
+            }
+            None => self.lists(position),
+        };
+        let stage = (position.counts(), position.mover());
+        match rules.only_places() && self.stages(start.counts(), start.mover()).contains(&stage) {
+            true => pieces,
+            false => format!("{pieces} {}", rules.sides[position.mover()].name),
+        }
+    }
+
+    fn play_text(&self, from: &Position, moves: &str) -> Result<Position, InputError> {
+        moves::play(self, from, Span::whole(moves))
+    }
+
+    fn write_moves(&self, moves: &[Move]) -> Vec<String> {
+        moves.iter().map(|chosen| moves::write(self, chosen)).collect()
+    }
+}
+
+impl Plain {
+    /// The position with the side to move that is named, or else that its pieces show.
+    fn with_turn(
+        &self,
+        position: Position,
+        turn: Option<usize>,
+        whole: Span,
+    ) -> Result<Position, InputError> {
         let (start, counts) = (self.start(), position.counts());
         let turns = |first: usize| {
             let stages = self.stages(start.counts(), first).into_iter();
@@ -38,7 +74,9 @@ impl Notation for Plain {
         };
         let (usual, swapped) = (turns(start.mover()), turns(1 - start.mover()));
         let [first, second] = self.rules.sides.each_ref().map(|side| &side.name);
-        let pieces = format!("{first} has {} and {second} has {}", counts[0], counts[1]);
+        let pieces = std::fmt::from_fn(|f| {
+            write!(f, "{first} has {} and {second} has {}", counts[0], counts[1])
+        });
         let mover = match (turn, &usual[..], &swapped[..]) {
             (_, [], []) => {
                 return Err(whole.error(
@@ -67,31 +105,6 @@ impl Notation for Plain {
         self.with_mover(position, mover, whole)
     }
 
-    fn write_position(&self, position: &Position) -> String {
-        let (rules, start) = (self.rules(), self.start());
-        let pieces = match rules.board.size.filter(|_| rules.then == Then::Move) {
-            Some(_) => {
-                self.rows(position, '#').iter().map(String::from_iter).collect::<Vec<_>>().join("/")
-            }
-            None => self.lists(position),
-        };
-        let stage = (position.counts(), position.mover());
-        match rules.only_places() && self.stages(start.counts(), start.mover()).contains(&stage) {
-            true => pieces,
-            false => format!("{pieces} {}", rules.sides[position.mover()].name),
-        }
-    }
-
-    fn play_text(&self, from: &Position, moves: &str) -> Result<Position, InputError> {
-        moves::play(self, from, Span::whole(moves))
-    }
-
-    fn write_moves(&self, moves: &[Move]) -> Vec<String> {
-        moves.iter().map(|chosen| moves::write(self, chosen)).collect()
-    }
-}
-
-impl Plain {
     /// Reads a rules file's start, which may have any number of pieces.
     pub(crate) fn parse_start(&self, text: &str) -> Result<Position, InputError> {
         let (position, turn) = self.parse_pieces(text)?;
@@ -131,7 +144,7 @@ impl Plain {
             .rsplit_once(char::is_whitespace)
             .and_then(|(before, name)| Some((before, self.side_called(name)?)));
         let read = |text| self.read_written(Span::whole(text));
-        let ((sides, is_ordered), turn) = match named {
+        let (written, turn) = match named {
             Some((before, side)) if is_said => (read(before)?, Some(side)),
             // The last word may be a piece, so the board is first read whole.
             Some((before, side)) => match (read(text), read(before)) {
@@ -141,7 +154,10 @@ impl Plain {
             },
             None => (read(text)?, None),
         };
+        Ok((self.arrange(written)?, turn))
+    }
 
+    fn arrange(&self, (sides, is_ordered): Written) -> Result<Position, InputError> {
         let mut position = Position::EMPTY;
         for (number, (pieces, side)) in sides.iter().zip(&self.rules.sides).enumerate() {
             for (age, &(cell, span)) in pieces.iter().enumerate() {
@@ -179,7 +195,7 @@ impl Plain {
                     format!("the piece on {} has nothing under it", self.rules.board.name(*cell));
                 Err(span.error(cause, "give the rows from the top, with the pieces at the bottom"))
             }
-            None => Ok((position, turn)),
+            None => Ok(position),
         }
     }
 

@@ -8,13 +8,13 @@ mod models;
 mod names;
 
 use dashu_ratio::RBig;
-use foregone_core::InputError;
+use foregone_core::{InputError, excerpt};
 use foregone_formats::{Span, Table, dot, edges};
 
 use crate::Chain;
 
 /// The most states that a file may declare.
-const MOST_STATES: u32 = 20_000_000;
+pub const MOST_STATES: u32 = 20_000_000;
 
 /// The kinds of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,6 +131,25 @@ pub struct NamedArcs {
 /// Reads a chain.
 pub fn read(text: &str, reading: Reading) -> Result<NamedChain, InputError> {
     check::chain(draft(text, reading)?, reading, text)
+}
+
+/// Checks a chain that a program gives. Each arc has the numbers of its ends, which `names` must
+/// cover, and its chance or weight as text. In a matrix, a state with no arc is a fault.
+pub fn of_arcs(
+    names: Vec<String>,
+    arcs: &[(u32, u32, impl AsRef<str>)],
+    is_matrix: bool,
+    reading: Reading,
+) -> Result<NamedChain, InputError> {
+    let mut draft = Draft { names, is_matrix, ..Draft::default() };
+    for (from, to, weight) in arcs {
+        draft.add(*from, *to, Span::whole(weight.as_ref()), reading).map_err(|mut fault| {
+            let [from, to] = [from, to].map(|&end| excerpt(&draft.names[end as usize]));
+            fault.cause = format!("from `{from}` to `{to}`: {}", fault.cause);
+            fault
+        })?;
+    }
+    check::chain(draft, reading, "")
 }
 
 /// Reads the same files as a graph. In a matrix, every number but 0 is an arc.

@@ -9,11 +9,12 @@ use rayon::prelude::*;
 
 use super::{either, go_on};
 use crate::bitboard::{Bitboards, Word};
-use crate::board::Piece;
+use crate::board::{Piece, Side};
 use crate::form::Form;
 use crate::kernel::context::{Context, Fixed, Ranked};
 use crate::kernel::group::Group;
 use crate::kernel::layout::Layout;
+use crate::kernel::portion::Portion;
 use crate::kernel::ranks::{Ranks, split_stride};
 use crate::kernel::row::Row;
 use crate::rules::{LastRow, Rules};
@@ -142,7 +143,12 @@ pub(in crate::kernel) fn landing_materials(
 }
 
 impl<R: Row> Landings<R> {
-    pub(in crate::kernel) fn new(context: &Context<R>, stage: &Stage) -> Result<Self, Halt> {
+    /// For a part, only the rows that its captures can lead to are filled.
+    pub(in crate::kernel) fn new(
+        context: &Context<R>,
+        portion: Option<&Portion>,
+        stage: &Stage,
+    ) -> Result<Self, Halt> {
         let game = &context.game;
         let jumps = |is_over: bool| {
             Piece::ALL.map(|taker| {
@@ -152,7 +158,7 @@ impl<R: Row> Landings<R> {
         let mut landings =
             Self { tables: Vec::new(), jumps_over: jumps(true), jumps_from: jumps(false) };
         for (taker, others) in landing_materials(game.rules(), context.layout) {
-            landings.tables.push(landings.table(context, taker, others, stage)?);
+            landings.tables.push(landings.table(context, (taker, others), portion, stage)?);
         }
         Ok(landings)
     }
@@ -205,8 +211,8 @@ impl<R: Row> Landings<R> {
     fn table(
         &self,
         context: &Context<R>,
-        taker: Piece,
-        others: Material,
+        (taker, others): (Piece, Material),
+        portion: Option<&Portion>,
         stage: &Stage,
     ) -> Result<Table<R::Cell>, Halt> {
         let (groups, enemy) = (context.groups(others), taker.side.other());
@@ -218,22 +224,28 @@ impl<R: Row> Landings<R> {
         let contacts: Vec<_> =
             victims.filter_map(|victim| self.over(context, taker, others, victim)).collect();
 
-        let mut cells = Pages::zeroed(black_men * white_men * kings * R::LANES)?;
+        let blank = if portion.is_some() { Pages::sparse } else { Pages::zeroed };
+        let mut cells = blank(black_men * white_men * kings * R::LANES)?;
+        let wanted = portion.map(|it| Side::BOTH.map(|side| it.survivors(side, others)));
+        let is_wanted = |[black, white]: [u32; 2]| {
+            wanted.is_none_or(|men| men[0].contains(black) && men[1].contains(white))
+        };
+        let digits = |number: usize, base: usize| [(number / base) as u32, (number % base) as u32];
         let tasks = R::rows_mut(&mut cells).par_chunks_mut(TASK_ROWS).enumerate();
         tasks.try_for_each(|(task, rows)| {
+            let (first, end) = (task * TASK_ROWS, task * TASK_ROWS + rows.len());
             R::enable(
                 #[inline(always)]
                 || {
-                    for (number, row) in (task * TASK_ROWS..).zip(rows) {
-                        let digits = |number: usize, base: usize| {
-                            [(number / base) as u32, (number % base) as u32]
-                        };
-                        let ranks = Ranks::new(
-                            digits(number / kings, white_men),
-                            digits(number % kings, white_kings),
-                        );
-                        if let Some(standing) = groups.place(ranks) {
-                            landing_row(context, taker, others, &standing, &contacts).write(row);
+                    for placement in first / kings..end.div_ceil(kings) {
+                        let (men, start) = (digits(placement, white_men), placement * kings);
+                        let count = if is_wanted(men) { kings } else { 0 };
+                        for number in start.max(first)..end.min(start + count) {
+                            let ranks = Ranks::new(men, digits(number - start, white_kings));
+                            if let Some(standing) = groups.place(ranks) {
+                                landing_row(context, taker, others, &standing, &contacts)
+                                    .write(&mut rows[number - first]);
+                            }
                         }
                     }
                 },

@@ -1,0 +1,96 @@
+//! Draughts positions as arrays of numbers, and at random.
+
+use foregone_draughts::tables::MOST_TABLE_PIECES;
+use foregone_draughts::{Form, MOST_PIECES, Piece, Position, Side, Sparse};
+
+use crate::Error;
+use crate::family::split_array;
+
+fn checked_squares(game: &Sparse) -> Result<u64, Error> {
+    match game.rules().board.squares() {
+        squares @ ..=MOST_PIECES => Ok(squares),
+        _ => {
+            Err(Error::input("an array has at most 5 million squares", "give the position as text"))
+        }
+    }
+}
+
+pub(super) fn write(game: &Sparse, position: &Position) -> Result<Vec<i8>, Error> {
+    let (rules, mut cells) = (game.rules(), vec![0; checked_squares(game)? as usize]);
+    let sign = |side: Side| if side == rules.first { 1 } else { -1 };
+    for &(square, piece) in position.pieces() {
+        cells[rules.board.index(square) as usize] = sign(piece.side) * (1 + i8::from(piece.king));
+    }
+    cells.push(sign(position.to_move()));
+    match position.quiet_plies() {
+        0 => Ok(cells),
+        _ => Err(Error::input(
+            "an array cannot hold the count of a drawing rule",
+            "give the position as text",
+        )),
+    }
+}
+
+pub(super) fn read(game: &Sparse, cells: &[i8]) -> Result<Position, Error> {
+    let (rules, (cells, is_first)) = (game.rules(), split_array(cells, checked_squares(game)?)?);
+    let side = |is_first: bool| if is_first { rules.first } else { rules.first.other() };
+    let filled = (0..).zip(cells).filter(|(_, cell)| **cell != 0);
+    let placed = filled.map(|(index, &cell)| (rules.board.square(index), cell));
+    let mut fault = None;
+    let pieces = placed.map(|(square, cell)| {
+        let piece = Piece { side: side(cell > 0), king: cell.unsigned_abs() == 2 };
+        let name = || rules.square_name(square);
+        if cell.unsigned_abs() > 2 {
+            fault = Some(Error::input(
+                format!("square {} holds {cell}", name()),
+                "write 1 or -1 for a man, and 2 or -2 for a king",
+            ));
+        } else if !piece.king && rules.board.crowns(piece.side, square) {
+            let cause = format!(
+                "a {} man cannot stand on {}, where it would be crowned",
+                piece.side.name(),
+                name()
+            );
+            fault = Some(Error::input(
+                cause,
+                format!(
+                    "{} starts the game, so its pieces are the positive ones",
+                    rules.first.title()
+                ),
+            ));
+        }
+        (square, piece)
+    });
+    let position = Position::new(pieces, side(is_first));
+    fault.map_or(Ok(position), Err)
+}
+
+/// One of the positions with so many pieces and some of each side's. Each is equally likely.
+pub(crate) fn scatter(
+    game: &Sparse,
+    pieces: u32,
+    random: &mut fastrand::Rng,
+) -> Result<Position, Error> {
+    let board = game.rules().board;
+    let most = (board.squares() / 2).min(MOST_TABLE_PIECES.into());
+    if !(2..=most).contains(&pieces.into()) {
+        return Err(Error::input(
+            format!("a sample cannot have {pieces} pieces"),
+            format!("use from 2 to {most}"),
+        ));
+    }
+    loop {
+        let mut squares = Vec::new();
+        while squares.len() < pieces as usize {
+            let square = board.square(random.u64(..board.squares()));
+            squares.extend((!squares.contains(&square)).then_some(square));
+        }
+        let mut piece =
+            || Piece { side: Side::BOTH[usize::from(random.bool())], king: random.bool() };
+        let placed: Vec<_> = squares.into_iter().map(|square| (square, piece())).collect();
+        let is_legal = placed.iter().all(|&(square, it)| it.king || !board.crowns(it.side, square));
+        if is_legal && placed.iter().any(|it| it.1.side != placed[0].1.side) {
+            return Ok(Position::new(placed, Side::BOTH[usize::from(random.bool())]));
+        }
+    }
+}

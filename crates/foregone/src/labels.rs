@@ -1,0 +1,188 @@
+//! Values for many positions at once, and samples of positions where the choice of move matters.
+
+use foregone_draughts::Sparse;
+use rustc_hash::FxHashSet;
+
+use crate::{Error, Position, Solver, Tables, Value};
+
+/// The candidates whose moves are valued together.
+const MOST_BATCH: usize = 1 << 14;
+/// After so many tries in a row that give nothing new, there is taken to be nothing more.
+const MOST_FRUITLESS: usize = 20_000;
+/// So many candidates in a row that are not decided show that the game is too large.
+const MOST_UNDECIDED: usize = 3;
+/// Random play may never end.
+const MOST_RANDOM_PLIES: usize = 200;
+
+/// The value of a position for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Label {
+    /// Its value.
+    pub value: Value,
+    /// The plies to the end of a win or loss, where that is proved.
+    pub plies: Option<u32>,
+}
+
+const UNKNOWN: Label = Label { value: Value::Unknown, plies: None };
+
+/// Which positions [`Solver::sample`] draws. Each method returns it with one thing changed.
+#[derive(Clone, Copy, Debug)]
+pub struct Sampling {
+    count: usize,
+    seed: u64,
+    pieces: Option<u32>,
+}
+
+impl Sampling {
+    /// So many positions, each from a random ply of a random game.
+    pub fn new(count: usize) -> Self {
+        Self { count, seed: 0, pieces: None }
+    }
+
+    /// The seed. It is 0 by default.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Only positions with so many pieces. In draughts, every such placement is then equally likely.
+    #[must_use]
+    pub fn pieces(self, pieces: u32) -> Self {
+        Self { pieces: Some(pieces), ..self }
+    }
+
+    fn draw(&self, root: &Position, random: &mut fastrand::Rng) -> Result<Option<Position>, Error> {
+        let game = root.game();
+        if let Some((draughts, pieces)) = game.family::<Sparse>().zip(self.pieces) {
+            return crate::draughts::scatter(draughts, pieces, random)
+                .map(|it| game.place::<Sparse>(it));
+        }
+        let mut line = vec![root.clone()];
+        while line.len() <= MOST_RANDOM_PLIES {
+            let Some(next) = line[line.len() - 1].0.random_child(random)? else { break };
+            line.push(next);
+        }
+        if let Some(pieces) = self.pieces {
+            let count = |cells: Vec<i8>| cells.iter().filter(|&&cell| cell != 0).count() - 1;
+            root.to_array()?;
+            line.retain(|position| {
+                position.to_array().is_ok_and(|it| count(it) == pieces as usize)
+            });
+        }
+        Ok(random.choice(line))
+    }
+}
+
+impl Tables {
+    pub(crate) fn labels(
+        &self,
+        positions: &[Position],
+        may_build: bool,
+    ) -> Result<Vec<Label>, Error> {
+        check_game(positions, self.game.name())?;
+        let outcomes = self.set.look_up(positions, may_build)?.into_iter().zip(positions);
+        let known = outcomes.map(|(outcome, position)| outcome.or_else(|| position.0.ending()));
+        Ok(known
+            .map(|it| it.map_or(UNKNOWN, |it| Label { value: Value::of(it), plies: it.plies() }))
+            .collect())
+    }
+}
+
+fn check_game(positions: &[Position], name: &str) -> Result<(), Error> {
+    match positions.iter().position(|position| position.0.game_name() != name) {
+        Some(at) => Err(Error::input(
+            format!("position {at} belongs to another game"),
+            "label one game at a time",
+        )),
+        None => Ok(()),
+    }
+}
+
+impl Solver {
+    /// The values of many positions of one game. It reads the tables all at once, and builds those
+    /// that fit the time of one position. Each position that is left then gets its own time.
+    pub fn label(&mut self, positions: &[Position]) -> Result<Vec<Label>, Error> {
+        let mut labels = self.tabled(positions)?;
+        for (label, position) in labels.iter_mut().zip(positions) {
+            self.complete(label, position)?;
+        }
+        Ok(labels)
+    }
+
+    fn tabled(&self, positions: &[Position]) -> Result<Vec<Label>, Error> {
+        let Some(game) = positions.first().map(Position::game) else { return Ok(Vec::new()) };
+        // Some games have no tables.
+        match game.tables(&self.options) {
+            Ok(tables) => tables.labels(positions, true),
+            Err(_) => check_game(positions, game.name()).map(|()| vec![UNKNOWN; positions.len()]),
+        }
+    }
+
+    fn complete(&mut self, label: &mut Label, position: &Position) -> Result<Value, Error> {
+        if label.value == Value::Unknown {
+            self.options.check_cancelled()?;
+            let solution = self.value(position)?;
+            *label = Label { value: solution.value, plies: solution.plies };
+        }
+        Ok(label.value)
+    }
+
+    /// Different positions in which some moves keep the value and others throw it away.
+    ///
+    /// There are fewer than were asked for if a long search finds no more.
+    pub fn sample(&mut self, root: &Position, sampling: &Sampling) -> Result<Vec<Position>, Error> {
+        let (mut random, mut seen) =
+            (fastrand::Rng::with_seed(sampling.seed), FxHashSet::default());
+        let (mut found, mut fruitless, mut undecided) = (Vec::new(), 0, 0);
+        while found.len() < sampling.count && fruitless < MOST_FRUITLESS {
+            let (mut candidates, mut children) = (Vec::new(), Vec::new());
+            for _ in 0..(sampling.count - found.len()).saturating_mul(4).clamp(256, MOST_BATCH) {
+                self.options.check_cancelled()?;
+                let drawn =
+                    sampling.draw(root, &mut random)?.filter(|it| seen.insert(it.to_string()));
+                let mut next =
+                    drawn.as_ref().map(|it| it.0.children()).transpose()?.unwrap_or_default();
+                next.truncate(if next.len() == 1 { 0 } else { usize::MAX });
+                candidates.push((drawn, next.len()));
+                children.extend(next);
+            }
+            let mut labelled = self.tabled(&children)?.into_iter().zip(&children);
+            for (candidate, moves) in candidates {
+                let own: Vec<_> = labelled.by_ref().take(moves).collect();
+                if found.len() == sampling.count || fruitless == MOST_FRUITLESS {
+                    break;
+                }
+                let matters = self.differ(own)?;
+                undecided = if matters.is_none() {
+                    undecided + 1
+                } else if moves > 0 {
+                    0
+                } else {
+                    undecided
+                };
+                if undecided == MOST_UNDECIDED {
+                    let cause = "the positions of this game are not decided in the time";
+                    return Err(Error::new(crate::ErrorKind::Budget, cause)
+                        .with_fix("give a number of pieces, a later start, or more time"));
+                }
+                fruitless = if matters == Some(true) { 0 } else { fruitless + 1 };
+                found.extend(candidate.filter(|_| matters == Some(true)));
+            }
+        }
+        Ok(found)
+    }
+
+    /// Whether some positions differ in value, unless one is not decided.
+    fn differ(&mut self, labelled: Vec<(Label, &Position)>) -> Result<Option<bool>, Error> {
+        let mut first = None;
+        for (mut label, position) in labelled {
+            match self.complete(&mut label, position)? {
+                Value::Unknown => return Ok(None),
+                value if *first.get_or_insert(value) != value => return Ok(Some(true)),
+                _ => {}
+            }
+        }
+        Ok(Some(false))
+    }
+}

@@ -1,0 +1,47 @@
+"""Exact answers about board games. An answer is proved, or it says `unknown`."""
+
+from . import openspiel, reports
+from ._audit import Audit, Blunder, audit
+from ._chance import Chain, Question, chain, race, walk
+from ._errors import BudgetError, Error, FileError, InputError, TableError
+from ._files import Tables, review
+from ._game import Game, Position
+from ._limits import Limits
+from ._native import VERSION as __version__
+from ._report import Interval, Number, Report
+from ._solving import UNKNOWN, Labels, Solver, count, label, odds, sample, solve
+
+__all__ = [
+    "UNKNOWN",
+    "Audit",
+    "Blunder",
+    "BudgetError",
+    "Chain",
+    "Error",
+    "FileError",
+    "Game",
+    "InputError",
+    "Interval",
+    "Labels",
+    "Limits",
+    "Number",
+    "Position",
+    "Question",
+    "Report",
+    "Solver",
+    "TableError",
+    "Tables",
+    "__version__",
+    "audit",
+    "chain",
+    "count",
+    "label",
+    "odds",
+    "openspiel",
+    "race",
+    "reports",
+    "review",
+    "sample",
+    "solve",
+    "walk",
+]

@@ -1,0 +1,58 @@
+"""Work on files: reviews of PDN, and tables."""
+
+from typing import Unpack
+
+from . import _native
+from ._errors import refusal
+from ._game import Game, as_game
+from ._limits import Limits, Path, expanded, native_limits, whole_or_none
+from .reports import Review, TableList, TablePlan
+
+
+def review(
+    *files: Path,
+    game: Game | str | None = None,
+    max_pieces: int | None = None,
+    **limits: Unpack[Limits],
+) -> Review:
+    """Checks the problems and games of PDN files."""
+    if not files:
+        raise refusal("there is no file to review", "give the path of a PDN file")
+    rules, native = None if game is None else as_game(game)._native, native_limits(limits)
+    most = whole_or_none("max_pieces", max_pieces)
+    return Review._read(_native.review(list(map(expanded, files)), rules, most, native), native)
+
+
+class Tables:
+    """The tables of one game. `pieces` means every table of 2 up to that many."""
+
+    def __init__(self, game: Game | Path, **limits: Unpack[Limits]) -> None:
+        self._game, self._limits = as_game(game)._native, native_limits(limits)
+
+    def _do(self, action: str, pieces: int | None, slice: str | None = None) -> _native.Report:
+        most = whole_or_none("pieces", pieces)
+        return _native.tables(self._game, action, most, slice, self._limits)
+
+    def plan(self, pieces: int | None = None) -> TablePlan:
+        """What `build` would do, and what that would cost."""
+        return TablePlan._read(self._do("plan", pieces), None)
+
+    def build(self, pieces: int | None = None) -> TableList:
+        """Builds the missing tables, and lists those that it wrote."""
+        return TableList._read(self._do("build", pieces), None)
+
+    def build_slice(self, name: str) -> TableList:
+        """Does one job of a plan, unless it is done."""
+        return TableList._read(self._do("build", None, name), None)
+
+    def list(self, pieces: int | None = None) -> TableList:
+        """The tables on disk."""
+        return TableList._read(self._do("list", pieces), None)
+
+    def verify(self, pieces: int | None = None) -> TableList:
+        """Rechecks every value. A wrong one raises `TableError`."""
+        return TableList._read(self._do("verify", pieces), None)
+
+    def remove(self, pieces: int | None = None) -> TableList:
+        """Deletes tables, and lists them."""
+        return TableList._read(self._do("remove", pieces), None)

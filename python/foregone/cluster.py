@@ -1,0 +1,150 @@
+"""Builds tables on a Dask cluster. It needs `pip install "foregone[cluster]"`.
+
+Dask does all the scheduling. Finished files in the shared folder are the only state, so a build
+that was stopped goes on when it is run again.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ._errors import BudgetError, TableError, refusal
+from ._files import Tables
+from ._game import Game, as_game
+from ._limits import Path, expanded
+from .reports import PlannedJob, TableList
+
+try:
+    import distributed
+    from dask.utils import parse_bytes
+except ImportError as missing:
+    raise ImportError('this needs Dask: pip install "foregone[cluster]"') from missing
+
+__all__ = ["build"]
+
+_LOOPBACK = "127.0.0.1"
+_MARK = ".shared"
+"""A file in the folder, by which a worker knows that it sees the client's."""
+
+
+def build(
+    game: Game | str,
+    pieces: int | None = None,
+    *,
+    tables: Path,
+    memory: int | str,
+    threads: int = 1,
+    scheduler: Any = None,
+    workers: int | None = None,
+    progress: Callable[[str], object] | None = None,
+) -> TableList:
+    """Builds the missing tables of 2 to `pieces` pieces, and lists all of them.
+
+    Every worker must see the folder `tables` at the same path. `memory` and `threads` are for one
+    job, and a worker runs one job on each of its own threads. A job that cannot be cut to fit
+    `memory` goes to a worker whose Dask resource `MEMORY` has enough bytes.
+
+    `scheduler` is an address, a Dask cluster or a `Client`. With none, `workers` processes start
+    on 127.0.0.1: by default as many as the processors and the memory allow.
+    """
+    name, folder = str(as_game(game)), os.path.abspath(expanded(tables))
+    own = Tables(name, tables=folder, memory=memory, threads=threads)
+    # This refuses a file that cannot be used, which would pass for a finished table.
+    own.list(pieces)
+    plan, limit = own.plan(pieces), parse_bytes(memory)
+    if plan.estimate.command is None:
+        raise BudgetError("a table cannot be that large\nhelp: use fewer pieces or a smaller board")
+    if scheduler is not None and workers is not None:
+        raise refusal("a scheduler has its own workers", "leave `workers` out")
+    if plan.jobs:
+        with _client(scheduler, workers or _local_workers(limit, threads)) as client:
+            _check_room(client, plan.jobs, limit)
+            os.makedirs(plan.folder, exist_ok=True)
+            with open(os.path.join(plan.folder, _MARK), "a"):
+                pass
+            _run(client, plan.jobs, (name, folder, plan.folder, threads), limit, progress)
+    return own.list(pieces)
+
+
+def _local_workers(memory: int, threads: int) -> int:
+    by_memory: int = distributed.system.MEMORY_LIMIT // memory
+    return max(1, min((os.cpu_count() or 1) // threads, by_memory))
+
+
+@contextmanager
+def _client(scheduler: Any, workers: int) -> Iterator[Any]:
+    if isinstance(scheduler, distributed.Client):
+        yield scheduler
+    elif scheduler is not None:
+        with distributed.Client(scheduler, set_as_default=False) as client:
+            yield client
+    else:
+        # Without a host, each part of Dask would look for this machine's public address.
+        cluster = distributed.LocalCluster(
+            host=_LOOPBACK,
+            dashboard_address=f"{_LOOPBACK}:0",
+            worker_dashboard_address=f"{_LOOPBACK}:0",
+            scheduler_kwargs={"dashboard": False},
+            n_workers=workers,
+            threads_per_worker=1,
+            memory_limit=0,
+        )
+        with cluster, distributed.Client(cluster, set_as_default=False) as client:
+            yield client
+
+
+def _check_room(client: Any, jobs: list[PlannedJob], limit: int) -> None:
+    largest = max(jobs, key=lambda job: job.memory_bytes)
+    workers = client.scheduler_info(n_workers=-1)["workers"].values()
+    if largest.memory_bytes > max([limit, *(it["resources"].get("MEMORY", 0) for it in workers)]):
+        needed = int(largest.memory_bytes)
+        raise BudgetError(
+            f"{largest.slice} needs {needed / 2**30:.3g} GiB of memory, "
+            f"and cannot be cut to fit {limit / 2**30:.3g} GiB\n"
+            f"help: allow more, or first start a worker with --resources MEMORY={needed}"
+        )
+
+
+def _run(
+    client: Any,
+    jobs: list[PlannedJob],
+    place: tuple[str, str, str, int],
+    limit: int,
+    progress: Callable[[str], object] | None,
+) -> None:
+    futures: dict[str, Any] = {}
+    # Dask must not answer with what it remembers of an earlier build.
+    run = os.urandom(16).hex()
+    try:
+        for job in jobs:
+            needed = int(job.memory_bytes)
+            futures[job.slice] = client.submit(
+                _do,
+                *place,
+                (job.slice, max(limit, needed)),
+                [futures[name] for name in job.after],
+                key=(f"build-{run}", job.slice),
+                resources={"MEMORY": needed} if needed > limit else None,
+                # A shared folder may show a new file late.
+                retries=2,
+            )
+        for done, future in enumerate(
+            distributed.as_completed(futures.values(), loop=client.loop), 1
+        ):
+            finished = future.result()
+            if progress is not None:
+                progress(f"{done:,} of {len(jobs):,} jobs are done: {finished}")
+    finally:
+        client.cancel(list(futures.values()))
+
+
+def _do(
+    game: str, root: str, folder: str, threads: int, job: tuple[str, int], _after: list[str]
+) -> str:
+    if not os.path.exists(os.path.join(folder, _MARK)):
+        raise TableError(
+            f"a worker cannot see {folder}\nhelp: use a folder that all machines share"
+        )
+    Tables(game, tables=root, memory=job[1], threads=threads).build_slice(job[0])
+    return job[0]

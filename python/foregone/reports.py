@@ -1,0 +1,319 @@
+"""The types of answers. Their fields are those of the JSON, but `from` is called `start`."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from ._report import Number, Report
+
+Value = Literal["win", "draw", "loss", "unknown"]
+
+
+@dataclass(frozen=True)
+class MoveValue:
+    """What a move is worth to the player who makes it. Its plies count the move."""
+
+    move: str
+    value: Value
+    plies: int | None
+    plies_at_most: int | None
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What some work is expected to need."""
+
+    seconds: float
+    disk_bytes: float
+    memory_bytes: float
+    command: str | None
+
+
+@dataclass(frozen=True, repr=False)
+class Solution(Report):
+    """The value for the side to move, each move with the best first, and the best line."""
+
+    game: str
+    rules: str
+    position: str
+    to_move: str
+    value: Value
+    plies: int | None
+    plies_at_most: int | None
+    at_least: Value | None
+    at_most: Value | None
+    reason: str | None
+    estimate: Estimate | None
+    estimated_positions: float | None
+    moves: list[MoveValue]
+    line: list[str]
+
+
+@dataclass(frozen=True)
+class GameCounts:
+    """Whole games by their result for the side to move. A count may be `math.inf`."""
+
+    total: int | float
+    wins: int | float
+    draws: int | float
+    losses: int | float
+
+
+@dataclass(frozen=True)
+class NaiveBounds:
+    """What counting would give if it ignored the rules."""
+
+    boards: int | None
+    orderings: int | None
+
+
+@dataclass(frozen=True, repr=False)
+class Count(Report):
+    """The positions and games that play can reach."""
+
+    game: str
+    rules: str
+    position: str
+    to_move: str
+    depth: int | None
+    positions: int | None
+    up_to_symmetry: int | None
+    terminal: int | None
+    by_ply: list[int] | None
+    by_ply_up_to_symmetry: list[int] | None
+    games: GameCounts | None
+    games_up_to_symmetry: int | float | None
+    symmetries: int
+    bounds: NaiveBounds
+    reason: str | None
+    estimated_positions: float | None
+
+
+@dataclass(frozen=True, repr=False)
+class Odds(Report):
+    """The chance of each result for the side to move, and the mean length in plies."""
+
+    game: str
+    rules: str
+    position: str
+    to_move: str
+    mover: str
+    opponent: str
+    win: Number | None
+    draw: Number | None
+    loss: Number | None
+    endless: Number | None
+    length: Number | None
+    reason: str | None
+    estimated_positions: float | None
+
+
+@dataclass(frozen=True)
+class MethodResult:
+    """The mean as one method finds it."""
+
+    method: str
+    mean: Number
+
+
+@dataclass(frozen=True)
+class Sampled:
+    """An estimate with its confidence interval. It proves nothing."""
+
+    estimate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """What some random walks did."""
+
+    walks: int
+    arrivals: int
+    seed: int
+    probability: Sampled
+    mean_given_arrival: Sampled | None
+
+
+@dataclass(frozen=True, repr=False)
+class Passage(Report):
+    """How long a walk takes to arrive."""
+
+    game: str
+    rules: str
+    start: str
+    to: list[str]
+    probability: Number | None
+    mean: Number | None
+    variance: Number | None
+    mean_given_arrival: Number | None
+    quantiles: dict[Fraction, int | None]
+    within: dict[int, Number]
+    explanation: str | None
+    methods: list[MethodResult]
+    simulation: Simulation | None
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class StateValues:
+    """What was asked of one state."""
+
+    state: str
+    probability: Number | None
+    mean: Number | None
+    mean_given_arrival: Number | None
+    share: Number | None
+
+
+@dataclass(frozen=True, repr=False)
+class StateTable(Report):
+    """An answer for every state."""
+
+    game: str
+    rules: str
+    title: str
+    states: list[StateValues]
+    reason: str | None
+
+    def to_csv(self) -> str:
+        """What `--csv` prints."""
+        return self._source.file
+
+
+@dataclass(frozen=True, repr=False)
+class RaceOdds(Report):
+    """One player's turns in a dice race, and each player's chance to win."""
+
+    game: str
+    rules: str
+    turns: Number | None
+    probability: Number | None
+    variance: Number | None
+    quantiles: dict[Fraction, int | None]
+    wins: list[Number]
+    explanation: str | None
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A move of a reviewed game that changed the value."""
+
+    move: str
+    ply: int
+    side: str
+    before: Value
+    after: Value
+    better: str | None
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A winning first move other than the key."""
+
+    move: str
+    value: Value
+    plies: int | None
+    plies_at_most: int | None
+    kind: str
+
+
+@dataclass(frozen=True)
+class GameReview:
+    """The findings for one problem or game."""
+
+    file: str
+    number: int
+    line: int
+    title: str
+    game: str | None
+    rules: str | None
+    position: str | None
+    to_move: str | None
+    verdict: str
+    recorded: Value | None
+    value: Value
+    plies: int | None
+    plies_at_most: int | None
+    solution: list[str]
+    key: str | None
+    other_wins: list[Rival]
+    unknown_moves: int
+    mistakes: list[Mistake]
+    plies_played: int
+    plies_checked: int
+    notes: list[str]
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class ReviewSummary:
+    """The number of games read, and of each verdict."""
+
+    read: int
+    confirmed: int
+    refuted: int
+    unknown: int
+    skipped: int
+    unreadable: int
+
+
+@dataclass(frozen=True, repr=False)
+class Review(Report):
+    """The findings for some PDN files."""
+
+    reviews: list[GameReview]
+    summary: ReviewSummary
+    interrupted: bool
+
+    def to_pdn(self) -> str:
+        """What `--out` writes: the games, with the findings as comments."""
+        return self._source.file
+
+
+@dataclass(frozen=True)
+class TableEntry:
+    """One table file."""
+
+    name: str
+    pieces: int | None
+    positions: int | None
+    bytes: int
+
+
+@dataclass(frozen=True, repr=False)
+class TableList(Report):
+    """Some tables, and what was done to them."""
+
+    game: str
+    rules: str
+    folder: str
+    action: str
+    tables: list[TableEntry]
+    slice: str | None
+
+
+@dataclass(frozen=True)
+class PlannedJob:
+    """One job of a plan. `slice` is its name, and `after` names the jobs that come first."""
+
+    slice: str
+    after: list[str]
+    tables: list[str]
+    needs: list[str]
+    seconds: float
+    disk_bytes: float
+    memory_bytes: float
+
+
+@dataclass(frozen=True, repr=False)
+class TablePlan(Report):
+    """The work that a build would do."""
+
+    game: str
+    rules: str
+    folder: str
+    jobs: list[PlannedJob]
+    estimate: Estimate

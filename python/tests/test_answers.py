@@ -1,0 +1,132 @@
+"""The package says what the command says, in Python's own types."""
+
+import dataclasses
+import json
+import math
+import pickle
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+from xml.etree import ElementTree
+
+import draughts.PDN
+import pytest
+
+import foregone
+
+FIRST_POSITION = "W:WK27,K23:BK28,12"
+BOOK = f'[Event "a <b>"]\n[FEN "{FIRST_POSITION}"]\n1. 27-31 {{mine}} 28-32 0-1\n'
+
+
+def command(*words):
+    binary = Path(sys.executable).with_name("foregone")
+    return subprocess.run([binary, *words], capture_output=True, text=True)
+
+
+QUESTIONS = {
+    f"solve checkers {FIRST_POSITION}": lambda: foregone.solve("checkers", FIRST_POSITION),
+    "count tictactoe": lambda: foregone.count("tictactoe"),
+    "odds tictactoe": lambda: foregone.odds("tictactoe"),
+    "walk knight --to h8 --within 6": lambda: foregone.walk("knight", to="h8", within=6),
+    "walk king --stationary": lambda: foregone.Chain.walk("king").stationary(),
+    "race chutes": foregone.race,
+    "review book.pdn --game checkers": lambda: foregone.review("book.pdn", game="checkers"),
+    "tables list checkers --pieces 2": lambda: foregone.Tables("checkers").list(2),
+    "tables plan pool --pieces 2": lambda: foregone.Tables("pool").plan(2),
+}
+
+
+def assert_has_fields(found, data):
+    if isinstance(data, list):
+        for pair in zip(found, data, strict=True):
+            assert_has_fields(*pair)
+    elif dataclasses.is_dataclass(found) and not isinstance(found, foregone.Interval):
+        for name, value in data.items():
+            assert_has_fields(getattr(found, "start" if name == "from" else name), value)
+
+
+@pytest.mark.parametrize("words", QUESTIONS)
+def test_a_report_has_the_text_and_every_field_of_the_command(words):
+    Path("book.pdn").write_text(BOOK)
+    report = QUESTIONS[words]()
+    printed = json.loads(command(*words.split(), "--json").stdout)
+    assert json.loads(report.to_json()) == printed
+    assert_has_fields(report, printed)
+    assert str(report).split() == command(*words.split()).stdout.split()
+    assert pickle.loads(pickle.dumps(report)) == report
+    ElementTree.fromstring(f"<div>{report._repr_html_()}</div>")
+
+
+def test_exact_answers_are_ints_and_fractions():
+    count, odds = foregone.count("tictactoe"), foregone.odds("tictactoe")
+    assert (count.positions, count.games.total) == (5478, 255168)
+    assert (odds.win, odds.draw, odds.loss) == (
+        Fraction(737, 1260),
+        Fraction(8, 63),
+        Fraction(121, 420),
+    )
+    assert type(foregone.walk("knight").mean) is int
+    assert foregone.count("checkers", "W:WK1:BK32").games.total == math.inf
+
+
+def test_an_error_has_the_message_of_the_command():
+    with pytest.raises(foregone.InputError) as caught:
+        foregone.solve("checkers", "W:W33:B1")
+    assert command("solve", "checkers", "W:W33:B1").stderr == f"error: {caught.value}\n"
+    assert isinstance(caught.value, ValueError)
+    with pytest.raises(foregone.FileError, match=r"missing\.pdn"):
+        foregone.review("missing.pdn")
+    with pytest.raises(foregone.BudgetError, match="--memory"):
+        foregone.Tables("checkers", memory="100MiB").build(7)
+
+
+@pytest.mark.parametrize("limits", [{"time": -1}, {"time": "soon"}, {"memory": 4}, {"threads": 0}])
+def test_a_bad_limit_is_refused(limits):
+    with pytest.raises(foregone.InputError, match="help:"):
+        foregone.solve("tictactoe", **limits)
+
+
+def test_a_mistyped_keyword_is_refused():
+    with pytest.raises(TypeError, match="tiem"):
+        foregone.solve("tictactoe", tiem=1)
+
+
+def test_running_out_of_time_is_an_unknown_value():
+    solution = foregone.solve("canadian", time=0.05, tables="none-yet")
+    assert (solution.value, solution.is_decided) == ("unknown", False)
+
+
+def test_positions_draw_themselves_and_survive_pickling():
+    position = foregone.Game("connect4:5x4").start().after(3, 3)
+    assert ElementTree.fromstring(position._repr_svg_()).tag.endswith("svg")
+    assert pickle.loads(pickle.dumps(position)) == position
+    assert position.children() == {move: position.after(move) for move in "12345"}
+
+
+def test_pydraughts_reads_a_review_back():
+    Path("book.pdn").write_text(BOOK)
+    review = foregone.review("book.pdn", game="checkers")
+    assert [mistake.better for mistake in review.reviews[0].mistakes] == ["27-32", "28-24"]
+    (game,) = draughts.PDN.PDNReader(pdn_text=review.to_pdn()).games
+    assert (game.tags["Event"], game.moves) == ("a <b>", ["27-31", "28-32"])
+
+
+def test_the_stubs_describe_the_native_module():
+    subprocess.run(
+        [
+            sys.executable,
+            "-m",
+            "mypy.stubtest",
+            "foregone._native",
+            "--mypy-config-file",
+            str(Path(__file__).parents[2] / "pyproject.toml"),
+        ],
+        check=True,
+    )
+
+
+def test_the_package_imports_only_the_standard_library():
+    code = "import sys; had = set(sys.modules); import foregone; print(*set(sys.modules) - had)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names == {"foregone"}

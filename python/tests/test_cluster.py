@@ -1,0 +1,68 @@
+"""Real schedulers and worker processes. Every part of Dask is given a loopback host."""
+
+import os
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import distributed
+import psutil
+
+import foregone
+from foregone import cluster
+
+HOST = "127.0.0.1"
+
+
+def files(root):
+    return {path.relative_to(root): path.read_bytes() for path in Path(root).rglob("*.fgt")}
+
+
+def stop_in_a_job(worker):
+    """Freezes a worker at a moment when it holds the lock of a job."""
+    for _ in range(10_000):
+        os.kill(worker, signal.SIGSTOP)
+        time.sleep(0.01)
+        if any(".locks" in it.path for it in psutil.Process(worker).open_files()):
+            return
+        os.kill(worker, signal.SIGCONT)
+        time.sleep(0.01)
+    raise AssertionError("the worker took no job")
+
+
+def test_a_killed_worker_changes_no_byte():
+    limits = {"memory": "56MiB", "threads": 1}
+    jobs = foregone.Tables("checkers", tables="many", **limits).plan(5).jobs
+    assert any(not job.tables for job in jobs), "some material is cut into parts"
+    foregone.Tables("checkers", tables="one").build(5)
+    local = distributed.LocalCluster(
+        host=HOST,
+        dashboard_address=f"{HOST}:0",
+        worker_dashboard_address=f"{HOST}:0",
+        scheduler_kwargs={"dashboard": False},
+        n_workers=2,
+        threads_per_worker=1,
+    )
+    with local, ThreadPoolExecutor() as pool:
+        victim, address = local.workers[0].pid, local.scheduler_address
+        built = pool.submit(
+            cluster.build, "checkers", 5, tables="many", scheduler=address, **limits
+        )
+        while not (Path("many/checkers-8x8/parts").exists() or built.done()):
+            time.sleep(0.01)
+        assert not built.done(), built.exception()
+        stop_in_a_job(victim)
+        os.kill(victim, signal.SIGKILL)
+        assert len(built.result().tables) == len(files("one"))
+    assert files("many") == files("one")
+
+
+def test_a_local_cluster_builds_what_is_missing():
+    foregone.Tables("pool", tables="many").build(2)
+    news = []
+    cluster.build("pool", 3, tables="many", memory="1GiB", workers=1, progress=news.append)
+    foregone.Tables("pool", tables="one").build(3)
+    assert files("many") == files("one")
+    assert news[-1].startswith("6 of 6 jobs")
+    assert len(cluster.build("pool", 3, tables="many", memory="1GiB").tables) == 16
