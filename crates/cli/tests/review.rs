@@ -91,10 +91,15 @@ fn the_rules_come_from_the_moves_where_no_tag_gives_them() {
     let desk = Desk::new();
     for (pdn, game) in [
         ("1. 32-28 19-23 2. 28x19 14x23 3. 37-32", "international"),
+        ("1.32-28 1/2-1/2", "international"),
         ("1. c3-d4 f6-e5 2. d4:f6", "russian"),
     ] {
         assert!(reviews(&desk, pdn)[0]["game"].as_str().unwrap().starts_with(game));
     }
+    let mixed = |fen| format!("{FIRST_POSITION}*\n{FIRST_POSITION}*\n[FEN \"{fen}\"]\n*\n");
+    let larger = reviews(&desk, mixed("W:W31-50:B1-20")).remove(2);
+    assert!(larger["game"].as_str().unwrap().starts_with("international"));
+    assert_eq!(reviews(&desk, mixed("W:W33,20:B1"))[2]["verdict"], "unreadable");
     let frisian = reviews(&desk, "[GameType \"40\"] 1. 32-28 *").remove(0);
     assert!(frisian["reason"].as_str().unwrap().contains("game type 40"));
 }

@@ -69,9 +69,12 @@ pub fn infer_rules(records: &[&Record]) -> Rules {
     let [checkers, international, russian, brazilian, pool, italian, spanish, canadian] = VARIANTS;
     let squares: Vec<_> = records.iter().map(|record| record.squares()).collect();
     // One slip in a book must not change the board of the rest.
-    let is_common = |test: fn(&&(u32, bool)) -> bool| {
-        let count = squares.iter().filter(test).count();
-        4 * count > squares.len() && (count > 1 || squares.len() == 1)
+    let is_many = |count: usize| 4 * count > squares.len() && (count > 1 || squares.len() == 1);
+    let is_common = |test: fn(&&(u32, bool)) -> bool| is_many(squares.iter().filter(test).count());
+    // On 8x8, squares 31 and 32 are on the back row, so no game starts from them.
+    let opens_on_ten = |record: &&&Record| {
+        let first = record.moves().next().filter(|_| record.setup().is_none());
+        first.is_some_and(|it| it.text.starts_with("31-") || it.text.starts_with("32-"))
     };
     let forward_russian = Rules { backward_capture: false, last_row: LastRow::Stop, ..russian };
     let candidates = match () {
@@ -82,7 +85,9 @@ pub fn infer_rules(records: &[&Record]) -> Rules {
             Rules { numbering: Numbering::Algebraic, ..checkers },
         ],
         () if is_common(|it| it.0 > 50) => vec![canadian],
-        () if is_common(|it| it.0 > 32) => vec![international],
+        () if is_common(|it| it.0 > 32) || is_many(records.iter().filter(opens_on_ten).count()) => {
+            vec![international]
+        }
         () => vec![checkers, italian, pool, spanish, international, russian],
     };
     let tried = || records.iter().filter(|record| record.moves().next().is_some()).take(MOST_TRIED);

@@ -14,6 +14,8 @@ use crate::{Error, ErrorKind, Game, Options, Solver, Text};
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// A game with this many legal moves under other rules than the rest of its file has those rules.
 const CONVINCING_PLIES: usize = 12;
+/// So has a problem with this many pieces off the board of the rest.
+const CONVINCING_PIECES: usize = 3;
 
 /// Reviews PDN files, one game at a time.
 #[derive(Debug)]
@@ -108,13 +110,17 @@ impl Reviewer {
             record.fault.clone().map_or_else(|| record.replay(stated.unwrap_or(usual)), Err);
         let is_sound =
             |replay: &Result<Replay, _>| replay.as_ref().is_ok_and(|it| it.fault.is_none());
-        if !is_sound(&replay)
-            && stated.or(self.rules).is_none()
-            && record.fault.is_none()
-            && record.moves().count() >= CONVINCING_PLIES
-        {
-            replay =
-                Some(record.replay(pdn::infer_rules(&[record]))).filter(is_sound).unwrap_or(replay);
+        let is_convincing = |other: &Replay| {
+            let indices = other.start.pieces().iter().map(|it| other.rules.board.index(it.0));
+            let outside = indices.filter(|&index| index >= usual.board.squares()).count();
+            other.plies.len() >= CONVINCING_PLIES
+                || (record.setup().is_some() && outside >= CONVINCING_PIECES)
+        };
+        if !is_sound(&replay) && stated.or(self.rules).is_none() && record.fault.is_none() {
+            let other = record.replay(pdn::infer_rules(&[record]));
+            if is_sound(&other) && other.as_ref().is_ok_and(is_convincing) {
+                replay = other;
+            }
         }
         replay.and_then(|replay| replay.fault.clone().map_or(Ok(replay), Err))
     }
