@@ -23,8 +23,9 @@ def random_row(rng: random.Random) -> list[int]:
 
 def labels(bench: Bench) -> None:
     """A million random five-piece checkers positions, as an array and as text."""
-    import foregone
     import numpy
+
+    import foregone
 
     rng, game = random.Random(1), foregone.Game("checkers")
     rows = numpy.array([random_row(rng) for _ in range(POSITIONS)], "int8")

@@ -51,6 +51,7 @@ class Chain:
         *,
         states: Sequence[object] | None = None,
         weights: bool = False,
+        normalize: bool = False,
         undirected: bool = False,
         transpose: bool = False,
         format: str | None = None,
@@ -59,6 +60,7 @@ class Chain:
 
         `states` names the rows of a matrix, which are otherwise numbered from 0.
         """
+        weights = weights or normalize
         if isinstance(data, str | os.PathLike):
             if states is not None:
                 raise refusal("a file names its own states", "leave `states` out")
@@ -144,6 +146,7 @@ def chain(
     *,
     states: Sequence[object] | None = None,
     weights: bool = False,
+    normalize: bool = False,
     undirected: bool = False,
     transpose: bool = False,
     format: str | None = None,
@@ -154,6 +157,7 @@ def chain(
         data,
         states=states,
         weights=weights,
+        normalize=normalize,
         undirected=undirected,
         transpose=transpose,
         format=format,

@@ -34,6 +34,10 @@ def test_narrow_floats_mean_their_decimals():
     assert foregone.chain(rows, start=0, to=1).mean == 10
 
 
+def test_rows_that_miss_1_can_be_normalized():
+    assert foregone.chain([[0.333] * 3] * 3, start=0, to=1, normalize=True).mean == 3
+
+
 def test_a_walk_on_a_graph_returns_in_twice_the_edges_over_the_degree():
     grid = networkx.grid_2d_graph(4, 4)
     assert foregone.chain(grid, start=(0, 1)).mean == 2 * 24 // 3

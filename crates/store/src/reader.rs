@@ -1,5 +1,6 @@
 //! Reads a table a block at a time, checking each block before it is believed.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
@@ -9,6 +10,7 @@ use std::sync::{Mutex, PoisonError};
 
 use foregone_core::excerpt;
 use rustc_hash::FxHashMap;
+use zstd::bulk::Decompressor;
 
 use crate::StoreError;
 use crate::header::{
@@ -180,11 +182,16 @@ impl TableFile {
         if block_checksum(self.description_checksum, block, compressed) != checksum {
             return Err(damaged("fails its checksum"));
         }
-        match zstd::bulk::decompress(compressed, cell_bytes) {
+        match UNPACKER.with_borrow_mut(|it| it.decompress(compressed, cell_bytes)) {
             Ok(cells) if cells.len() == cell_bytes => Ok(cells),
             _ => Err(damaged("does not unpack to its size")),
         }
     }
+}
+
+thread_local! {
+    /// Making one asks the processor what it can do, which is slow in a virtual machine.
+    static UNPACKER: RefCell<Decompressor<'static>> = RefCell::default();
 }
 
 /// Recently unpacked blocks, of any number of tables.

@@ -1,5 +1,6 @@
 //! Draughts positions as arrays of numbers, and at random.
 
+use foregone_core::Word;
 use foregone_draughts::tables::MOST_TABLE_PIECES;
 use foregone_draughts::{Form, MOST_PIECES, Piece, Position, Side, Sparse};
 
@@ -31,11 +32,18 @@ pub(super) fn write(game: &Sparse, position: &Position) -> Result<Vec<i8>, Error
     }
 }
 
+/// The cells that are not 0. They are found by masks, as a branch on each would often be guessed wrongly.
+fn filled(cells: &[i8]) -> impl Iterator<Item = usize> {
+    cells.chunks(64).enumerate().flat_map(|(number, chunk)| {
+        let mask = chunk.iter().rfold(0_u64, |mask, &cell| mask << 1 | u64::from(cell != 0));
+        mask.places().map(move |place| 64 * number + place as usize)
+    })
+}
+
 pub(super) fn read(game: &Sparse, cells: &[i8]) -> Result<Position, Error> {
     let (rules, (cells, is_first)) = (game.rules(), split_array(cells, checked_squares(game)?)?);
     let side = |is_first: bool| if is_first { rules.first } else { rules.first.other() };
-    let filled = (0..).zip(cells).filter(|(_, cell)| **cell != 0);
-    let placed = filled.map(|(index, &cell)| (rules.board.square(index), cell));
+    let placed = filled(cells).map(|index| (rules.board.square(index as u64), cells[index]));
     let mut fault = None;
     let pieces = placed.map(|(square, cell)| {
         let piece = Piece { side: side(cell > 0), king: cell.unsigned_abs() == 2 };

@@ -1,0 +1,15 @@
+//! Any name of a job is refused, or names work whose own name reads back.
+
+#![no_main]
+
+use foregone_draughts::Board;
+use foregone_draughts::tables::Work;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    for (width, height) in [(8, 8), (7, 8), (4, 4), (1_000_000, 1_000_000)] {
+        let board = Board { width, height, dark_corner: true };
+        if let Some(work) = Work::from_name(board, text) {
+            assert_eq!(Work::from_name(board, &work.name(board)), Some(work));
+        }
+    }
+});
