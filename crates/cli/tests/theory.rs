@@ -114,3 +114,13 @@ fn the_squeeze_beats_a_defence_at_a_size_that_is_not_checked() {
     }
     panic!("White is still moving");
 }
+
+#[test]
+fn a_vertex_may_have_an_arrow_and_a_space_in_its_name() {
+    let desk = Desk::new();
+    desk.write("graph.dot", r#"digraph { "x -> y z" -> "end" }"#);
+    let opening = desk.answer(&["solve", "geography:graph.dot"])["line"][0].clone();
+    assert_eq!(opening, "x -> y z->end");
+    let after = desk.answer(&["solve", "geography:graph.dot", "x -> y z->end"]);
+    assert_eq!(after["plies"], 0);
+}

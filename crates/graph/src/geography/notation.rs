@@ -7,6 +7,8 @@ use super::{Geography, Journey, Step};
 use crate::{Mode, lists};
 
 const ANYWHERE: &str = "*";
+/// Keeps a long list of moves from being tried as one name at each of its arrows.
+const MOST_ARROWS: usize = 64;
 
 impl Geography {
     fn step_name(&self, step: &Step) -> String {
@@ -35,10 +37,12 @@ impl Geography {
         match &self.words {
             Some(words) => words.iter().any(|word| word.to_lowercase() == name),
             None => {
+                // A name may hold an arrow itself, so any of them may be the one between the two.
                 let is_arc = |arrow: &str| {
-                    text.text
-                        .split_once(arrow)
-                        .is_some_and(|(a, b)| !a.ends_with(' ') && is_vertex(a) && is_vertex(b))
+                    let cuts = text.text.char_indices().map(|(at, _)| text.text.split_at(at));
+                    cuts.filter_map(|(a, rest)| Some((a, rest.strip_prefix(arrow)?)))
+                        .take(MOST_ARROWS)
+                        .any(|(a, b)| !a.ends_with(' ') && is_vertex(a) && is_vertex(b))
                 };
                 self.graph.parse_vertex(text).is_ok() || is_arc("->") || is_arc("--")
             }
