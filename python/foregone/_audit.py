@@ -125,7 +125,7 @@ class _Auditor:
         values = list(self.solver.label(positions[0].game, positions).values) if positions else []
         if UNKNOWN in values:
             cause = f"{positions[values.index(UNKNOWN)]} was not decided in the time"
-            raise BudgetError(f"{cause}\nhelp: give more time, or start from a later position")
+            raise refusal(cause, "give more time, or start from a later position", BudgetError)
         return values
 
     def expand(self, layer: list[_Node]) -> list[_Node]:
@@ -143,7 +143,8 @@ class _Auditor:
                 fresh = _Node(children[move], not node.is_agents_turn, (node, move), worths[move])
                 key = str(fresh.position), fresh.is_agents_turn
                 node.children[move] = child = self.nodes.setdefault(key, fresh)
-                new += [fresh] * (child is fresh)
+                if child is fresh:
+                    new.append(fresh)
             if node.is_agents_turn and children:
                 self.judge(node, worths, chances)
         return new
@@ -201,7 +202,7 @@ def audit(
         layer = auditor.expand(layer)
         if len(auditor.nodes) > most_positions:
             fix = "raise most_positions, or start from a later position"
-            raise BudgetError(f"the agent can meet over {most_positions:,} positions\nhelp: {fix}")
+            raise refusal(f"the agent can meet over {most_positions:,} positions", fix, BudgetError)
     kept = auditor.kept
     score = sum(kept, Fraction()) / len(kept) if kept else Fraction(1)
     return Audit(

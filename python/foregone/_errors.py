@@ -41,5 +41,5 @@ def of_kind(kind: str, message: str, line: int | None, column: int | None) -> Er
     return error
 
 
-def refusal(cause: str, fix: str) -> InputError:
-    return InputError(f"{cause}\nhelp: {fix}")
+def refusal(cause: str, fix: str, kind: type[Error] = InputError) -> Error:
+    return kind(f"{cause}\nhelp: {fix}")

@@ -63,7 +63,7 @@ class Listing:
                 number = self._number(child, not is_second)
                 if number >= most:
                     fix = "raise most_positions, or leave counters and history out of the state"
-                    raise BudgetError(f"play can reach over {most:,} positions\nhelp: {fix}")
+                    raise refusal(f"play can reach over {most:,} positions", fix, BudgetError)
                 arcs.append((self._found[number][0] if move is None else str(move), number))
             yield name, list(dict.fromkeys(arcs)), None
 

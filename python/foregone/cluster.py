@@ -54,7 +54,9 @@ def build(
     own.list(pieces)
     plan, limit = own.plan(pieces), parse_bytes(memory)
     if plan.estimate.command is None:
-        raise BudgetError("a table cannot be that large\nhelp: use fewer pieces or a smaller board")
+        raise refusal(
+            "a table cannot be that large", "use fewer pieces or a smaller board", BudgetError
+        )
     if scheduler is not None and workers is not None:
         raise refusal("a scheduler has its own workers", "leave `workers` out")
     if plan.jobs:
@@ -99,10 +101,11 @@ def _check_room(client: Any, jobs: list[PlannedJob], limit: int) -> None:
     workers = client.scheduler_info(n_workers=-1)["workers"].values()
     if largest.memory_bytes > max([limit, *(it["resources"].get("MEMORY", 0) for it in workers)]):
         needed = int(largest.memory_bytes)
-        raise BudgetError(
+        raise refusal(
             f"{largest.slice} needs {needed / 2**30:.3g} GiB of memory, "
-            f"and cannot be cut to fit {limit / 2**30:.3g} GiB\n"
-            f"help: allow more, or first start a worker with --resources MEMORY={needed}"
+            f"and cannot be cut to fit {limit / 2**30:.3g} GiB",
+            f"allow more, or first start a worker with --resources MEMORY={needed}",
+            BudgetError,
         )
 
 
@@ -143,8 +146,8 @@ def _do(
     game: str, root: str, folder: str, threads: int, job: tuple[str, int], _after: list[str]
 ) -> str:
     if not os.path.exists(os.path.join(folder, _MARK)):
-        raise TableError(
-            f"a worker cannot see {folder}\nhelp: use a folder that all machines share"
+        raise refusal(
+            f"a worker cannot see {folder}", "use a folder that all machines share", TableError
         )
     Tables(game, tables=root, memory=job[1], threads=threads).build_slice(job[0])
     return job[0]

@@ -143,7 +143,10 @@ impl Solver {
                     sampling.draw(root, &mut random)?.filter(|it| seen.insert(it.to_string()));
                 let mut next =
                     drawn.as_ref().map(|it| it.0.children()).transpose()?.unwrap_or_default();
-                next.truncate(if next.len() == 1 { 0 } else { usize::MAX });
+                // A forced move is no choice.
+                if next.len() == 1 {
+                    next.clear();
+                }
                 candidates.push((drawn, next.len()));
                 children.extend(next);
             }
@@ -154,13 +157,11 @@ impl Solver {
                     break;
                 }
                 let matters = self.differ(own)?;
-                undecided = if matters.is_none() {
-                    undecided + 1
+                if matters.is_none() {
+                    undecided += 1;
                 } else if moves > 0 {
-                    0
-                } else {
-                    undecided
-                };
+                    undecided = 0;
+                }
                 if undecided == MOST_UNDECIDED {
                     let cause = "the positions of this game are not decided in the time";
                     return Err(Error::new(crate::ErrorKind::Budget, cause)

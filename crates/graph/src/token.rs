@@ -76,7 +76,7 @@ impl Notation for TokenGame {
             false => graph.parse_vertex(word).is_ok(),
         };
         lists::split(Span::whole(moves), is_name).into_iter().try_fold(*from, |token, word| {
-            let mut arcs = graph.arcs(token.vertex);
+            let arcs = graph.arcs(token.vertex);
             let (chosen, cause) = match graph.has_labels() {
                 true => (labelled(&token, word), "there is no such move from"),
                 false => {
@@ -92,7 +92,7 @@ impl Notation for TokenGame {
                 }
                 None => Err(word.error(
                     format!("{cause} `{}`", excerpt(graph.name(token.vertex))),
-                    lists::choose_from(arcs.by_ref().map(|arc| graph.label(arc))),
+                    lists::choose_from(arcs.map(|arc| graph.label(arc))),
                 )),
             }
         })

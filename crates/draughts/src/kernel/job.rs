@@ -80,7 +80,7 @@ impl Job<'_> {
             return Err(Halt::TooLong.into());
         }
 
-        let parts = part.map_or(1, |part| part.cut.counts.iter().product());
+        let parts = part.map_or(1, |part| part.cut.size());
         let cells = missing.iter().map(|slice| slice.cells(board)).sum::<f64>() / f64::from(parts);
         let wanted =
             sheets.par_iter().zip(tallies).filter(|(sheet, _)| missing.contains(&sheet.slice));

@@ -5,10 +5,9 @@
 
 use std::sync::Arc;
 
-use foregone_core::Cell;
-use foregone_core::Halt;
 use foregone_core::simd::{Instructions, Portable};
-use foregone_store::{Draft, StoreError, TableFile};
+use foregone_core::{Cell, Halt};
+use foregone_store::{Draft, TableFile};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -150,7 +149,7 @@ impl Portion {
             landing_rows += cells(men, kings(others));
         }
 
-        let share = 1.0 / f64::from(self.part.cut.counts[0] * self.part.cut.counts[1]);
+        let share = 1.0 / f64::from(self.part.cut.size());
         let blocks = (share * layout.placements(rules, Piece::man)).ceil();
         let level = (blocks * self.spans[0].level_share.min(self.spans[1].level_share)).ceil();
         let is_lone = layout.placements(rules, Piece::king) > LONE_BLOCK_ROWS as f64;
@@ -195,8 +194,9 @@ impl Portion {
         if parts.is_empty() {
             return visit(&folder.open(slice)?, whole_window(board, slice));
         }
-        let open = |part: Part| -> Result<_, StoreError> { folder.open_part(part, slice) };
-        parts.into_iter().try_for_each(|part| visit(&open(part)?, part.window(board, slice)))
+        parts
+            .into_iter()
+            .try_for_each(|part| visit(&folder.open_part(part, slice)?, part.window(board, slice)))
     }
 
     fn load<C: SharedCell>(&self, job: Job) -> Result<Vec<Sheet<C>>, TableError> {

@@ -2,12 +2,11 @@
 //! unpacked once and none is kept.
 
 use foregone_core::{Budget, Outcome};
-use foregone_store::StoreError;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::error::TableError;
-use super::folder::{Folder, decode};
+use super::folder::{Folder, no_value, outcome_at};
 use super::index::Indexer;
 use super::material::{INDEX_BITS, Slice};
 use crate::sparse::{Position, Sparse};
@@ -53,16 +52,13 @@ impl Folder {
     ) -> Result<Vec<Vec<Outcome>>, TableError> {
         let file = self.open(slice)?;
         let (header, index) = (file.header(), |place: &Place| place.0 % (1 << INDEX_BITS));
-        let width = usize::from(header.cell_bytes);
         let read_block = |places: &[Place]| {
             budget.check()?;
             let (first, mut bytes) = (index(&places[0]), Vec::new());
             file.read_cells(first..index(&places[places.len() - 1]) + 1, &mut bytes)?;
             let outcome = |place: &Place| {
-                let cell = bytes[(index(place) - first) as usize * width..][..width].iter().rev();
-                let missing = || format!("it has no value at index {}", index(place));
-                decode(cell.fold(0, |cell, &byte| cell << 8 | u32::from(byte)), header.cell_bytes)
-                    .ok_or_else(|| StoreError::damaged(file.path(), missing()).into())
+                outcome_at(&bytes, header.cell_bytes, index(place) - first)
+                    .ok_or_else(|| no_value(&file, index(place)).into())
             };
             places.iter().map(outcome).collect()
         };

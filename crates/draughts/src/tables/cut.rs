@@ -72,10 +72,15 @@ impl Cut {
         // Where one table serves both sides, parts also read their mirror images.
         let is_ordered = !cut.is_symmetric(board) || counts[0] == counts[1] || counts[0] == 1;
         let is_sound = Side::BOTH.into_iter().all(fits)
-            && (2..=MOST_PARTS).contains(&counts[0].saturating_mul(counts[1]))
+            && (2..=MOST_PARTS).contains(&cut.size())
             && material.canonical(board) == material
             && Piece::ALL.into_iter().any(|lane| cut.allows_lane(board, lane));
         (is_sound && is_ordered).then_some(cut)
+    }
+
+    /// The number of parts.
+    pub(crate) fn size(self) -> u32 {
+        self.counts[0].saturating_mul(self.counts[1])
     }
 
     fn is_symmetric(self, board: Board) -> bool {

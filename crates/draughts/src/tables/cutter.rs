@@ -19,10 +19,6 @@ pub(super) struct Cutter {
     portions: Portions,
 }
 
-fn size(cut: &Cut) -> u32 {
-    cut.counts[0] * cut.counts[1]
-}
-
 impl Cutter {
     pub(super) fn new(rules: &Rules) -> Self {
         Self { board: rules.board, portions: Portions::new(rules) }
@@ -33,7 +29,7 @@ impl Cutter {
     }
 
     fn cost(&mut self, part: Part) -> Cost {
-        let cells = self.cells(part.cut) / f64::from(size(&part.cut));
+        let cells = self.cells(part.cut) / f64::from(part.cut.size());
         let (seconds, memory_bytes) = self.portions.of(part).needs();
         let seconds = seconds + cells * WRITE_SECONDS_PER_CELL;
         Cost::of(cells, seconds / rayon::current_num_threads() as f64, memory_bytes)
@@ -66,7 +62,7 @@ impl Cutter {
         let pairs =
             black.iter().flat_map(|&first| white.iter().map(move |&second| [first, second]));
         let mut cuts: Vec<_> = pairs.filter_map(|it| Cut::new(self.board, material, it)).collect();
-        cuts.sort_by_key(size);
+        cuts.sort_by_key(|cut| cut.size());
         cuts
     }
 
@@ -83,7 +79,7 @@ impl Cutter {
     pub(super) fn fitting(&mut self, material: Material, memory: f64) -> Option<Vec<Job>> {
         let mut fits: Vec<(Cut, f64)> = Vec::new();
         for cut in self.candidates(material) {
-            if fits.first().is_some_and(|first| 2 * size(&cut) > 3 * size(&first.0)) {
+            if fits.first().is_some_and(|first| 2 * cut.size() > 3 * first.0.size()) {
                 break;
             }
             fits.extend(self.measure(cut, memory).map(|(seconds, _)| (cut, seconds)));
@@ -96,7 +92,7 @@ impl Cutter {
 
     /// The jobs of a cut that needs nearly the least memory, if that is well under the whole's.
     pub(super) fn smallest(&mut self, material: Material, whole_bytes: f64) -> Option<Vec<Job>> {
-        let evenness = |cut: &Cut| (size(cut), cut.counts[0].min(cut.counts[1]));
+        let evenness = |cut: &Cut| (cut.size(), cut.counts[0].min(cut.counts[1]));
         let finest = self.candidates(material).into_iter().max_by_key(evenness)?;
         let (_, least) = self.measure(finest, whole_bytes * (1.0 - LEAST_SAVING))?;
         self.fitting(material, least / (1.0 - LEAST_SAVING))

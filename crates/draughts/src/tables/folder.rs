@@ -46,12 +46,23 @@ pub(crate) fn decode(cell: u32, cell_bytes: u8) -> Option<Outcome> {
     if cell_bytes == 1 { u8::truncate(cell).outcome() } else { u16::truncate(cell).outcome() }
 }
 
+/// The outcome of one of some cells, as a file holds them.
+#[inline]
+pub(super) fn outcome_at(bytes: &[u8], cell_bytes: u8, number: u64) -> Option<Outcome> {
+    let at = number as usize * usize::from(cell_bytes);
+    let high = if cell_bytes == 2 { bytes[at + 1] } else { 0 };
+    decode(u16::from_le_bytes([bytes[at], high]).into(), cell_bytes)
+}
+
+/// The fault of a file that has a hole where a position belongs.
+pub(super) fn no_value(file: &TableFile, index: u64) -> StoreError {
+    StoreError::damaged(file.path(), format!("it has no value at index {index}"))
+}
+
 impl Loaded {
     #[inline]
     pub(crate) fn outcome(&self, index: u64) -> Option<Outcome> {
-        let at = index as usize * usize::from(self.cell_bytes);
-        let high = if self.cell_bytes == 2 { self.bytes[at + 1] } else { 0 };
-        decode(u16::from_le_bytes([self.bytes[at], high]).into(), self.cell_bytes)
+        outcome_at(&self.bytes, self.cell_bytes, index)
     }
 }
 

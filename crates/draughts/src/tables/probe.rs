@@ -7,7 +7,7 @@ use foregone_store::{BlockCache, StoreError, TableFile};
 use rustc_hash::FxHashMap;
 
 use super::error::TableError;
-use super::folder::{Folder, MOST_OPEN_FILES, decode};
+use super::folder::{Folder, MOST_OPEN_FILES, decode, no_value};
 use super::index::Indexer;
 use super::material::{Material, Slice};
 use crate::sparse::{Position, Sparse};
@@ -131,9 +131,7 @@ impl Prober {
         let indexer = self.indexer.get_or_insert_with(|| Indexer::new(board));
         let Some((_, index)) = indexer.locate(&self.game, position) else { return Ok(None) };
         match decode(self.cache.cell(table, index)?, table.header().cell_bytes) {
-            None => {
-                Err(StoreError::damaged(table.path(), format!("it has no value at index {index}")))
-            }
+            None => Err(no_value(table, index)),
             outcome => Ok(outcome),
         }
     }

@@ -7,7 +7,7 @@ use foregone_core::Outcome;
 use foregone_store::{StoreError, TableFile};
 use rustc_hash::FxHashMap;
 
-use super::folder::{Folder, decode};
+use super::folder::{Folder, no_value, outcome_at};
 use super::index::Indexer;
 use super::material::{Material, Slice};
 use crate::form::Form;
@@ -95,13 +95,7 @@ impl SharedTables {
             }
         };
         let (size, width) = (file.header().block_cells, file.header().cell_bytes);
-        let cell = |cells: &[u8]| {
-            let at = (index % size) as usize * usize::from(width);
-            decode(
-                u32::from(cells[at]) | if width == 2 { u32::from(cells[at + 1]) << 8 } else { 0 },
-                width,
-            )
-        };
+        let cell = |cells: &[u8]| outcome_at(cells, width, index % size);
         let block = &blocks[(index / size) as usize];
         let outcome = match block.get() {
             Some(cells) => cell(cells),
@@ -113,8 +107,6 @@ impl SharedTables {
                 if has_room { cell(block.get_or_init(|| cells)) } else { cell(&cells) }
             }
         };
-        let missing =
-            || StoreError::damaged(file.path(), format!("it has no value at index {index}"));
-        Ok(Some((outcome.ok_or_else(missing)?, slice)))
+        Ok(Some((outcome.ok_or_else(|| no_value(file, index))?, slice)))
     }
 }

@@ -37,26 +37,22 @@ pub(super) fn choose(
     budget: &Budget,
 ) -> Means {
     let materials = materials(roots);
-    let time = budget.time_left().map_or(f64::INFINITY, |left| left.as_secs_f64());
-    let fits = |cost: Cost, seconds: f64| {
-        cost.seconds <= seconds && cost.memory_bytes <= budget.memory as f64
-    };
+    let time = seconds_left(budget);
     let whole = Plan::reaching(folder, method, &materials);
-    let whole_fits = whole.is_possible() && fits(whole.cost(), OPTIMISM * time);
+    let whole_fits = can_build(&whole, OPTIMISM * time, budget);
     if whole_fits && whole.cost().seconds <= CHEAP_SECONDS {
         return Means::Whole(whole);
     }
     let most_pieces = materials.iter().map(|material| material.pieces()).max().unwrap_or(0);
     let bases =
         (1..most_pieces).map(|pieces| (pieces, Plan::below(folder, method, &materials, pieces)));
-    let mut bases: Vec<_> = bases
-        .take_while(|(_, plan)| plan.is_possible() && fits(plan.cost(), BASE_SECONDS.min(time)))
-        .collect();
+    let mut bases: Vec<_> =
+        bases.take_while(|(_, plan)| can_build(plan, BASE_SECONDS.min(time), budget)).collect();
     let cone = bases.last().filter(|_| method != Method::General).and_then(|(pieces, base)| {
         let limit =
             (time / CONE_CAUTION).min(if whole_fits { 0.8 * whole.cost().seconds } else { time });
         ConePlan::new(folder, roots, *pieces)
-            .filter(|cone| fits(cone.cost(), limit - base.cost().seconds))
+            .filter(|cone| fits(cone.cost(), limit - base.cost().seconds, budget))
     });
     if cone.is_none() && whole_fits && whole.cost().seconds <= time / 3.0 {
         return Means::Whole(whole);
@@ -79,17 +75,26 @@ pub(super) fn for_many(
     let materials: FxHashSet<_> = positions.iter().map(|position| Material::of(position)).collect();
     let mut materials = Vec::from_iter(materials);
     materials.sort_unstable_by_key(|material| material.pieces());
-    let time = budget.time_left().map_or(f64::INFINITY, |left| left.as_secs_f64());
+    let time = seconds_left(budget);
     let ends = materials.chunk_by(|a, b| a.pieces() == b.pieces()).scan(0, |end, same| {
         *end += same.len();
         Some(*end)
     });
-    let fits = |plan: &Plan| {
-        plan.is_possible()
-            && plan.cost().seconds <= OPTIMISM * time
-            && plan.cost().memory_bytes <= budget.memory as f64
-    };
-    ends.map(|end| Plan::reaching(folder, method, &materials[..end])).take_while(fits).last()
+    ends.map(|end| Plan::reaching(folder, method, &materials[..end]))
+        .take_while(|plan| can_build(plan, OPTIMISM * time, budget))
+        .last()
+}
+
+fn seconds_left(budget: &Budget) -> f64 {
+    budget.time_left().map_or(f64::INFINITY, |left| left.as_secs_f64())
+}
+
+fn fits(cost: Cost, seconds: f64, budget: &Budget) -> bool {
+    cost.seconds <= seconds && cost.memory_bytes <= budget.memory as f64
+}
+
+fn can_build(plan: &Plan, seconds: f64, budget: &Budget) -> bool {
+    plan.is_possible() && fits(plan.cost(), seconds, budget)
 }
 
 fn materials(roots: &[Position]) -> Vec<Material> {
