@@ -4,6 +4,7 @@ import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
 from pathlib import Path
 
 import distributed
@@ -19,16 +20,16 @@ def files(root):
     return {path.relative_to(root): path.read_bytes() for path in Path(root).rglob("*.fgt")}
 
 
-def stop_in_a_job(worker):
-    """Freezes a worker at a moment when it holds the lock of a job."""
-    for _ in range(10_000):
+def stop_in_a_job(workers):
+    """Freezes a worker that holds the lock of a job. Dask may give a short build to just one."""
+    for worker in islice(cycle(workers), 10_000):
         os.kill(worker, signal.SIGSTOP)
         time.sleep(0.01)
         if any(".locks" in it.path for it in psutil.Process(worker).open_files()):
-            return
+            return worker
         os.kill(worker, signal.SIGCONT)
         time.sleep(0.01)
-    raise AssertionError("the worker took no job")
+    raise AssertionError("no worker took a job")
 
 
 def test_a_killed_worker_changes_no_byte():
@@ -45,15 +46,14 @@ def test_a_killed_worker_changes_no_byte():
         threads_per_worker=1,
     )
     with local, ThreadPoolExecutor() as pool:
-        victim, address = local.workers[0].pid, local.scheduler_address
+        workers, address = [it.pid for it in local.workers.values()], local.scheduler_address
         built = pool.submit(
             cluster.build, "checkers", 5, tables="many", scheduler=address, **limits
         )
         while not (Path("many/checkers-8x8/parts").exists() or built.done()):
             time.sleep(0.01)
         assert not built.done(), built.exception()
-        stop_in_a_job(victim)
-        os.kill(victim, signal.SIGKILL)
+        os.kill(stop_in_a_job(workers), signal.SIGKILL)
         assert len(built.result().tables) == len(files("one"))
     assert files("many") == files("one")
 
