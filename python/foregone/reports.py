@@ -242,6 +242,7 @@ class GameReview:
     other_wins: list[Rival]
     unknown_moves: int
     mistakes: list[Mistake]
+    moves: list[str]
     plies_played: int
     plies_checked: int
     notes: list[str]

@@ -11,6 +11,7 @@ use foregone::Game;
 use crate::chance::{self, ChainArguments, RaceArguments, WalkArguments};
 use crate::picture::PictureFile;
 use crate::review::{self, ReviewArguments};
+use crate::serve::{self, ServeArguments};
 use crate::theory::{self, Construct, ReduceArguments};
 use crate::units;
 
@@ -22,6 +23,7 @@ Examples:
   foregone play tictactoe:4x4,line=3
   foregone tables build checkers --pieces 5
   foregone walk knight
+  foregone serve
 
 Exit codes: 0 answered, 1 a check or a file failed, 2 bad input, 3 not decided within the budget.";
 
@@ -98,6 +100,9 @@ pub(crate) struct Common {
     /// Where tables are kept [default: $FOREGONE_TABLES, or your cache folder]
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub(crate) tables: Option<PathBuf>,
+    /// Answer from the tables on disk and by search, and build no more
+    #[arg(long, global = true)]
+    pub(crate) no_build: bool,
     /// Show no progress
     #[arg(long, short, global = true)]
     pub(crate) quiet: bool,
@@ -199,6 +204,9 @@ pub(crate) enum Command {
     /// Check the problems and games of PDN files
     #[command(after_help = review::EXAMPLES)]
     Review(ReviewArguments),
+    /// Open a board in the browser, to explore, play and review
+    #[command(after_help = serve::EXAMPLES)]
+    Serve(ServeArguments),
     /// Print a script that completes commands in a shell
     #[command(after_help = "Example:\n  source <(foregone completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -287,7 +295,7 @@ pub(crate) enum TablesCommand {
         #[command(flatten)]
         building: Building,
         /// Do only one job of a plan, such as KMvMM. It is safe to repeat
-        #[arg(long, value_name = "JOB", conflicts_with = "pieces")]
+        #[arg(long, value_name = "JOB", conflicts_with_all = ["pieces", "position"])]
         slice: Option<String>,
     },
     /// Show what a build would do, with its time, disk and memory
@@ -318,6 +326,9 @@ pub(crate) struct Building {
     /// Every table of 2 to N pieces. A game such as connect4:5x4 is stored whole, and takes none
     #[arg(long, value_name = "N")]
     pub(crate) pieces: Option<u32>,
+    /// Only the tables that play can reach from this position
+    #[arg(long = "for", value_name = "POSITION", conflicts_with = "pieces")]
+    pub(crate) position: Option<String>,
     /// The code to build with. Each writes the same bytes
     #[arg(long, value_enum, default_value_t)]
     pub(crate) builder: Builder,

@@ -9,7 +9,9 @@ use foregone::{
     Tables, Text,
 };
 
-use crate::arguments::{Arguments, Command, Common, GameName, Show, Solve, Subject, TablesCommand};
+use crate::arguments::{
+    Arguments, Building, Command, Common, GameName, Show, Solve, Subject, TablesCommand,
+};
 use crate::output::{self, Exit, Output};
 use crate::{batch, picture, play};
 
@@ -48,6 +50,7 @@ pub(crate) fn run(
         Command::Reduce(reduce) => reduce.run(&options, output),
         Command::Construct(construct) => construct.run(&options, output),
         Command::Review(review) => review.run(options, output),
+        Command::Serve(serve) => serve.run(options, &common, output),
         Command::Verify { proof, deep } => {
             let verify = if deep { Proof::verify_deeply } else { Proof::verify };
             let verdict = verify(&Proof::read(&read(&proof)?)?, &options)?;
@@ -72,7 +75,8 @@ pub(crate) fn run(
 }
 
 fn options(common: &Common, output: &Output) -> Options {
-    let mut options = Options::new().on_progress(output.progress_listener());
+    let mut options =
+        Options::new().on_progress(output.progress_listener()).build_tables(!common.no_build);
     if let Some(time) = common.time {
         options = options.time(time);
     }
@@ -102,9 +106,13 @@ fn game(name: &GameName, output: &Output) -> Result<Game, Error> {
 
 fn position(subject: &Subject, output: &Output) -> Result<Position, Error> {
     let game = game(&subject.name, output)?;
-    let position = match subject.position.as_deref() {
-        None => game.start()?,
-        Some(text) if text == "-" || text.starts_with('@') => {
+    let given = subject.position.as_deref().map(|text| read_position(&game, text));
+    play_on(given.unwrap_or_else(|| game.start())?, subject)
+}
+
+fn read_position(game: &Game, text: &str) -> Result<Position, Error> {
+    match text == "-" || text.starts_with('@') {
+        true => {
             let file = read(text.strip_prefix('@').unwrap_or(text).as_ref())?;
             if file.content().trim().is_empty() {
                 let error = Error::new(ErrorKind::Input, "there is no position here");
@@ -112,14 +120,13 @@ fn position(subject: &Subject, output: &Output) -> Result<Position, Error> {
                     .with_fix("leave the position out to use the start")
                     .in_file(file.name(), 1));
             }
-            game.position(file.content()).map_err(|error| error.in_file(file.name(), 1))?
+            game.position(file.content()).map_err(|error| error.in_file(file.name(), 1))
         }
-        Some(text) => game.position(text).map_err(|error| match Path::new(text).is_file() {
+        false => game.position(text).map_err(|error| match Path::new(text).is_file() {
             true => error.with_fix("to read the position from that file, put @ before its name"),
             false => error,
-        })?,
-    };
-    play_on(position, subject)
+        }),
+    }
 }
 
 fn play_on(position: Position, subject: &Subject) -> Result<Position, Error> {
@@ -171,21 +178,28 @@ fn show(request: &Show, options: Options, output: &Output) -> Result<Exit, Error
 }
 
 fn tables(command: TablesCommand, options: &Options, output: &Output) -> Result<Exit, Error> {
-    let open = |name: &GameName, options: &Options| -> Result<Tables, Error> {
-        Game::new(&name.game)?.tables(options)
+    let open =
+        |name: &GameName| -> Result<Tables, Error> { Game::new(&name.game)?.tables(options) };
+    let prepare = |it: &Building| -> Result<_, Error> {
+        let game = Game::new(&it.name.game)?;
+        let position = it.position.as_ref().map(|text| read_position(&game, text)).transpose()?;
+        Ok((game.tables(&options.clone().builder(it.builder.into()))?, position))
     };
     match command {
         TablesCommand::Build { building: it, slice } => {
-            let tables = open(&it.name, &options.clone().builder(it.builder.into()))?;
-            output.report(
-                &slice.map_or_else(|| tables.build(it.pieces), |it| tables.build_slice(&it))?,
-            )
+            output.report(&match (prepare(&it)?, slice) {
+                ((tables, _), Some(job)) => tables.build_slice(&job),
+                ((tables, Some(position)), _) => tables.build_for(&position),
+                ((tables, None), _) => tables.build(it.pieces),
+            }?)
         }
-        TablesCommand::Plan(it) => output
-            .report(&open(&it.name, &options.clone().builder(it.builder.into()))?.plan(it.pieces)?),
-        TablesCommand::List(it) => output.report(&open(&it.name, options)?.list(it.pieces)?),
-        TablesCommand::Stats(it) => output.report(&open(&it.name, options)?.stats(it.pieces)?),
-        TablesCommand::Verify(it) => output.report(&open(&it.name, options)?.verify(it.pieces)?),
-        TablesCommand::Remove(it) => output.report(&open(&it.name, options)?.remove(it.pieces)?),
+        TablesCommand::Plan(it) => output.report(&match prepare(&it)? {
+            (tables, Some(position)) => tables.plan_for(&position),
+            (tables, None) => tables.plan(it.pieces),
+        }?),
+        TablesCommand::List(it) => output.report(&open(&it.name)?.list(it.pieces)?),
+        TablesCommand::Stats(it) => output.report(&open(&it.name)?.stats(it.pieces)?),
+        TablesCommand::Verify(it) => output.report(&open(&it.name)?.verify(it.pieces)?),
+        TablesCommand::Remove(it) => output.report(&open(&it.name)?.remove(it.pieces)?),
     }
 }

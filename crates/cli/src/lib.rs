@@ -10,6 +10,7 @@ mod picture;
 mod play;
 mod progress;
 mod review;
+mod serve;
 mod theory;
 pub mod units;
 

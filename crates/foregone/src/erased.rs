@@ -7,7 +7,7 @@ use foregone_core::{Budget, Halt, InputError, Outcome};
 
 use crate::error::Fault;
 use crate::family::{Family, Names};
-use crate::report::{Choice, Count, Odds, Solution, Verdict};
+use crate::report::{Choice, Count, Layout, Odds, Solution, Verdict};
 use crate::solver::{self, Memory};
 use crate::tables::TableSet;
 use crate::{
@@ -37,6 +37,8 @@ pub(crate) trait AnyPosition: Any + Send + Sync {
     fn moves(&self) -> Result<Vec<String>, Error>;
     fn after(&self, moves: &str) -> Result<Position, InputError>;
     fn picture(&self, solution: Option<&Solution>) -> Result<Picture, Error>;
+    fn is_starter_to_move(&self) -> bool;
+    fn lay_out(&self) -> Result<Layout, Error>;
     fn perft(&self, depth: u32, paths: bool, budget: &Budget) -> Result<u128, Halt>;
     fn solve(
         &self,
@@ -177,6 +179,14 @@ impl<F: Family> AnyPosition for Placed<F> {
 
     fn picture(&self, solution: Option<&Solution>) -> Result<Picture, Error> {
         self.game.family.picture(&self.position, solution)
+    }
+
+    fn is_starter_to_move(&self) -> bool {
+        self.game.family.is_starter_to_move(&self.position)
+    }
+
+    fn lay_out(&self) -> Result<Layout, Error> {
+        self.game.family.lay_out(&self.position)
     }
 
     fn perft(&self, depth: u32, paths: bool, budget: &Budget) -> Result<u128, Halt> {

@@ -10,7 +10,7 @@ use foregone_solve::Census;
 use foregone_solve::search::{UNKNOWN, Window};
 
 use crate::error::Fault;
-use crate::report::{Estimate, Solution};
+use crate::report::{Estimate, Layout, Solution};
 use crate::tables::TableSet;
 use crate::{Error, Options, Picture};
 
@@ -63,6 +63,12 @@ pub(crate) trait Family: Notation + Symmetric + Send + 'static {
         position: &Self::Position,
         solution: Option<&Solution>,
     ) -> Result<Picture, Error>;
+
+    /// Whether the side that starts the game is to move.
+    fn is_starter_to_move(&self, position: &Self::Position) -> bool;
+
+    /// The empty board of the picture, and where each piece and move lies on it.
+    fn lay_out(&self, position: &Self::Position) -> Result<Layout, Error>;
 
     /// A number for each square, and then one for the side to move.
     fn write_array(&self, _position: &Self::Position) -> Result<Vec<i8>, Error> {

@@ -9,7 +9,7 @@ use foregone_core::Halt;
 use crate::erased::{AnyGame, AnyPosition, Named};
 use crate::error::Fault;
 use crate::family::{Family, Names};
-use crate::report::{Count, Diagram, Odds, Perft, Placements, ending_sentence};
+use crate::report::{Count, Diagram, Odds, Perft, Placements, Scene, ending_sentence};
 use crate::{Error, OddsQuestion, Options, Picture, Tables, Text, catalogue};
 
 /// Far past what can be counted, unless nearly every move is forced.
@@ -34,6 +34,16 @@ impl Game {
     /// As [`Game::new`], but it opens no file: `text` stands for the one that the name gives.
     pub fn from_text(name: &str, text: &str) -> Result<Self, Error> {
         catalogue::find(name, |path| Text::from_reader(path, text.as_bytes()))
+    }
+
+    /// As [`Game::new`], but it refuses a name that needs a file. Use it for names from strangers.
+    pub fn built_in(name: &str) -> Result<Self, Error> {
+        catalogue::find(name, |_| {
+            Err(Error::input(
+                "this game needs a file, and none is opened here",
+                "give the file's contents",
+            ))
+        })
     }
 
     pub(crate) fn of(family: impl Family, names: Names) -> Self {
@@ -143,6 +153,11 @@ impl Position {
     /// A picture of the board.
     pub fn picture(&self) -> Result<Picture, Error> {
         self.0.picture(None)
+    }
+
+    /// The board of [`Position::picture`] in parts, for a front that lets people point at it.
+    pub fn scene(&self) -> Result<Scene, Error> {
+        Scene::new(self, self.0.lay_out()?)
     }
 
     /// Counts the positions that play can reach from here, and the games.

@@ -56,7 +56,7 @@ pub use proof::Proof;
 pub use reduction::Reduction;
 pub use report::{
     Choice, Count, Diagram, Estimate, GameCounts, MethodResult, MoveValue, NaiveBounds, Odds,
-    Passage, Perft, Placements, PlannedJob, Quantile, Quantity, RaceOdds, Report, Sampled,
+    Passage, Perft, Placements, PlannedJob, Quantile, Quantity, RaceOdds, Report, Sampled, Scene,
     Simulation, SliceStats, Solution, StateTable, StateValues, Sweep, TableAction, TableEntry,
     TableList, TablePlan, TableStats, Value, Verdict, Within,
 };

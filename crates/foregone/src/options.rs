@@ -82,6 +82,7 @@ pub struct Options {
     threads: Option<usize>,
     tables: Option<PathBuf>,
     pub(crate) builder: Builder,
+    pub(crate) spares_disk: bool,
     /// Whether a value will do, so that no time goes on exact lengths.
     pub(crate) skips_length: bool,
     /// Whether the next position is a neighbour of the last, so that its search will serve again.
@@ -128,6 +129,13 @@ impl Options {
         Self { builder, ..self }
     }
 
+    /// Whether an answer may build the tables that it lacks, as it does by default. If not, it
+    /// makes do with those on disk and a search. [`Tables`](crate::Tables) builds either way.
+    #[must_use]
+    pub fn build_tables(self, may_build: bool) -> Self {
+        Self { spares_disk: !may_build, ..self }
+    }
+
     /// A switch that stops the work.
     #[must_use]
     pub fn canceller(self, canceller: &Canceller) -> Self {
@@ -140,11 +148,16 @@ impl Options {
         Self { listener: Some(Arc::new(listener)), ..self }
     }
 
+    /// The bytes that a job may hold if [`Options::memory`] is not called.
+    pub fn default_memory() -> u64 {
+        half_of_memory()
+    }
+
     /// The budget of a call that starts now.
     pub(crate) fn budget(&self, default_time: Option<Duration>) -> Budget {
         Budget {
             deadline: self.time.or(default_time).and_then(|time| Instant::now().checked_add(time)),
-            memory: self.memory.unwrap_or_else(default_memory),
+            memory: self.memory.unwrap_or_else(Self::default_memory),
             cancelled: self.canceller.0.clone(),
         }
     }
@@ -244,7 +257,7 @@ impl foregone_core::Progress for Reporter<'_> {
 }
 
 /// Half of the memory that was available when it was first asked for.
-fn default_memory() -> u64 {
+fn half_of_memory() -> u64 {
     /// For a system that does not say.
     const FALLBACK: u64 = 2 << 30;
     static HALF: OnceLock<u64> = OnceLock::new();

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use foregone_core::{Halt, Notation};
+use foregone_core::{Game as _, Halt, Notation};
 use foregone_draughts::{Form, Sparse};
 use foregone_graph::{Geography, Journey, Mode, Winners};
 use foregone_reduction::{Compiled, Instance, Refusal, Stage, Unproved};
@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::error::Fault;
 use crate::family::Stop;
-use crate::report::{Report, json, write_rules};
+use crate::report::{Report, Scene, json, write_rules};
 use crate::words::{capitalised, counted, fill, grouped, paragraph};
 use crate::{Error, Game, Options, Picture, Position, Proof, draughts};
 
@@ -41,9 +41,12 @@ pub struct Reduction {
     #[serde(skip)]
     notices: Vec<String>,
     #[serde(skip)]
-    source: (Geography, Journey),
+    source: (Game, Journey),
     #[serde(skip)]
     compiled: Compiled,
+    /// The geography and the checkers after the last line that was translated.
+    #[serde(skip)]
+    reached: (Journey, Stage),
 }
 
 impl Fault for Refusal {
@@ -102,7 +105,8 @@ impl Reduction {
             line: None,
             reason,
             notices: geography.notices().iter().cloned().chain(left_out).collect(),
-            source: (source.clone(), start),
+            reached: (start.clone(), compiled.stage.clone()),
+            source: (geography.clone(), start),
             compiled,
         })
     }
@@ -114,7 +118,8 @@ impl Reduction {
 
     /// Writes the winner's strategy and verifies it. If that fails, `reason` says why.
     pub fn certify(&mut self, options: &Options) -> Result<Option<Proof>, Error> {
-        let ((geography, start), budget) = (&self.source, options.budget(None));
+        let (geography, start) = (edge_geography(&self.source.0)?, &self.source.1);
+        let budget = options.budget(None);
         let proof =
             match options.on_threads(|| self.compiled.strategy(geography, start, &budget))? {
                 Ok(proof) => Ok(Proof(proof)),
@@ -135,7 +140,7 @@ impl Reduction {
     /// Sets `line` to the checkers moves for some moves of geography, and gives the position after
     /// them. The start may be named first.
     pub fn translate(&mut self, moves: &str) -> Result<Position, Error> {
-        let (geography, start) = &self.source;
+        let (geography, start) = (edge_geography(&self.source.0)?, &self.source.1);
         let from_start =
             || geography.parse_position(moves).ok().filter(|it| it.start() == start.token());
         let journey = from_start().map_or_else(|| geography.play_text(start, moves), Ok);
@@ -143,13 +148,39 @@ impl Reduction {
         let arcs: Vec<_> = journey.steps().iter().map(|step| step.item).collect();
         let (names, position) = self.compiled.translate(&arcs).map_err(Halt::into_error)?;
         self.line = Some(names);
-        Ok(position_of(&self.compiled.stage.with_position(position)))
+        self.reached = (journey, self.compiled.stage.with_position(position));
+        Ok(position_of(&self.reached.1))
+    }
+
+    /// The geography after the last line that was translated, or at its start.
+    pub fn geography(&self) -> Position {
+        let placed = self.source.0.place::<Geography>(self.reached.0.clone());
+        placed.unwrap_or_else(|| unreachable!("a game that was compiled is a geography"))
+    }
+
+    /// The board after that line, with its gadgets named. Its routes are the captures that stand
+    /// for moves of the geography, under the names of those.
+    pub fn scene(&self) -> Result<Scene, Error> {
+        let (geography, (journey, stage)) = (edge_geography(&self.source.0)?, &self.reached);
+        let steps = geography.moves(journey).map_err(Fault::into_error)?;
+        let names = geography.write_moves(&steps);
+        let captures =
+            self.compiled.core.moves(stage, &stage.position).map_err(Halt::into_error)?;
+        let named = captures.into_iter().filter_map(|(_, found, arc)| {
+            let head = geography.graph.links[arc? as usize].ends[1];
+            Some((names[steps.iter().position(|step| step.to == head)?].clone(), found))
+        });
+        let marks = self.compiled.picture(&geography.graph);
+        let layout =
+            draughts::scene::lay_out_marked(&stage.game, &stage.position, named.collect(), &marks)?;
+        Scene::new(&position_of(stage), layout)
     }
 
     /// The core with its gadgets named, and the foot of the mill.
     pub fn picture(&self) -> Result<Picture, Error> {
         let Stage { game, position, .. } = &self.compiled.stage;
-        draughts::picture::draw_marked(game, position, &self.compiled.picture(&self.source.0.graph))
+        let marks = self.compiled.picture(&edge_geography(&self.source.0)?.graph);
+        draughts::picture::draw_marked(game, position, &marks)
     }
 }
 

@@ -40,6 +40,13 @@ impl Solver {
         Self { options, memory: None }
     }
 
+    /// Gives the later positions other options, such as a new time or canceller. What has been
+    /// searched is kept, unless the tables are in another folder.
+    pub fn set_options(&mut self, options: Options) {
+        self.memory.take_if(|_| options.table_root().ok() != self.options.table_root().ok());
+        self.options = options;
+    }
+
     /// The value of a position and of each move, and the best line.
     pub fn solve(&mut self, position: &Position) -> Result<Solution, Error> {
         self.answer(Solution::unknown(position, true))

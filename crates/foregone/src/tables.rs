@@ -5,12 +5,38 @@ use std::fmt;
 use foregone_core::{Budget, Outcome};
 
 use crate::report::{TableList, TablePlan, TableStats};
-use crate::{Error, Game, Label, Position};
+use crate::{Error, ErrorKind, Game, Label, Options, Position, words};
+
+/// Which tables to plan or build.
+#[derive(Clone, Copy)]
+pub(crate) enum Scope<'a> {
+    Pieces(Option<u32>),
+    /// All that play can reach from a position of the same game.
+    Reach(&'a Position),
+}
+
+impl Scope<'_> {
+    pub(crate) fn pieces(self) -> Option<u32> {
+        match self {
+            Self::Pieces(pieces) => pieces,
+            Self::Reach(_) => None,
+        }
+    }
+
+    /// The command that builds these tables of a game.
+    pub(crate) fn command(self, game: &str, memory_argument: &str, options: &Options) -> String {
+        let which = match self {
+            Self::Pieces(pieces) => pieces.map(|it| format!(" --pieces {it}")).unwrap_or_default(),
+            Self::Reach(position) => format!(" --for {}", words::quoted(&position.to_string())),
+        };
+        format!("foregone tables build {game}{which}{memory_argument}{}", options.tables_argument())
+    }
+}
 
 /// One family's tables. Each method is that of [`Tables`].
 pub(crate) trait TableSet: Send + Sync {
-    fn plan(&self, pieces: Option<u32>) -> Result<TablePlan, Error>;
-    fn build(&self, pieces: Option<u32>) -> Result<TableList, Error>;
+    fn plan(&self, scope: Scope) -> Result<TablePlan, Error>;
+    fn build(&self, scope: Scope) -> Result<TableList, Error>;
     fn build_slice(&self, name: &str) -> Result<TableList, Error>;
     /// With `may_build`, it first builds those of the missing tables that fit the budget.
     fn look_up(
@@ -37,14 +63,36 @@ pub struct Tables {
 impl Tables {
     /// What [`Tables::build`] would do, and what that would cost.
     pub fn plan(&self, pieces: impl Into<Option<u32>>) -> Result<TablePlan, Error> {
-        self.set.plan(pieces.into())
+        self.set.plan(Scope::Pieces(pieces.into()))
     }
 
     /// Builds the missing tables, and lists those that it wrote.
     ///
     /// Each is kept as soon as it is finished, so a build that is stopped can be run again.
     pub fn build(&self, pieces: impl Into<Option<u32>>) -> Result<TableList, Error> {
-        self.set.build(pieces.into())
+        self.set.build(Scope::Pieces(pieces.into()))
+    }
+
+    /// As [`Tables::plan`], for just the tables that play can reach from a position.
+    pub fn plan_for(&self, position: &Position) -> Result<TablePlan, Error> {
+        self.check_game(position)?;
+        self.set.plan(Scope::Reach(position))
+    }
+
+    /// As [`Tables::build`], for just the tables that play can reach from a position.
+    pub fn build_for(&self, position: &Position) -> Result<TableList, Error> {
+        self.check_game(position)?;
+        self.set.build(Scope::Reach(position))
+    }
+
+    fn check_game(&self, position: &Position) -> Result<(), Error> {
+        match position.0.game_name() == self.game.name() {
+            true => Ok(()),
+            false => Err(Error::input(
+                "the position belongs to another game",
+                "use its own game's tables",
+            )),
+        }
     }
 
     /// Does one job of a plan, unless it is done. The jobs that it comes after must be done.
@@ -91,6 +139,17 @@ pub(crate) fn memory_argument(bytes: f64, budget: &Budget) -> String {
         _ if bytes <= budget.memory as f64 => String::new(),
         ..1024.0 => format!(" --memory {mebibytes}MiB"),
         _ => format!(" --memory {}GiB", (mebibytes / 1024.0).ceil()),
+    }
+}
+
+/// Fails if a proof needs some jobs done, and building is turned off.
+pub(crate) fn check_may_build(jobs: usize, options: &Options) -> Result<(), Error> {
+    match jobs > 0 && options.spares_disk {
+        true => {
+            Err(Error::new(ErrorKind::Table, "the proof relies on tables that are not on disk")
+                .with_fix("allow tables to be built"))
+        }
+        false => Ok(()),
     }
 }
 

@@ -73,7 +73,7 @@ impl Board {
     }
 
     /// The squares a row at a time from the top, or the points as they are listed.
-    pub(crate) fn in_reading_order(&self) -> impl Iterator<Item = Cell> {
+    pub fn in_reading_order(&self) -> impl Iterator<Item = Cell> {
         let [width, height] = self.size.unwrap_or([0; 2]);
         let row = move |y: usize| (0..width).filter_map(move |x| self.by_place[x * height + y]);
         (0..height).rev().flat_map(row).chain(self.cells().filter(|_| self.size.is_none()))

@@ -68,7 +68,7 @@ impl Core {
     }
 
     /// The legal moves with their names, and the arc that each runs along, if it does.
-    pub(crate) fn moves(
+    pub fn moves(
         &self,
         stage: &Stage,
         position: &Position,

@@ -104,7 +104,7 @@ impl Move {
     }
 
     /// Two routes with the same effect are one move.
-    pub(crate) fn effect(&self) -> ((Square, Square), Vec<Square>) {
+    pub fn effect(&self) -> ((Square, Square), Vec<Square>) {
         let mut taken = self.taken.clone();
         taken.sort_unstable();
         (self.ends(), taken)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foregone_core::excerpt;
 
-use crate::picture::{Canvas, FAINT, INK, Picture, text_width};
+use crate::picture::{Canvas, Escaped, FAINT, INK, Picture, text_width};
 use crate::report::{StateTable, StateValues};
 use crate::words::significant;
 
@@ -126,19 +126,28 @@ pub(crate) fn draw(table: &StateTable) -> Picture {
         .walk()
         .into_iter()
         .flat_map(|walk| walk.blocked())
-        .map(|square| tiling.place(square));
-    let blocked: std::collections::BTreeSet<_> =
-        blocked.filter(|place| !patches.contains_key(place)).collect();
-    blocked.iter().for_each(|&place| tiling.fill(&mut canvas, place, r##"fill="#111""##));
+        .map(|square| (tiling.place(square), square));
+    let blocked: BTreeMap<_, _> = blocked.filter(|it| !patches.contains_key(&it.0)).collect();
+    // A tile that is one state says which, so that a page can be clicked.
+    let paint = |state: u32, colour: &str| match tiling.patch {
+        1 => {
+            let name = table.source.0.state_name(state);
+            format!(r#"fill="{colour}" data-state="{}""#, Escaped(&name))
+        }
+        _ => format!(r#"fill="{colour}""#),
+    };
+    for (&place, &square) in &blocked {
+        tiling.fill(&mut canvas, place, &paint(square, "#111"));
+    }
     for (&place, (row, values)) in &patches {
         let (value, [x, y], tile) = (average(values), tiling.corner(place), tiling.tile);
         tiling.fill(
             &mut canvas,
             place,
-            &format!(r#"fill="{}""#, value.map_or("#d9dbde".to_owned(), |it| shade(rank(it)))),
+            &paint(row.number, &value.map_or("#d9dbde".to_owned(), |it| shade(rank(it)))),
         );
         if tile >= 40.0 && tiling.patch == 1 {
-            let ink = if value.is_some_and(|it| rank(it) > 0.55) { "#fff" } else { INK };
+            let ink = if value.is_some_and(|it| rank(it) > 0.55) { "#fff" } else { "#111" };
             canvas.text(
                 [x + 4.0, y + 13.0],
                 10.0,

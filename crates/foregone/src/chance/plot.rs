@@ -59,8 +59,10 @@ pub(crate) fn distribution(
     for level in
         (0..).map(|count| f64::from(count) * tick(tallest)).take_while(|&level| level <= tallest)
     {
-        canvas
-            .add(format_args!(r##"<path d="M{left} {:.1}h{width}" stroke="#dfe2e6"/>"##, y(level)));
+        canvas.add(format_args!(
+            r##"<path class="rule" d="M{left} {:.1}h{width}" stroke="#dfe2e6"/>"##,
+            y(level)
+        ));
         let label = words::significant(level, 3);
         canvas.text(
             [left - 8.0 - text_width(&label, 12.0), y(level).round() + 4.0],
@@ -86,13 +88,13 @@ pub(crate) fn distribution(
     }
     if let Some(mean) = mean.filter(|&mean| mean <= last) {
         canvas.add(format_args!(
-            r##"<path d="M{:.1} {top}v{height}" stroke="#b3261e" stroke-dasharray="5 4"/>"##,
+            r##"<path class="mean" d="M{:.1} {top}v{height}" stroke="#b3261e" stroke-dasharray="5 4"/>"##,
             x(mean)
         ));
         canvas.centred(
             [x(mean), top - 6.0],
             12.0,
-            "#b3261e",
+            INK,
             &format!("mean {}", words::significant(mean, 5)),
         );
     }

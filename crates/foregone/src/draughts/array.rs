@@ -2,7 +2,7 @@
 
 use foregone_core::Word;
 use foregone_draughts::tables::MOST_TABLE_PIECES;
-use foregone_draughts::{Form, MOST_PIECES, Piece, Position, Side, Sparse};
+use foregone_draughts::{Form, MOST_PIECES, Piece, Position, Rules, Side, Sparse};
 
 use crate::Error;
 use crate::family::split_array;
@@ -16,13 +16,16 @@ fn checked_squares(game: &Sparse) -> Result<u64, Error> {
     }
 }
 
+pub(super) fn number(rules: &Rules, piece: Piece) -> i8 {
+    (1 + i8::from(piece.king)) * if piece.side == rules.first { 1 } else { -1 }
+}
+
 pub(super) fn write(game: &Sparse, position: &Position) -> Result<Vec<i8>, Error> {
     let (rules, mut cells) = (game.rules(), vec![0; checked_squares(game)? as usize]);
-    let sign = |side: Side| if side == rules.first { 1 } else { -1 };
     for &(square, piece) in position.pieces() {
-        cells[rules.board.index(square) as usize] = sign(piece.side) * (1 + i8::from(piece.king));
+        cells[rules.board.index(square) as usize] = number(rules, piece);
     }
-    cells.push(sign(position.to_move()));
+    cells.push(number(rules, Piece::man(position.to_move())));
     match position.quiet_plies() {
         0 => Ok(cells),
         _ => Err(Error::input(

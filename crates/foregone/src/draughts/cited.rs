@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{folder, method};
 use crate::error::Fault;
 use crate::family::Cited;
+use crate::tables::check_may_build;
 use crate::{Error, ErrorKind, Options};
 
 pub(super) struct CitedTables {
@@ -15,6 +16,17 @@ pub(super) struct CitedTables {
     folder: Folder,
     tables: SharedTables,
     used: FxHashSet<Slice>,
+}
+
+fn build(
+    folder: &Folder,
+    materials: &[Material],
+    options: &Options,
+    budget: &Budget,
+) -> Result<(), Error> {
+    let plan = Plan::reaching(folder, method(options)?, materials);
+    check_may_build(plan.jobs().len(), options)?;
+    plan.build(folder, budget, &options.reporter()).map(drop).map_err(Fault::into_error)
 }
 
 impl CitedTables {
@@ -65,8 +77,7 @@ impl CitedTables {
             .filter(|&&slice| !folder.has(slice))
             .map(|slice| slice.material)
             .collect();
-        let plan = Plan::reaching(&folder, method(options)?, &missing);
-        plan.build(&folder, budget, &options.reporter()).map_err(Fault::into_error)?;
+        build(&folder, &missing, options, budget)?;
         Ok(Self::of(game, folder, slices, budget))
     }
 }
@@ -102,8 +113,7 @@ impl Cited<Position> for CitedTables {
             next += 1;
         }
         let materials: Vec<_> = slices.iter().map(|slice| slice.material).collect();
-        let plan = Plan::reaching(&self.folder, method(options)?, &materials);
-        plan.build(&self.folder, budget, &options.reporter()).map_err(Fault::into_error)?;
+        build(&self.folder, &materials, options, budget)?;
         self.folder.verify(&slices, budget, &options.reporter()).map_err(Fault::into_error)
     }
 }

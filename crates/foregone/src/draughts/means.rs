@@ -34,8 +34,12 @@ pub(super) fn choose(
     folder: &Folder,
     method: Method,
     roots: &[Position],
+    options: &Options,
     budget: &Budget,
 ) -> Means {
+    let can_build = |plan: &Plan, seconds: f64, budget: &Budget| {
+        can_build(plan, seconds, budget) && (plan.jobs().is_empty() || !options.spares_disk)
+    };
     let materials = materials(roots);
     let time = seconds_left(budget);
     let whole = Plan::reaching(folder, method, &materials);
@@ -97,7 +101,7 @@ fn can_build(plan: &Plan, seconds: f64, budget: &Budget) -> bool {
     plan.is_possible() && fits(plan.cost(), seconds, budget)
 }
 
-fn materials(roots: &[Position]) -> Vec<Material> {
+pub(super) fn materials(roots: &[Position]) -> Vec<Material> {
     let mut materials: Vec<_> = roots.iter().map(Material::of).collect();
     materials.sort_unstable();
     materials.dedup();

@@ -6,6 +6,7 @@ mod drawing_rule;
 mod means;
 mod oracle;
 pub(crate) mod picture;
+pub(crate) mod scene;
 mod sweep;
 mod tables;
 
@@ -18,7 +19,7 @@ use foregone_proof::{Mill, Rejection};
 pub(crate) use self::array::scatter;
 use crate::error::Fault;
 use crate::family::{Cited, Family, MOST_BOUND_CELLS, Names, Stop, Task};
-use crate::report::{Estimate, Solution};
+use crate::report::{Estimate, Layout, Solution};
 use crate::tables::TableSet;
 use crate::{Builder, Error, Game, Options, Picture, words};
 
@@ -50,6 +51,14 @@ impl Family for Sparse {
 
     fn picture(&self, position: &Position, solution: Option<&Solution>) -> Result<Picture, Error> {
         picture::draw(self, position, solution)
+    }
+
+    fn is_starter_to_move(&self, position: &Position) -> bool {
+        position.to_move() == self.rules().first
+    }
+
+    fn lay_out(&self, position: &Position) -> Result<Layout, Error> {
+        scene::lay_out(self, position)
     }
 
     fn write_array(&self, position: &Position) -> Result<Vec<i8>, Error> {

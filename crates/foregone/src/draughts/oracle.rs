@@ -131,7 +131,7 @@ impl DraughtsOracle {
         budget: &Budget,
     ) -> Result<Result<(), Halt>, Stop> {
         let (folder, reporter) = (self.prober.folder().clone(), options.reporter());
-        let (base, cone) = match means::choose(&folder, method, roots, budget) {
+        let (base, cone) = match means::choose(&folder, method, roots, options, budget) {
             Means::Whole(plan) => {
                 return unless_halted(plan.build(&folder, budget, &reporter).map(drop));
             }

@@ -3,7 +3,9 @@
 use foregone_draughts::{Form, Piece, Position, Side, Sparse, Square};
 use foregone_reduction::Marks;
 
+use super::array;
 use crate::picture::labels::Labels;
+use crate::picture::pieces::{Kind, SHADOW};
 use crate::picture::values::{self, MARGIN};
 use crate::picture::{Canvas, Picture};
 use crate::report::{Solution, Value};
@@ -12,17 +14,28 @@ use crate::{Error, words};
 const MOST_PIECES: usize = 1_000_000;
 /// The widest board that has its squares named and is always drawn whole.
 const MOST_NAMED: u32 = 20;
+/// The longest side of a board on a page.
+const MOST_LENGTH: f64 = 4000.0;
 
 /// The part of the board that is shown. Inside it, a square is one unit wide.
-struct View {
+pub(super) struct View {
     corner: Square,
     columns: u32,
     rows: u32,
+    /// The width of a square on the page.
+    pub(super) scale: f64,
 }
 
 impl View {
-    /// The whole board, or on a large one the part around its pieces and arrows.
-    fn of(game: &Sparse, squares: impl Iterator<Item = Square> + Clone) -> Self {
+    /// The whole board, with squares of one size however many they are.
+    pub(super) fn whole(game: &Sparse) -> Self {
+        let board = game.rules().board;
+        let corner = Square { row: 0, column: 0 };
+        Self { corner, columns: board.width, rows: board.height, scale: 60.0 }
+    }
+
+    /// The whole board, or on a large one the part around some squares, at a size for a page.
+    pub(super) fn around(game: &Sparse, squares: impl Iterator<Item = Square> + Clone) -> Self {
         const BORDER: u32 = 2;
         let board = game.rules().board;
         let span = |along: fn(Square) -> u32, length: u32| {
@@ -36,7 +49,15 @@ impl View {
         };
         let (columns, rows) = (span(|it| it.column, board.width), span(|it| it.row, board.height));
         let corner = Square { row: rows.start, column: columns.start };
-        Self { corner, columns: columns.len() as u32, rows: rows.len() as u32 }
+        let side = columns.len().max(rows.len()) as f64;
+        let scale = (600.0 / side).clamp(12.0, 60.0).floor().min(MOST_LENGTH / side);
+        Self { corner, columns: columns.len() as u32, rows: rows.len() as u32, scale }
+    }
+
+    /// Where a part lies on the page.
+    pub(super) fn box_of(&self, part: &Self) -> [f64; 4] {
+        let [left, top] = self.on_page(part.corner).map(|centre| centre - self.scale / 2.0);
+        [left, top, self.scale * f64::from(part.columns), self.scale * f64::from(part.rows)]
     }
 
     fn centre(&self, square: Square) -> [f64; 2] {
@@ -46,7 +67,7 @@ impl View {
 
     /// Whether squares are so small that a strong pattern would hide the pieces.
     fn is_distant(&self) -> bool {
-        self.scale() < 16.0
+        self.scale < 16.0
     }
 
     fn holds(&self, Square { row, column }: Square) -> bool {
@@ -54,12 +75,12 @@ impl View {
             && column.wrapping_sub(self.corner.column) < self.columns
     }
 
-    fn on_page(&self, square: Square) -> [f64; 2] {
-        self.centre(square).map(|centre| MARGIN + centre * self.scale())
+    pub(super) fn on_page(&self, square: Square) -> [f64; 2] {
+        self.centre(square).map(|centre| MARGIN + centre * self.scale)
     }
 
-    fn size(&self) -> [f64; 2] {
-        [self.columns, self.rows].map(|squares| (self.scale() * f64::from(squares)).ceil())
+    pub(super) fn size(&self) -> [f64; 2] {
+        [self.columns, self.rows].map(|squares| (self.scale * f64::from(squares)).ceil())
     }
 
     /// The words that say which part this is, unless it is the whole board.
@@ -70,12 +91,26 @@ impl View {
             false => format!("From row {}, column {} of the board. ", row + 1, column + 1),
         }
     }
+}
 
-    /// The width of a square on the page.
-    fn scale(&self) -> f64 {
-        let side = f64::from(self.columns.max(self.rows));
-        (600.0 / side).clamp(12.0, 60.0).floor().min(4000.0 / side)
+/// The squares of a view, and the kinds of piece that it defines.
+pub(super) fn empty_board(
+    game: &Sparse,
+    position: &Position,
+    view: &View,
+) -> Result<(Canvas, Vec<Kind>), Error> {
+    if position.pieces().iter().filter(|placed| view.holds(placed.0)).count() > MOST_PIECES {
+        let cause = format!("a picture holds at most {} pieces", words::grouped(MOST_PIECES));
+        return Err(Error::input(cause, "leave the picture out, or use a smaller position"));
     }
+    let (mut canvas, kinds) = (Canvas::default(), kinds(game));
+    draw_squares(&mut canvas, game, view);
+    if game.rules().board.width.max(game.rules().board.height) <= MOST_NAMED {
+        name_squares(&mut canvas, game, view);
+    }
+    // A piece stays visible however far apart the pieces are.
+    canvas.define(&kinds, (view.scale * if view.is_distant() { 1.6 } else { 1.0 }).max(4.0));
+    Ok((canvas, kinds))
 }
 
 /// The board and its pieces, with a view that holds some squares.
@@ -84,18 +119,11 @@ fn begin(
     position: &Position,
     shown: impl Iterator<Item = Square> + Clone,
 ) -> Result<(Canvas, View), Error> {
-    let view = View::of(game, shown);
-    if position.pieces().iter().filter(|placed| view.holds(placed.0)).count() > MOST_PIECES {
-        let cause = format!("a picture holds at most {} pieces", words::grouped(MOST_PIECES));
-        return Err(Error::input(cause, "leave the picture out"));
-    }
-    let (mut canvas, scale) = (Canvas::default(), view.scale());
-    canvas.add(format_args!(r#"<g transform="translate({MARGIN} {MARGIN}) scale({scale})">"#));
-    draw_squares(&mut canvas, game, &view);
-    draw_pieces(&mut canvas, position, &view);
-    canvas.add(format_args!("</g>"));
-    if game.rules().board.width.max(game.rules().board.height) <= MOST_NAMED {
-        name_squares(&mut canvas, game, &view);
+    let view = View::around(game, shown);
+    let (mut canvas, _) = empty_board(game, position, &view)?;
+    for &(square, piece) in position.pieces().iter().filter(|placed| view.holds(placed.0)) {
+        let centre = view.on_page(square).map(|it| (100.0 * it).round() / 100.0);
+        canvas.place(array::number(game.rules(), piece), centre);
     }
     Ok((canvas, view))
 }
@@ -109,7 +137,7 @@ pub(super) fn draw(
     let routes = valued.iter().flat_map(|it| it.chosen.route().iter().copied());
     let (mut canvas, view) =
         begin(game, position, position.pieces().iter().map(|it| it.0).chain(routes))?;
-    values::draw_arrows(&mut canvas, &valued, view.scale(), |chosen| {
+    values::draw_arrows(&mut canvas, &valued, view.scale, |chosen| {
         chosen.route().iter().map(|&it| view.on_page(it)).collect()
     });
     Ok(values::finish(canvas, view.size(), &view.lead(game), game, position, solution))
@@ -128,7 +156,7 @@ pub(crate) fn draw_marked(
         position,
         pieces.chain(named).chain(marks.frame.iter().chain(&marks.route).copied()),
     )?;
-    let (colour, scale) = (values::colour(Value::Win), view.scale());
+    let (colour, scale) = (values::colour(Value::Win), view.scale);
     if let Some(&end) = marks.route.last() {
         let points: Vec<_> = marks
             .route
@@ -153,54 +181,67 @@ pub(crate) fn draw_marked(
 }
 
 fn draw_squares(canvas: &mut Canvas, game: &Sparse, view: &View) {
-    let View { columns, rows, .. } = *view;
-    let starts_dark = game.rules().board.is_dark(view.corner);
-    // One dashed line for each row is smaller than a shape for each square, and as sharp.
+    let View { columns, rows, scale, .. } = *view;
+    let first_dark =
+        |row: u32| u32::from(game.rules().board.is_dark(view.corner) == (row % 2 == 1));
     let [light, dark] =
         if view.is_distant() { ["#b79b78", "#af9270"] } else { ["#f0dfc0", "#b98d62"] };
-    canvas.add(format_args!(r#"<rect width="{columns}" height="{rows}" fill="{light}"/>"#));
-    if view.scale() >= 1.0 {
-        canvas.add(format_args!(r#"<g stroke="{dark}" stroke-width="1" stroke-dasharray="1">"#));
+    let all = format!(r#"width="{columns}" height="{rows}""#);
+    canvas.add(format_args!(r#"<g transform="translate({MARGIN} {MARGIN}) scale({scale})">"#));
+    canvas.add(format_args!(r#"<rect {all} fill="{light}"/>"#));
+    if scale >= 1.0 && (scale * f64::from(columns.max(rows))).round() <= MOST_LENGTH {
+        // One dashed line for each row is smaller than a shape for each square, and as sharp.
+        canvas.add(format_args!(
+            r#"<g class="dark" stroke="{dark}" stroke-width="1" stroke-dasharray="1">"#
+        ));
         for row in 0..rows {
-            let first = u32::from(starts_dark == (row % 2 == 1));
-            canvas.add(format_args!(r#"<path d="M{first} {row}.5H{columns}"/>"#));
+            canvas.add(format_args!(r#"<path d="M{} {row}.5H{columns}"/>"#, first_dark(row)));
         }
         canvas.add(format_args!("</g>"));
+    } else if scale >= 1.0 {
+        canvas.add(format_args!(
+            r#"<pattern id="squares" width="2" height="2" patternUnits="userSpaceOnUse"><path d="M{} 0h1v1h-1zM{} 1h1v1h-1z" fill="{dark}"/></pattern><rect class="dark" {all} fill="url(#squares)"/>"#,
+            first_dark(0),
+            first_dark(1),
+        ));
     }
+    canvas.add(format_args!("</g>"));
 }
 
 fn name_squares(canvas: &mut Canvas, game: &Sparse, view: &View) {
-    let (rules, scale) = (game.rules(), view.scale());
-    let size = (scale / 5.5).round().max(7.0);
+    let (rules, scale) = (game.rules(), view.scale);
+    let size = (scale / 6.5).round().max(7.0);
     for square in (0..rules.board.squares()).map(|index| rules.board.square(index)) {
         let [x, y] = view.centre(square).map(|centre| MARGIN + (centre - 0.5) * scale);
         canvas.text([x + 2.0, y + size], size, "#3d2a17", &rules.square_name(square));
     }
 }
 
-fn draw_pieces(canvas: &mut Canvas, position: &Position, view: &View) {
-    let name =
-        |piece: Piece| format!("{}-{}", piece.side.name(), if piece.king { "king" } else { "man" });
-    // A piece stays visible however far apart the pieces are.
-    let size = (4.0 / view.scale()).max(if view.is_distant() { 1.6 } else { 1.0 });
-    canvas.add(format_args!("<defs>"));
-    for (side, face, mark) in
-        [(Side::Black, "#26262b", "#e9c45c"), (Side::White, "#fdfcf7", "#8a6410")]
-    {
-        let disc =
-            format!(r##"<circle r=".36" fill="{face}" stroke="#111" stroke-width=".025"/>"##);
-        let ring = r##"<circle r=".24" fill="none" stroke="#888" stroke-width=".02"/>"##;
-        let crown = format!(
-            r#"<path d="M-.19 .15L-.23-.12-.1 0 0-.19 .1 0 .23-.12 .19 .15Z" fill="{mark}"/>"#
-        );
-        for (piece, top) in [(Piece::man(side), ring), (Piece::king(side), &crown)] {
-            let name = name(piece);
-            canvas.add(format_args!(r#"<g id="{name}" transform="scale({size})">{disc}{top}</g>"#));
+fn kinds(game: &Sparse) -> Vec<Kind> {
+    let kind = |piece: Piece| {
+        let [face, ring, gold] = match piece.side {
+            Side::Black => ["#2b2b31", "#6d6d78", "#e9c45c"],
+            Side::White => ["#fdfcf7", "#b5ae9c", "#8a6410"],
+        };
+        let top = match piece.king {
+            true => format!(
+                r#"<path d="M-.16 .13L-.2-.1-.085 0 0-.17 .085 0 .2-.1 .16 .13Z" fill="{gold}"/>"#
+            ),
+            false => {
+                format!(r#"<circle r=".16" fill="none" stroke="{ring}" stroke-width=".016"/>"#)
+            }
+        };
+        Kind {
+            number: array::number(game.rules(), piece),
+            name: format!("{} {}", piece.side.name(), if piece.king { "king" } else { "man" }),
+            markup: format!(
+                r##"{SHADOW}<circle r=".38" fill="{face}" stroke="#111" stroke-width=".022"/><circle r=".29" fill="none" stroke="{ring}" stroke-width=".02"/>{top}"##
+            ),
         }
-    }
-    canvas.add(format_args!("</defs>"));
-    for &(square, piece) in position.pieces().iter().filter(|placed| view.holds(placed.0)) {
-        let ([x, y], name) = (view.centre(square), name(piece));
-        canvas.add(format_args!(r##"<use href="#{name}" x="{x}" y="{y}"/>"##));
-    }
+    };
+    [Side::White, Side::Black]
+        .into_iter()
+        .flat_map(|side| [Piece::man(side), Piece::king(side)])
+        .map(kind)
+        .collect()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use foregone_core::{Budget, Halt, Outcome};
 use foregone_draughts::Sparse;
 use foregone_draughts::tables::{
-    Folder, Job, MOST_TABLE_PIECES, Material, Plan, Slice, TableError, Work,
+    Folder, Job, MOST_TABLE_PIECES, Material, Plan, Prober, Slice, TableError, Work,
 };
 use foregone_store::{StoreError, Tally};
 
@@ -17,7 +17,7 @@ use crate::report::{
     Estimate, PlannedJob, SliceStats, TableAction, TableEntry, TableList, TablePlan, TableStats,
 };
 use crate::solver::DEFAULT_TIME;
-use crate::tables::{TableSet, memory_argument, no_job};
+use crate::tables::{Scope, TableSet, memory_argument, no_job};
 use crate::{Error, ErrorKind, Options, Position, words};
 
 pub(super) struct DraughtsTables {
@@ -42,17 +42,28 @@ impl DraughtsTables {
         slice.name(self.folder.rules().board)
     }
 
-    fn build_command(&self, pieces: u32, memory_argument: &str) -> String {
-        let (game, tables) = (self.folder.owner().short_name(), self.options.tables_argument());
-        format!("foregone tables build {game} --pieces {pieces}{memory_argument}{tables}")
+    fn build_command(&self, scope: Scope, memory_argument: &str) -> String {
+        scope.command(&self.folder.owner().short_name(), memory_argument, &self.options)
     }
 
-    fn plan_for(&self, pieces: Option<u32>, budget: &Budget) -> Result<(Plan, Estimate), Error> {
-        let (pieces, method) = (checked(pieces)?, method(&self.options)?);
-        let plan = || Plan::up_to(&self.folder, method, pieces).within(&self.folder, budget.memory);
-        let plan = self.options.on_threads(plan)?;
-        let command =
-            self.build_command(pieces, &memory_argument(plan.cost().memory_bytes, budget));
+    fn plan_for(&self, scope: Scope, budget: &Budget) -> Result<(Plan, Estimate), Error> {
+        let (folder, method) = (&self.folder, method(&self.options)?);
+        let plan = self.options.on_threads(|| -> Result<Plan, Error> {
+            let position = match scope {
+                Scope::Pieces(pieces) => {
+                    return Ok(
+                        Plan::up_to(folder, method, checked(pieces)?).within(folder, budget.memory)
+                    );
+                }
+                Scope::Reach(position) => position.in_family::<Sparse>().map(|it| it.1),
+            };
+            let (prober, mut roots) = (Prober::new(folder.clone(), budget.memory), Vec::new());
+            if let Some(root) = position.map(|it| it.clone().with_quiet_plies(0)) {
+                roots = prober.first_quiet_positions(&root, budget).map_err(Fault::into_error)?;
+            }
+            Ok(Plan::reaching(folder, method, &means::materials(&roots)))
+        })??;
+        let command = self.build_command(scope, &memory_argument(plan.cost().memory_bytes, budget));
         let estimate = estimate(plan.cost(), plan.is_possible().then_some(command));
         Ok((plan, estimate))
     }
@@ -97,7 +108,8 @@ impl DraughtsTables {
         };
         let cause =
             format!("the table {} is not in {}", self.name(missing), self.folder.path().display());
-        let command = self.build_command(pieces.unwrap_or(missing.material.pieces()), "");
+        let command =
+            self.build_command(Scope::Pieces(pieces.or(Some(missing.material.pieces()))), "");
         Err(Error::new(ErrorKind::Table, cause).with_fix(format!("build it with: {command}")))
     }
 
@@ -133,8 +145,8 @@ impl DraughtsTables {
 }
 
 impl TableSet for DraughtsTables {
-    fn plan(&self, pieces: Option<u32>) -> Result<TablePlan, Error> {
-        let (plan, estimate) = self.plan_for(pieces, &self.options.budget(None))?;
+    fn plan(&self, scope: Scope) -> Result<TablePlan, Error> {
+        let (plan, estimate) = self.plan_for(scope, &self.options.budget(None))?;
         let rules = self.folder.rules();
         let (board, names) = (rules.board, |slices: Vec<Slice>| {
             slices.into_iter().map(|slice| self.name(slice)).collect()
@@ -169,9 +181,9 @@ impl TableSet for DraughtsTables {
         })
     }
 
-    fn build(&self, pieces: Option<u32>) -> Result<TableList, Error> {
+    fn build(&self, scope: Scope) -> Result<TableList, Error> {
         let budget = self.options.budget(None);
-        let (plan, estimate) = self.plan_for(pieces, &budget)?;
+        let (plan, estimate) = self.plan_for(scope, &budget)?;
         let refusal = |limit: &str| {
             Error::new(
                 ErrorKind::Budget,
@@ -189,7 +201,7 @@ impl TableSet for DraughtsTables {
             );
         }
         // A file that cannot be used must not pass for a finished table.
-        self.report_on(TableAction::Listed, &self.on_disk(pieces)?)?;
+        self.report_on(TableAction::Listed, &self.on_disk(scope.pieces())?)?;
         self.carry_out(&plan, &budget)
     }
 
@@ -242,8 +254,9 @@ impl TableSet for DraughtsTables {
         let (folder, method) = (&self.folder, method(&self.options)?);
         let found = self.options.on_threads(|| {
             let budget = self.options.budget(Some(DEFAULT_TIME));
-            let plan =
-                may_build.then(|| means::for_many(folder, method, &plain, &budget)).flatten();
+            let plan = (may_build && !self.options.spares_disk)
+                .then(|| means::for_many(folder, method, &plain, &budget))
+                .flatten();
             match plan.map(|plan| plan.build(folder, &budget, &self.options.reporter())) {
                 Some(Err(fault @ (TableError::Store(_) | TableError::Halt(Halt::Cancelled)))) => {
                     Err(fault)

@@ -9,7 +9,7 @@ use foregone_solve::search::{Prover, Search, Window};
 
 use super::picture;
 use crate::family::{Family, MOST_BOUND_CELLS, Names, Oracle, Stop, Task};
-use crate::report::Solution;
+use crate::report::{Layout, Solution};
 use crate::searching::{Proved, allowing};
 use crate::solver::is_exact;
 use crate::tables::TableSet;
@@ -59,6 +59,15 @@ impl Family for Geography {
     fn picture(&self, journey: &Journey, solution: Option<&Solution>) -> Result<Picture, Error> {
         let shown = (&self.remains(journey), journey.token().unwrap_or(0));
         Ok(picture::draw(shown, (self, journey), |step| step.to, solution))
+    }
+
+    fn is_starter_to_move(&self, journey: &Journey) -> bool {
+        journey.steps().len().is_multiple_of(2)
+    }
+
+    fn lay_out(&self, journey: &Journey) -> Result<Layout, Error> {
+        let graphs = [&*self.graph, &self.remains(journey)];
+        picture::lay_out((graphs, journey.token()), (self, journey), |step| step.to)
     }
 
     fn perft(

@@ -14,7 +14,7 @@ use foregone_solve::{Explored, Limits, explore};
 
 pub use self::defined::GameGraph;
 use crate::family::{Family, Names, Oracle, Stop, Task, window_of};
-use crate::report::Solution;
+use crate::report::{Layout, Solution};
 use crate::tables::TableSet;
 use crate::words::counted;
 use crate::{Error, Game, Options, Picture, Text};
@@ -55,6 +55,15 @@ impl Family for TokenGame {
 
     fn picture(&self, token: &Token, solution: Option<&Solution>) -> Result<Picture, Error> {
         Ok(picture::draw((&self.0, token.vertex), (self, token), |&arc| self.0.head(arc), solution))
+    }
+
+    fn is_starter_to_move(&self, token: &Token) -> bool {
+        !token.is_second
+    }
+
+    fn lay_out(&self, token: &Token) -> Result<Layout, Error> {
+        let graphs = [&*self.0; 2];
+        picture::lay_out((graphs, Some(token.vertex)), (self, token), |&arc| self.0.head(arc))
     }
 
     fn perft(

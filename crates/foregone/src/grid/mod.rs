@@ -12,7 +12,7 @@ use foregone_solve::layers::{self, Job};
 
 use crate::family::{Family, Names, Stop, Task, split_array};
 use crate::listing::{Size, judging};
-use crate::report::Solution;
+use crate::report::{Layout, Solution};
 use crate::tables::TableSet;
 use crate::{Error, Game, Options, Picture};
 
@@ -41,6 +41,14 @@ impl Family for Plain {
 
     fn picture(&self, position: &Position, solution: Option<&Solution>) -> Result<Picture, Error> {
         Ok(picture::draw(self, position, solution))
+    }
+
+    fn is_starter_to_move(&self, position: &Position) -> bool {
+        position.mover() == self.start().mover()
+    }
+
+    fn lay_out(&self, position: &Position) -> Result<Layout, Error> {
+        picture::lay_out(self, position)
     }
 
     fn write_array(&self, position: &Position) -> Result<Vec<i8>, Error> {

@@ -1,13 +1,17 @@
 //! Draws a board of squares or points, with each move's value where it lands.
 
+use foregone_core::{Game, Notation};
 use foregone_grid::{Cell, Plain, Position};
 
+use crate::Error;
+use crate::error::Fault;
+use crate::picture::pieces::{Kind, SHADOW};
 use crate::picture::values::{self, MARGIN};
-use crate::picture::{Canvas, FAINT, INK, Picture};
-use crate::report::Solution;
+use crate::picture::{Canvas, Escaped, FAINT, INK, Picture};
+use crate::report::{Layout, Route, Solution, Spot, Surface};
 
 /// The face of each side's pieces, and the ink on it.
-const FACES: [[&str; 2]; 2] = [["#26262b", "#fff"], ["#fdfcf7", INK]];
+const FACES: [[&str; 2]; 2] = [["#2b2b31", "#fff"], ["#fdfcf7", INK]];
 
 /// Where the cells lie on the page.
 struct Page {
@@ -51,10 +55,46 @@ impl Page {
     }
 }
 
+/// The board without its pieces, and each square in reading order.
+fn empty_board(game: &Plain, position: &Position, page: &Page) -> (Canvas, Vec<Spot>) {
+    let (board, mut canvas) = (&game.rules().board, Canvas::default());
+    draw_board(&mut canvas, game, page);
+    for [x, y] in game.made_lines(position).into_iter().map(|cell| page.centre(cell)) {
+        canvas.add(format_args!(
+            r##"<circle class="made" cx="{x:.1}" cy="{y:.1}" r="{:.1}" fill="#e08a00"/>"##,
+            0.47 * page.scale
+        ));
+    }
+    canvas.define(&kinds(game), page.scale);
+    let spot =
+        |(cell, piece)| Spot { name: board.name(cell).to_owned(), at: page.centre(cell), piece };
+    (canvas, board.in_reading_order().zip(game.numbers(position)).map(spot).collect())
+}
+
+pub(super) fn lay_out(game: &Plain, position: &Position) -> Result<Layout, Error> {
+    let (rules, page) = (game.rules(), Page::of(game));
+    let (canvas, squares) = empty_board(game, position, &page);
+    let surface = if rules.has_gravity() { Surface::Columns } else { Surface::Board };
+    let [width, height] = page.size.map(|side| side + 2.0 * MARGIN);
+    let mut layout = Layout::new(surface, canvas, [0.0, 0.0, width, height], page.scale);
+    let mut places = vec![0; squares.len()];
+    for (place, cell) in rules.board.in_reading_order().enumerate() {
+        places[usize::from(cell)] = place;
+    }
+    let moves = game.moves(position).map_err(Fault::into_error)?;
+    for (name, found) in game.write_moves(&moves).into_iter().zip(moves) {
+        let cells = found.from.into_iter().chain([found.to]);
+        let squares = cells.map(|cell| places[usize::from(cell)]).collect();
+        layout.routes.push(Route { name, squares, taken: Vec::new() });
+    }
+    (layout.squares, layout.is_whole, layout.pieces) = (squares, true, kinds(game));
+    Ok(layout)
+}
+
 pub(super) fn draw(game: &Plain, position: &Position, solution: Option<&Solution>) -> Picture {
-    let (page, mut canvas) = (Page::of(game), Canvas::default());
-    draw_board(&mut canvas, game, &page);
-    draw_pieces(&mut canvas, game, position, &page);
+    let page = Page::of(game);
+    let (mut canvas, squares) = empty_board(game, position, &page);
+    squares.iter().filter(|it| it.piece != 0).for_each(|it| canvas.place(it.piece, it.at));
     let known = values::known_moves(game, position, solution);
     if known.iter().all(|valued| valued.chosen.from.is_none()) {
         for valued in &known {
@@ -117,25 +157,17 @@ fn draw_board(canvas: &mut Canvas, game: &Plain, page: &Page) {
     }
 }
 
-fn draw_pieces(canvas: &mut Canvas, game: &Plain, position: &Position, page: &Page) {
-    let (scale, made) = (page.scale, game.made_lines(position));
-    for cell in game.rules().board.cells() {
-        let Some(side) = position.owner(cell) else { continue };
-        let ([x, y], [face, ink]) = (page.centre(cell), FACES[side]);
-        let (edge, width) = if made.contains(&cell) { ("#e08a00", 0.08) } else { ("#111", 0.025) };
-        canvas.add(format_args!(
-            r#"<circle cx="{x:.1}" cy="{y:.1}" r="{:.1}" fill="{face}" stroke="{edge}" stroke-width="{:.1}"/>"#,
-            0.36 * scale,
-            width * scale
-        ));
-        // Where pieces vanish, 1 is the next to go.
-        let age =
-            game.by_age(position, side).and_then(|cells| cells.iter().position(|&it| it == cell));
-        let mark = format!(
-            "{}{}",
-            game.rules().side(side).1,
-            age.map(|age| (age + 1).to_string()).unwrap_or_default()
+/// Where pieces vanish, 1 is the next to go.
+fn kinds(game: &Plain) -> Vec<Kind> {
+    let kind = |(number, side, age): (i8, usize, Option<usize>)| {
+        let ((name, mark, _), [face, ink]) = (game.rules().side(side), FACES[side]);
+        let age = age.map(|age| age.to_string()).unwrap_or_default();
+        // Browsers space very small text badly, so it is drawn large and scaled down.
+        let markup = format!(
+            r##"{SHADOW}<circle r=".38" fill="{face}" stroke="#111" stroke-width=".022"/><text y="12" transform="scale(.01)" font-size="34" fill="{ink}" text-anchor="middle">{}</text>"##,
+            Escaped(&format!("{mark}{age}"))
         );
-        canvas.centred([x, y + 0.12 * scale], (0.34 * scale).round(), ink, &mark);
-    }
+        Kind { number, name: format!("{name} {age}").trim_end().to_owned(), markup }
+    };
+    game.piece_numbers().into_iter().map(kind).collect()
 }

@@ -17,13 +17,14 @@ use crate::listing::{Size, unless_too_large};
 use crate::report::{
     Estimate, PlannedJob, SliceStats, TableAction, TableEntry, TableList, TablePlan, TableStats,
 };
-use crate::tables::{TableSet, memory_argument, no_job};
+use crate::tables::{Scope, TableSet, memory_argument, no_job};
 use crate::{Builder, Error, ErrorKind, Options, Position, words};
 
 /// The seconds and the bytes of memory for each representative, a ply at a time and by listing.
 const LAYERED_COST: [f64; 2] = [6e-8, 42.0];
 const LISTED_COST: [f64; 2] = [8e-7, 170.0];
 const DISK_BYTES_EACH: f64 = 0.6;
+const WHOLE: &str = "this game is stored whole, in one table";
 
 pub(super) struct WholeTable {
     game: Plain,
@@ -32,10 +33,15 @@ pub(super) struct WholeTable {
     options: Options,
 }
 
+fn check_whole(scope: Scope) -> Result<(), Error> {
+    match scope {
+        Scope::Pieces(pieces) => no_pieces(pieces),
+        Scope::Reach(_) => Err(Error::input(WHOLE, "leave the position out")),
+    }
+}
+
 fn no_pieces(pieces: Option<u32>) -> Result<(), Error> {
-    pieces.map_or(Ok(()), |_| {
-        Err(Error::input("this game is stored whole, in one table", "leave --pieces out"))
-    })
+    pieces.map_or(Ok(()), |_| Err(Error::input(WHOLE, "leave --pieces out")))
 }
 
 impl WholeTable {
@@ -63,7 +69,7 @@ impl WholeTable {
 
     fn build_command(&self, memory: &str) -> String {
         let game = words::quoted(&self.game.rules().names[1]);
-        format!("foregone tables build {game}{memory}{}", self.options.tables_argument())
+        Scope::Pieces(None).command(&game, memory, &self.options)
     }
 
     fn require(&self) -> Result<KeyedTable, Error> {
@@ -198,8 +204,8 @@ impl WholeTable {
 }
 
 impl TableSet for WholeTable {
-    fn plan(&self, pieces: Option<u32>) -> Result<TablePlan, Error> {
-        no_pieces(pieces)?;
+    fn plan(&self, scope: Scope) -> Result<TablePlan, Error> {
+        check_whole(scope)?;
         let (budget, is_missing) = (self.options.budget(None), self.open()?.is_none());
         // Where pieces move, either side may have the turn on any board.
         let boards = || (2.0 * self.game.placements().to_f64().value()).min(1e300);
@@ -227,8 +233,8 @@ impl TableSet for WholeTable {
         })
     }
 
-    fn build(&self, pieces: Option<u32>) -> Result<TableList, Error> {
-        no_pieces(pieces)?;
+    fn build(&self, scope: Scope) -> Result<TableList, Error> {
+        check_whole(scope)?;
         if self.open()?.is_some() {
             return Ok(self.report(TableAction::Built, None));
         }
@@ -238,7 +244,7 @@ impl TableSet for WholeTable {
 
     fn build_slice(&self, name: &str) -> Result<TableList, Error> {
         match name == KeyedTable::SLICE {
-            true => self.build(None),
+            true => self.build(Scope::Pieces(None)),
             false => Err(no_job(name, "this game is stored whole: leave --slice out")),
         }
     }

@@ -1,6 +1,7 @@
 //! Drawings as SVG.
 
 pub(crate) mod labels;
+pub(crate) mod pieces;
 pub(crate) mod values;
 
 use std::fmt::{self, Write};
@@ -14,10 +15,28 @@ impl Picture {
     pub fn svg(&self) -> &str {
         &self.0
     }
+
+    /// The SVG of a box on a canvas, with no page behind it.
+    pub(crate) fn bare(canvas: Canvas, [left, top, width, height]: [f64; 4]) -> String {
+        format!("<svg {ROOT} viewBox=\"{left} {top} {width} {height}\">\n{}</svg>\n", canvas.0)
+    }
 }
+
+const ROOT: &str =
+    r#"xmlns="http://www.w3.org/2000/svg" font-family="DejaVu Sans, Verdana, sans-serif""#;
 
 pub(crate) const INK: &str = "#22252a";
 pub(crate) const FAINT: &str = "#666b73";
+
+/// The attributes for text of some colour. What is written on the paper has a class, so that a
+/// dark page can lighten it.
+fn paint(colour: &str) -> String {
+    match colour {
+        INK => format!(r#"class="ink" fill="{colour}""#),
+        FAINT => format!(r#"class="faint" fill="{colour}""#),
+        _ => format!(r#"fill="{colour}""#),
+    }
+}
 
 /// A picture being drawn.
 #[derive(Default)]
@@ -31,25 +50,22 @@ impl Canvas {
 
     /// Adds text whose baseline starts at a point.
     pub(crate) fn text(&mut self, [x, y]: [f64; 2], size: f64, colour: &str, text: &str) {
-        let text = Escaped(text);
-        self.add(format_args!(
-            r#"<text x="{x}" y="{y}" font-size="{size}" fill="{colour}">{text}</text>"#
-        ));
+        let (text, paint) = (Escaped(text), paint(colour));
+        self.add(format_args!(r#"<text x="{x}" y="{y}" font-size="{size}" {paint}>{text}</text>"#));
     }
 
     /// Adds text whose baseline has its middle at a point.
     pub(crate) fn centred(&mut self, [x, y]: [f64; 2], size: f64, colour: &str, text: &str) {
-        let text = Escaped(text);
-        self.add(format_args!(r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" fill="{colour}" text-anchor="middle">{text}</text>"#));
+        let (text, paint) = (Escaped(text), paint(colour));
+        self.add(format_args!(r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" {paint} text-anchor="middle">{text}</text>"#));
     }
 
     /// The picture on a white page. Screen readers speak the title.
     pub(crate) fn finish(self, [width, height]: [f64; 2], title: &str) -> Picture {
         Picture(format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-             viewBox=\"0 0 {width} {height}\" role=\"img\" \
-             font-family=\"DejaVu Sans, Verdana, sans-serif\">\n<title>{}</title>\n\
-             <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{}</svg>\n",
+            "<svg {ROOT} width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {width} {height}\" role=\"img\">\n<title>{}</title>\n\
+             <rect class=\"paper\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{}</svg>\n",
             Escaped(title),
             self.0
         ))

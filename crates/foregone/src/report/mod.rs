@@ -9,6 +9,7 @@ mod quantile;
 mod quantity;
 mod race;
 mod review;
+mod scene;
 mod simulation;
 mod solution;
 mod states;
@@ -31,6 +32,8 @@ pub use quantile::Quantile;
 pub use quantity::Quantity;
 pub use race::RaceOdds;
 pub use review::{Finding, GameReview, Mistake, Review, ReviewSummary, Rival, RivalKind};
+pub use scene::Scene;
+pub(crate) use scene::{Caption, Layout, Route, Spot, Surface};
 pub use simulation::{Sampled, Simulation};
 pub use solution::{Estimate, MoveValue, Solution, Value};
 pub use states::{StateTable, StateValues};
@@ -64,6 +67,7 @@ mod sealed {
     impl Sealed for crate::Reduction {}
     impl Sealed for super::Choice {}
     impl Sealed for super::Review {}
+    impl Sealed for super::Scene {}
     impl Sealed for super::Sweep {}
     impl Sealed for super::Verdict {}
     impl Sealed for super::Count {}

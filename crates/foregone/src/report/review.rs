@@ -112,7 +112,9 @@ pub struct GameReview {
     pub unknown_moves: u32,
     /// The moves that changed the value, among those that were checked.
     pub mistakes: Vec<Mistake>,
-    /// The moves of the main line.
+    /// The main line.
+    pub moves: Vec<String>,
+    /// The number of its moves.
     pub plies_played: u32,
     /// How many of the last of those were checked.
     pub plies_checked: u32,
@@ -184,6 +186,7 @@ impl GameReview {
             other_wins: Vec::new(),
             unknown_moves: 0,
             mistakes: Vec::new(),
+            moves: Vec::new(),
             plies_played: 0,
             plies_checked: 0,
             notes: Vec::new(),

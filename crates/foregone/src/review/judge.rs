@@ -50,6 +50,7 @@ pub(super) fn judge(
     found.to_move = replay.has_turn.then(|| start.to_move().name().to_owned());
     found.recorded =
         record.result_for(start.to_move(), &replay.rules).filter(|_| replay.has_turn).map(value);
+    found.moves = replay.plies.iter().map(|ply| ply.name.clone()).collect();
     let is_small = |position: &Position| position.pieces().len() as u64 <= max_pieces.into();
     (found.verdict, found.reason) = match () {
         () if !is_small(start) => {

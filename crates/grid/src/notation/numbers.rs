@@ -21,6 +21,17 @@ impl Plain {
         cells.chain([sign(position.mover())]).collect()
     }
 
+    /// Each number that a piece can have, its side, and its age where pieces vanish.
+    pub fn piece_numbers(&self) -> Vec<(i8, usize, Option<usize>)> {
+        let of_side = |side: usize| {
+            let has_ages = self.rules.then != Then::Move;
+            let sign = if side == self.start().mover() { 1 } else { -1 };
+            let ages = 1..=if has_ages { self.rules.sides[side].supply } else { 1 };
+            ages.map(move |age| (sign * age as i8, side, has_ages.then_some(age)))
+        };
+        (0..2).flat_map(of_side).collect()
+    }
+
     /// Reads the cells of [`Plain::numbers`]. `is_first` says whose turn it is.
     pub fn read_numbers(&self, numbers: &[i8], is_first: bool) -> Result<Position, InputError> {
         let (nowhere, first) = (Span::whole(""), self.start().mover());

@@ -1,0 +1,126 @@
+import { ask } from "../api.js";
+import { Board, trailOf } from "../board/board.js";
+import { fill, html, iconButton } from "../dom.js";
+import { fault } from "./activity.js";
+import { Line } from "./line.js";
+
+/** @import {GameName, Scene, Subject} from "../types.js" */
+
+/** A board and a line of play, kept in step. It sends `leave`, and then `arrive` with the new scene. */
+export class Desk extends EventTarget {
+  line = new Line(() => this.refresh());
+  board = new Board("Board", (move) => this.line.extend([move]));
+  faults = html("div");
+  keys = { ...this.line.keys, f: () => this.board.flip() };
+  controls = html(
+    "div",
+    { class: "steps" },
+    iconButton("flip", "Flip the board (F)", this.keys.f),
+    ...this.line.buttons,
+  );
+  /** @type {GameName} */
+  game = { game: "" };
+  /** @type {string | undefined} */
+  start;
+  /** @type {Scene | undefined} None while the next is on its way. */
+  scene;
+  /** @type {Scene | undefined} The scene before the last move. */
+  earlier;
+  #turn = 0;
+  #shownPly = 0;
+
+  /** @param {AbortSignal} [closing] */
+  constructor(closing) {
+    super();
+    closing?.addEventListener("abort", () => (this.#turn = NaN));
+  }
+
+  /**
+   * @param {number} [ply]
+   * @returns {Subject}
+   */
+  subject(ply = this.line.ply) {
+    return { ...this.game, position: this.start, moves: this.line.moves.slice(0, ply) };
+  }
+
+  /**
+   * Sets up another game or position, and says whether it could. If not, nothing changes.
+   * @param {Subject} subject
+   * @param {number} [ply]
+   * @param {HTMLElement} [faults] Where a refusal is shown.
+   */
+  async open({ game, file, position, moves = [] }, ply = moves.length, faults = this.faults) {
+    const turn = ++this.#turn;
+    try {
+      const first = await ask("scene", { game, file, position });
+      if (moves.length > 0) await ask("scene", { game, file, position, moves });
+      if (turn !== this.#turn) return false;
+      [this.game, this.start] = [
+        { game, file },
+        position === undefined ? undefined : first.position,
+      ];
+      const startsLate = first.to_move !== first.sides[0] && first.to_move !== "white";
+      Object.assign(this.line, { moves: [...moves], ply, marks: new Map(), startsLate });
+      this.#shownPly = ply;
+      fill(faults, []);
+      this.dispatchEvent(new Event("open"));
+      await this.refresh();
+      return true;
+    } catch (error) {
+      fill(faults, [fault(error)]);
+      if (turn === this.#turn && !this.scene && this.game.game) await this.refresh(false);
+      return false;
+    }
+  }
+
+  /** @param {boolean} [clearsFaults] */
+  async refresh(clearsFaults = true) {
+    const [turn, { ply, moves }] = [++this.#turn, this.line];
+    this.scene = undefined;
+    this.board.freeze();
+    this.line.draw();
+    this.dispatchEvent(new Event("leave"));
+    try {
+      const [scene, earlier] = await Promise.all([
+        ask("scene", this.subject()),
+        ply > 0 ? ask("scene", this.subject(ply - 1)) : undefined,
+      ]);
+      if (turn !== this.#turn) return;
+      this.board.show(
+        scene,
+        earlier && trailOf(earlier, moves[ply - 1]),
+        ply === this.#shownPly + 1,
+      );
+      [this.scene, this.earlier, this.#shownPly] = [scene, earlier, ply];
+      if (clearsFaults) fill(this.faults, []);
+      this.dispatchEvent(new Event("arrive"));
+    } catch (error) {
+      if (turn === this.#turn) fill(this.faults, [fault(error)]);
+    }
+  }
+
+  /**
+   * Plays a move in any form that the game reads, and says whether it could.
+   * @param {string} typed
+   */
+  async type(typed) {
+    const { scene } = this;
+    if (!scene || this.board.entry.routes.length === 0) return false;
+    /** @param {string} move */
+    const after = async (move) =>
+      (await ask("show", { ...this.subject(), moves: [...this.line.played, move] })).position;
+    try {
+      const wanted = await after(typed);
+      const named = scene.legal_moves.filter((move) => move === typed);
+      for (const move of [...named, ...scene.legal_moves]) {
+        if ((await after(move)) !== wanted) continue;
+        if (scene === this.scene) this.line.extend([move]);
+        return true;
+      }
+      throw new Error("that is not one move\nhelp: type one at a time");
+    } catch (error) {
+      fill(this.faults, [fault(error)]);
+      return false;
+    }
+  }
+}

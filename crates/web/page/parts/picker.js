@@ -1,0 +1,116 @@
+// Chooses the game: a built-in one, an example, or one from a file.
+
+import { about } from "../api.js";
+import { button, field, fill, form, html, select, textInput } from "../dom.js";
+import { capitalised } from "../words.js";
+import { fileButton, Source } from "./files.js";
+
+/** @import {Subject} from "../types.js" */
+/** @import {Desk} from "./desk.js" */
+
+/** @type {Record<string, Subject>} */
+export const EXAMPLES = {
+  "First Position": { game: "checkers", position: "W:WK27,K23:BK28,12" },
+  "Three kings against one": { game: "international", position: "W:WK46,K47,K48:BK5" },
+  "Connect Four on 5x4": { game: "connect4:5x4" },
+  "Misère tic-tac-toe": { game: "tictactoe,misere" },
+};
+
+/** @type {Record<string, string>} */
+const TITLES = { tictactoe: "Tic-tac-toe", connect4: "Connect Four" };
+
+/** @type {Record<string, [label: string, name: string, sample?: string]>} */
+const KINDS = {
+  name: ["A built-in game, with a size or options", "checkers:6x6"],
+  rules: [
+    "A rules file",
+    "rules.toml",
+    'title = "Vanishing tic-tac-toe"\nboard = "3x3"\nline = 3\nsupply = 3\nthen = "vanish"\n',
+  ],
+  graph: ["A token on a graph", "graph:arcs", "a b\na c\nb c\nc d\n"],
+  geography: ["Geography", "geography:arcs", "Norway\nYemen\nNepal\nLaos\nSpain\nSweden\n"],
+};
+
+/** @param {Desk} desk */
+function customGame(desk) {
+  const [dialog, faults, source] = [
+    html("dialog", { "aria-label": "Another game" }),
+    html("div"),
+    new Source(),
+  ];
+  const kind = select(
+    Object.entries(KINDS).map(([key, [label]]) => [key, label]),
+    "name",
+  );
+  const name = textInput({ required: true });
+  const open = fileButton("Open a file", { target: dialog, faults }, (file) => {
+    if (kind.value === "name") choose(/\.toml/i.test(file.name ?? "") ? "rules" : "graph");
+    source.file = file;
+  });
+  const contents = html("div", { class: "stack" }, field("File", source.area), open);
+  /** @param {string} key */
+  const choose = (key) => {
+    [kind.value, name.value, source.file] = [key, KINDS[key][1], { text: KINDS[key][2] }];
+    contents.hidden = key === "name";
+  };
+  kind.addEventListener("change", () => choose(kind.value));
+  const submit = async () => {
+    const subject = { game: name.value, file: contents.hidden ? undefined : source.file };
+    if (await desk.open(subject, 0, faults)) dialog.close();
+  };
+  const actions = html(
+    "div",
+    { class: "row" },
+    html("button", { class: "primary" }, "Open"),
+    button("Cancel", () => dialog.close()),
+  );
+  dialog.append(
+    form(
+      submit,
+      { class: "stack" },
+      html("h2", {}, "Another game"),
+      field("Kind", kind),
+      field("Name and options", name),
+      contents,
+      faults,
+      actions,
+    ),
+  );
+  const show = () => {
+    const { game, file } = desk.game;
+    choose(file ? (/^(graph|geography):/.exec(game)?.[1] ?? "rules") : "name");
+    if (file) source.file = file;
+    name.value = game || name.value;
+    fill(faults, []);
+    dialog.showModal();
+  };
+  return [button("Other…", show, { title: "A size, options, or a game from a file" }), dialog];
+}
+
+/** @param {Desk} desk */
+export function picker(desk) {
+  const chooser = html("select", { "aria-label": "Game" });
+  const draw = () => {
+    const { game } = desk.game;
+    /**
+     * @param {string} value
+     * @param {string} label
+     */
+    const option = (value, label) => html("option", { value, selected: value === game }, label);
+    fill(chooser, [
+      !about.games.includes(game) && option(game, game),
+      html(
+        "optgroup",
+        { label: "Games" },
+        ...about.games.map((it) => option(it, TITLES[it] ?? capitalised(it))),
+      ),
+      html("optgroup", { label: "Examples" }, ...Object.keys(EXAMPLES).map((it) => option(it, it))),
+    ]);
+  };
+  chooser.addEventListener("change", () =>
+    desk.open(EXAMPLES[chooser.value] ?? { game: chooser.value }),
+  );
+  desk.addEventListener("open", draw);
+  draw();
+  return html("div", { class: "row picker" }, chooser, ...customGame(desk));
+}

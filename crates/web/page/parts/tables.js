@@ -1,0 +1,119 @@
+// Offers to build tables, and builds them. A build goes on while the user looks at other things.
+
+import { about, ask } from "../api.js";
+import { button, fill, html } from "../dom.js";
+import { counted, disk, duration } from "../words.js";
+import { Activity } from "./activity.js";
+
+/** @import {GameName, Plan, Subject} from "../types.js" */
+
+/** The longest build that is offered for one position, and for helping a search. */
+const MOST_SECONDS = Math.min(1800, about.most_seconds);
+const MOST_HELPING_SECONDS = Math.min(15, about.most_seconds);
+
+export const building = new Activity();
+/** Sends `change` when a build starts or ends. */
+export const builds = new EventTarget();
+/** @type {Set<string | null>} The commands of the offers that were turned down. */
+const declined = new Set();
+
+building.onCancel = () => {
+  const close = button("Close", () => building.stop());
+  const text = html("span", {}, "The build was cancelled. The tables that it finished are kept.");
+  fill(building.element, [html("div", { class: "working", role: "status" }, text, close)]);
+};
+
+/** @param {object} request */
+async function build(request) {
+  const built = building.run("Building tables", "tables/build", request);
+  builds.dispatchEvent(new Event("change"));
+  await built;
+  builds.dispatchEvent(new Event("change"));
+}
+
+/**
+ * The plan, unless it is refused or beyond the limits.
+ * @param {object} request
+ * @param {number} mostSeconds
+ */
+async function affordable(request, mostSeconds) {
+  const plan = await ask("tables/plan", request);
+  const { command, seconds, memory_bytes } = plan.estimate;
+  return command && seconds <= mostSeconds && memory_bytes <= about.most_memory_bytes
+    ? plan
+    : undefined;
+}
+
+/** A question that comes before any table is written. */
+export class Offer {
+  element = html("div");
+  #turn = 0;
+
+  withdraw() {
+    this.#turn += 1;
+    fill(this.element, []);
+  }
+
+  /**
+   * Offers the tables that settle a position, or else small ones that help a search.
+   * @param {GameName} game
+   * @param {Subject} [subject]
+   */
+  async make({ game, file }, subject) {
+    const turn = ++this.#turn;
+    /** @type {[object, number, string][]} */
+    const choices = [5, 4, 3].map((pieces) => [
+      { game, file, pieces },
+      MOST_HELPING_SECONDS,
+      `Tables of up to ${pieces} pieces would help the search.`,
+    ]);
+    if (subject)
+      choices.unshift([subject, MOST_SECONDS, "Tables would make every value here exact."]);
+    try {
+      for (const [request, mostSeconds, lead] of choices) {
+        const plan = building.isBusy ? undefined : await affordable(request, mostSeconds);
+        if (turn !== this.#turn) return;
+        if (plan) return this.#show(request, plan, lead);
+      }
+    } catch {
+      // Not every game has tables by material, and an offer is only a help.
+    }
+    if (turn === this.#turn) this.withdraw();
+  }
+
+  /**
+   * @param {object} request
+   * @param {Plan} plan
+   * @param {string} lead
+   */
+  #show(request, { jobs, estimate, folder }, lead) {
+    if (jobs.length === 0 || declined.has(estimate.command)) return this.withdraw();
+    const tables = counted(jobs.flatMap((job) => job.tables).length, "table");
+    const decline = () => {
+      declined.add(estimate.command);
+      this.withdraw();
+    };
+    const accept = () => {
+      this.withdraw();
+      return build(request);
+    };
+    fill(this.element, [
+      html(
+        "section",
+        { class: "note offer", "aria-label": "Build tables?" },
+        html("strong", {}, lead),
+        html(
+          "p",
+          { title: folder },
+          `Building ${tables} takes ${duration(estimate.seconds)} and ${disk(estimate.disk_bytes)} of disk.`,
+        ),
+        html(
+          "div",
+          { class: "row" },
+          button("Build", accept, { class: "primary" }),
+          button("Not now", decline),
+        ),
+      ),
+    ]);
+  }
+}

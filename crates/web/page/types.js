@@ -1,0 +1,134 @@
+// The JSON of the routes, as far as the page reads it.
+
+/** @typedef {"win" | "draw" | "loss" | "unknown"} Value */
+/** @typedef {[x: number, y: number]} Point */
+/** @typedef {[left: number, top: number, width: number, height: number]} Box */
+/** @typedef {{value: Value, plies?: number | null, plies_at_most?: number}} Worth */
+/** @typedef {Worth & {move: string}} MoveValue */
+/** @typedef {{name?: string, text?: string, base64?: string}} Upload */
+/** @typedef {{game: string, file?: Upload}} GameName */
+/** @typedef {GameName & {position?: string | number[], moves?: string[]}} Subject */
+/** @typedef {{task: string, fraction: number | null, seconds_left: number | null}} Progress */
+/** @typedef {{name: string, at: Point, piece: number}} Square */
+/** @typedef {{move: string, squares: number[], taken: number[]}} Route */
+/** @typedef {{exact: string | null, approx: number | null}} Quantity */
+
+/**
+ * @typedef {object} About
+ * @property {string[]} games
+ * @property {string[]} walk_pieces
+ * @property {number} most_seconds
+ * @property {number} most_memory_bytes
+ * @property {number} most_body_bytes
+ */
+
+/**
+ * @typedef {object} Scene
+ * @property {string} game
+ * @property {string} rules
+ * @property {string} position
+ * @property {string} to_move
+ * @property {[string, string]} sides
+ * @property {string | null} ending
+ * @property {string[]} legal_moves
+ * @property {"board" | "columns" | "graph"} surface
+ * @property {string} svg
+ * @property {Box} bounds
+ * @property {Box} focus
+ * @property {number} unit
+ * @property {Square[]} squares
+ * @property {boolean} is_whole
+ * @property {{number: number, name: string}[]} pieces
+ * @property {Route[]} routes
+ * @property {{text: string, at: Point}[]} captions
+ * @property {string[]} [notices]
+ */
+
+/**
+ * @typedef {object} Detail
+ * @property {Value} [at_least]
+ * @property {Value} [at_most]
+ * @property {string} [reason]
+ * @property {string} [warning]
+ * @property {MoveValue[]} moves
+ * @property {string[]} line
+ */
+
+/** @typedef {Worth & Detail} Solution */
+/** @typedef {MoveValue & {is_proved: boolean}} Choice */
+
+/**
+ * @typedef {object} Plan
+ * @property {{tables: string[]}[]} jobs
+ * @property {string} folder
+ * @property {{seconds: number, disk_bytes: number, memory_bytes: number, command: string | null}} estimate
+ */
+
+/**
+ * @typedef {object} Mistake
+ * @property {string} move
+ * @property {number} ply
+ * @property {string} side
+ * @property {Value} before
+ * @property {Value} after
+ * @property {string | null} better
+ */
+
+/**
+ * @typedef {object} GameReview
+ * @property {string} title
+ * @property {string | null} game
+ * @property {string | null} position
+ * @property {string | null} to_move
+ * @property {"confirmed" | "refuted" | "unknown" | "skipped" | "unreadable"} verdict
+ * @property {Value | null} recorded
+ * @property {Value} value
+ * @property {string[]} moves
+ * @property {Mistake[]} mistakes
+ * @property {number} plies_checked
+ * @property {string[]} notes
+ * @property {string} [reason]
+ */
+
+/** @typedef {{reviews: GameReview[], annotated: string[]}} Review */
+
+/**
+ * @typedef {object} Passage
+ * @property {string} rules
+ * @property {string} from
+ * @property {string[]} to
+ * @property {Quantity | null} probability
+ * @property {Quantity | null} mean
+ * @property {Quantity | null} [variance]
+ * @property {Quantity | null} [mean_given_arrival]
+ * @property {Record<string, number | null>} [quantiles]
+ * @property {string} [reason]
+ * @property {string} [picture]
+ */
+
+/**
+ * @typedef {object} Reduction
+ * @property {string | null} winner
+ * @property {boolean} certified
+ * @property {number} kings
+ * @property {number} core_kings
+ * @property {string[]} [line]
+ * @property {string} [reason]
+ * @property {Scene} scene
+ * @property {Scene} geography
+ */
+
+/**
+ * @typedef {object} Answers
+ * @property {Scene} scene
+ * @property {{position: string}} show
+ * @property {Solution} solve
+ * @property {Choice} choose
+ * @property {Review} review
+ * @property {Passage} walk
+ * @property {Reduction} reduce
+ */
+
+/** @typedef {Answers & {"tables/plan": Plan, "tables/build": {tables: unknown[]}}} Routes */
+
+export {};

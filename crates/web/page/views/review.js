@@ -1,0 +1,330 @@
+// Steps through the games of a PDN file, and finds their mistakes.
+
+import { link } from "../address.js";
+import { bindKeys, button, field, fill, form, html, refill } from "../dom.js";
+import { Activity, fault } from "../parts/activity.js";
+import { Analysis } from "../parts/analysis.js";
+import { Desk } from "../parts/desk.js";
+import { fileButton } from "../parts/files.js";
+import { searchSeconds, timeChooser } from "../parts/settings.js";
+import { building, builds, Offer } from "../parts/tables.js";
+import { capitalised, counted, mistakeInWords, mistakeMark } from "../words.js";
+
+/** @import {GameReview, Upload} from "../types.js" */
+
+/** @typedef {{read: GameReview, text: string, checked?: GameReview, annotated?: string}} Entry */
+
+/** @param {GameReview} checked */
+function findings({ position, verdict, recorded, value, to_move, moves, plies_checked, mistakes }) {
+  const truth = `${value === "unknown" ? "its value is unknown" : `it is a ${value} for ${capitalised(to_move ?? "")}`}`;
+  const lead =
+    verdict === "refuted"
+      ? `Refuted: recorded as a ${recorded}, but ${truth}.`
+      : verdict === "confirmed"
+        ? `Confirmed: ${truth}.`
+        : `${capitalised(truth)}.`;
+  const plies = counted(moves.length, "ply", "plies");
+  const scope =
+    plies_checked === moves.length
+      ? `its ${plies}`
+      : `the last ${plies_checked} of ${plies}. The rest are unknown`;
+  const found =
+    plies_checked === 0
+      ? `None of its ${plies} could be checked.`
+      : `${capitalised(mistakes.length > 0 ? counted(mistakes.length, "mistake") : "no mistake")} in ${scope}.`;
+  return [position && lead, moves.length > 0 && found].filter(Boolean).join(" ");
+}
+
+/**
+ * @param {Entry} entry
+ * @param {number} at
+ */
+function label({ read, checked }, at) {
+  const { verdict, mistakes } = checked ?? read;
+  const tags = [
+    ["confirmed", "refuted", "unreadable"].includes(verdict) && verdict,
+    mistakes.length > 0 && counted(mistakes.length, "mistake"),
+  ];
+  return [`${at + 1}. ${read.title}`, ...tags].filter(Boolean).join(" · ");
+}
+
+class Reviewer {
+  element = html("div", { class: "review" });
+  #desk = new Desk();
+  #analysis = new Analysis(this.#desk);
+  #reading = new Activity();
+  #checking = new Activity();
+  #offer = new Offer();
+  #chooser = html("select", { "aria-label": "Game" });
+  #report = html("div", { class: "stack report" });
+  #explore = html("a", { class: "button" }, "Explore this position");
+  #room = html("div", { class: "room", hidden: true });
+  #welcome = html("section", { class: "card stack welcome" });
+  /** @type {Entry[]} */
+  #entries = [];
+  #name = "";
+  /** Changes when the checking of every game should end. */
+  #round = 0;
+
+  constructor() {
+    const [desk, analysis] = [this.#desk, this.#analysis];
+    const pasted = html("textarea", { rows: 6, spellcheck: "false", required: true });
+    const open = fileButton(
+      "Open a PDN file",
+      { target: this.element, faults: this.#reading.element },
+      (file) => this.#read(file),
+    );
+    fill(this.#welcome, [
+      html("h2", {}, "Drop a PDN file here"),
+      html(
+        "p",
+        { class: "reason" },
+        "Each game and problem is checked against perfect play, as far as that can be proved.",
+      ),
+      open,
+      form(
+        () => this.#read({ name: "games.pdn", text: pasted.value }),
+        { class: "stack" },
+        field("Or paste a game", pasted),
+        html("span", {}, html("button", {}, "Review")),
+      ),
+    ]);
+    const jumps = { p: () => this.#jump(-1), n: () => this.#jump(1) };
+    const findings = html(
+      "section",
+      { class: "card values findings" },
+      this.#report,
+      this.#offer.element,
+      this.#checking.element,
+      html(
+        "div",
+        { class: "row footer" },
+        button("Previous mistake", jumps.p, { title: "P" }),
+        button("Next mistake", jumps.n, { title: "N" }),
+      ),
+    );
+    const values = html(
+      "section",
+      { class: "card values" },
+      analysis.verdict,
+      analysis.activity.element,
+      analysis.list,
+    );
+    const played = html("section", { class: "card played" }, desk.line.list, desk.controls);
+    const choice = html(
+      "div",
+      { class: "row picker" },
+      this.#chooser,
+      button("Close", () => this.#show([])),
+    );
+    const actions = html(
+      "div",
+      { class: "details row" },
+      button("Check every game", () => this.#checkAll()),
+      button("Save with comments", () => this.#save()),
+      this.#explore,
+      timeChooser(() => this.#recheck()),
+    );
+    fill(this.#room, [
+      desk.board.element,
+      html("div", { class: "panel" }, choice, desk.faults, findings, values, played),
+      actions,
+    ]);
+    fill(this.element, [this.#reading.element, this.#welcome, this.#room]);
+
+    this.#chooser.addEventListener("change", () => this.#open());
+    this.#checking.onCancel = () => this.#draw();
+    builds.addEventListener("change", () => building.isBusy || this.#recheck());
+    desk.addEventListener("arrive", () => {
+      this.#explore.href = link("explore", {
+        game: desk.game.game,
+        position: desk.start,
+        move: desk.line.played,
+      });
+      this.#draw();
+      if (this.element.isConnected) analysis.update();
+    });
+    bindKeys(this.element, { ...desk.keys, ...jumps });
+  }
+
+  get #entry() {
+    return this.#entries.at(this.#chooser.selectedIndex);
+  }
+
+  /** @param {Upload} file */
+  async #read(file) {
+    const review = await this.#reading.run("Reading the file", "review", {
+      file,
+      max_pieces: 0,
+      annotated: true,
+    });
+    if (!review) return;
+    this.#name = file.name ?? "";
+    this.#show(review.reviews.map((read, at) => ({ read, text: review.annotated[at] })));
+  }
+
+  /** @param {Entry[]} entries */
+  #show(entries) {
+    this.#entries = entries;
+    [this.#room.hidden, this.#welcome.hidden] = [entries.length === 0, entries.length > 0];
+    fill(
+      this.#chooser,
+      entries.map((entry, at) => html("option", {}, label(entry, at))),
+    );
+    this.#open();
+  }
+
+  async #open() {
+    this.#round += 1;
+    this.#checking.stop();
+    this.#analysis.activity.stop();
+    const entry = this.#entry;
+    this.#draw();
+    if (!entry?.read.game) return this.#offer.withdraw();
+    const { game, position, moves } = entry.read;
+    this.#offer.make({ game });
+    await this.#desk.open({ game, position: position ?? undefined, moves }, 0);
+    if (entry === this.#entry) await this.#check(entry, "Checking the game");
+  }
+
+  /**
+   * Says whether the game is now checked.
+   * @param {Entry} entry
+   * @param {string} title
+   */
+  async #check(entry, title) {
+    if (entry.checked || !entry.read.game) return true;
+    const request = {
+      file: { name: this.#name, text: entry.text },
+      game: entry.read.game,
+      annotated: true,
+      time: searchSeconds(),
+    };
+    const review = await this.#checking.run(title, "review", request);
+    const at = this.#entries.indexOf(entry);
+    if (!review || at < 0) return false;
+    [entry.checked, entry.annotated] = [review.reviews[0], review.annotated[0]];
+    this.#chooser.options[at].text = label(entry, at);
+    this.#draw();
+    return true;
+  }
+
+  async #checkAll() {
+    const round = ++this.#round;
+    const total = this.#entries.length;
+    // The games may each be too quick to show progress of their own.
+    const stop = button("Cancel", () => {
+      this.#round += 1;
+      this.#checking.stop();
+    });
+    const [bar, count] = [
+      html("progress", { max: total, "aria-label": "Games checked" }),
+      html("span"),
+    ];
+    const display = html("div", { class: "working" }, html("div", {}, count, bar), stop);
+    fill(this.#reading.element, [display]);
+    this.#checking.element.hidden = true;
+    for (const [at, entry] of this.#entries.entries()) {
+      [bar.value, count.textContent] = [at, `Checking game ${at + 1} of ${total}`];
+      if (round !== this.#round || !(await this.#check(entry, "Checking"))) break;
+    }
+    this.#checking.element.hidden = false;
+    const checked = this.#entries.flatMap((entry) => entry.checked ?? []);
+    const tally = (/** @type {string} */ verdict) =>
+      `${checked.filter((it) => it.verdict === verdict).length} ${verdict}`;
+    const mistakes = counted(checked.flatMap((it) => it.mistakes).length, "mistake");
+    const summary = `Checked ${checked.length} of ${counted(total, "game")}: ${tally("confirmed")}, ${tally("refuted")}, ${mistakes}.`;
+    if (display.isConnected)
+      fill(display, [
+        html("span", { role: "status" }, summary),
+        button("Close", () => display.remove()),
+      ]);
+  }
+
+  #recheck() {
+    for (const entry of this.#entries) entry.checked = undefined;
+    const entry = this.#entry;
+    if (!entry?.read.game) return;
+    this.#offer.make({ game: entry.read.game });
+    this.#analysis.retry();
+    this.#draw();
+    if (this.element.isConnected) this.#check(entry, "Checking the game");
+  }
+
+  /**
+   * Shows the game's own position after some plies.
+   * @param {number} ply
+   */
+  #goTo(ply) {
+    Object.assign(this.#desk.line, { moves: [...(this.#entry?.read.moves ?? [])], ply });
+    this.#desk.refresh();
+  }
+
+  /** @param {1 | -1} direction */
+  #jump(direction) {
+    const plies = this.#entry?.checked?.mistakes.map((it) => it.ply - 1) ?? [];
+    const ahead = plies.filter((ply) => direction * (ply - this.#desk.line.ply) > 0);
+    const ply = (ahead.length > 0 ? ahead : plies).at(direction > 0 ? 0 : -1);
+    if (ply !== undefined) this.#goTo(ply);
+  }
+
+  #draw() {
+    const [entry, { line }] = [this.#entry, this.#desk];
+    if (!entry) return;
+    const { read, checked } = entry;
+    this.#room.classList.toggle("unreadable", !read.game);
+    const fork = read.moves.findIndex((move, at) => move !== line.moves[at]);
+    const shared = fork < 0 ? read.moves.length : fork;
+    const mistakes = checked?.mistakes ?? [];
+    line.marks = new Map(
+      mistakes.filter((it) => it.ply <= shared).map((it) => [it.ply, mistakeMark(it)]),
+    );
+    line.draw();
+    refill(this.#report, [
+      html("h2", {}, read.title),
+      read.verdict === "unreadable" && fault(read.reason),
+      checked
+        ? html("p", {}, findings(checked))
+        : read.game &&
+          !this.#checking.isBusy &&
+          html(
+            "span",
+            {},
+            button("Check this game", () => this.#check(entry, "Checking the game")),
+          ),
+      ...read.notes.map((note) => html("p", { class: "reason" }, `Repaired, at ${note}.`)),
+      ...mistakes.map((it) =>
+        button(
+          [
+            html("b", {}, mistakeMark(it)),
+            `Ply ${it.ply}: ${mistakeInWords(it, `${capitalised(it.side)}'s`)}`,
+          ],
+          () => this.#goTo(it.ply - 1),
+          {
+            class: "finding",
+            "aria-current": line.ply === it.ply - 1 && it.ply <= shared && "step",
+          },
+        ),
+      ),
+      fork >= 0 &&
+        this.#desk.scene &&
+        html(
+          "span",
+          {},
+          button("Back to the game", () => this.#goTo(fork)),
+        ),
+    ]);
+  }
+
+  #save() {
+    const text = this.#entries.map((entry) => entry.annotated ?? entry.text).join("\n");
+    const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+    html("a", { href, download: `${this.#name.replace(/\.pdn$/i, "")}-annotated.pdn` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+}
+
+/** @type {Reviewer | undefined} A file is too large for the address, so its view is kept. */
+let kept;
+
+export const review = () => (kept ??= new Reviewer()).element;

@@ -1,0 +1,85 @@
+// Numbers and values in words.
+
+/** @import {Value, Worth} from "./types.js" */
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {number} number */
+export const grouped = (number) => number.toLocaleString("en");
+
+/**
+ * @param {number} number
+ * @param {string} one
+ * @param {string} [many]
+ */
+export const counted = (number, one, many = `${one}s`) =>
+  `${grouped(number)} ${number === 1 ? one : many}`;
+
+/**
+ * @param {number} number
+ * @param {[name: string, perNext: number][]} units
+ */
+function inUnits(number, units) {
+  let at = 0;
+  while (number >= units[at][1]) number /= units[at++][1];
+  return `${grouped(Number(number.toPrecision(2)))} ${units[at][0]}`;
+}
+
+/** @param {number} seconds */
+export const duration = (seconds) =>
+  seconds < 1
+    ? "under a second"
+    : `about ${inUnits(seconds, [
+        ["s", 60],
+        ["min", 60],
+        ["h", Infinity],
+      ])}`;
+
+/** @param {number} bytes */
+export const disk = (bytes) =>
+  inUnits(bytes / 1000, [
+    ["kB", 1000],
+    ["MB", 1000],
+    ["GB", Infinity],
+  ]);
+
+/**
+ * Such as `Win in 57`.
+ * @param {Worth} worth
+ */
+export function worthInWords({ value, plies, plies_at_most }) {
+  const length = plies
+    ? ` in ${grouped(plies)}`
+    : plies_at_most
+      ? ` in at most ${grouped(plies_at_most)}`
+      : "";
+  return capitalised(value) + length;
+}
+
+/**
+ * Such as `W57`.
+ * @param {Worth} worth
+ */
+export function worthInShort({ value, plies, plies_at_most }) {
+  if (value === "unknown") return "?";
+  return value[0].toUpperCase() + (plies ?? (plies_at_most ? `≤${plies_at_most}` : ""));
+}
+
+/**
+ * `White wins`, but `Hounds win`.
+ * @param {string} side
+ */
+export const wins = (side) => `${capitalised(side)} ${/..[^s]s$/.test(side) ? "win" : "wins"}`;
+
+/**
+ * @param {{before: Value, after: Value, move: string, better?: string | null}} mistake
+ * @param {string} whose
+ */
+export function mistakeInWords({ move, before, after, better }, whose) {
+  return `${move} turns ${whose} ${before} into a ${after}${better ? `; ${better} keeps it` : ""}.`;
+}
+
+/** @param {{before: Value, after: Value}} mistake */
+export const mistakeMark = ({ before, after }) =>
+  before === "win" && after === "loss" ? "??" : "?";
