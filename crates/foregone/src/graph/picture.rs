@@ -76,6 +76,10 @@ impl<'a> Page<'a> {
             for (place, &vertex) in layer.iter().enumerate() {
                 let mut shares =
                     [(depth as f64 + 0.5) / along, (place as f64 + 0.5) / layer.len() as f64];
+                // A chain goes in a zigzag, so that an arc back along it misses the vertices between.
+                if may_turn && layer.len() == 1 {
+                    shares[1] = [0.5, 0.2, 0.8, 0.8, 0.2][depth % 5];
+                }
                 shares.rotate_left(usize::from(is_turned));
                 centres.insert(vertex, [0, 1].map(|axis| MARGIN + shares[axis] * size[axis]));
             }

@@ -109,6 +109,8 @@ impl GridOracle {
 }
 
 impl Oracle<Plain> for GridOracle {
+    const GAP: &str = "the positions could not all be listed in the time and memory allowed, and a search proves only bounds";
+
     fn window(&mut self, position: &Position, _budget: &Budget) -> Result<Window, Stop> {
         let mut outcome = self.game.ending_if_over(position);
         if let (None, Some((keys, table))) = (outcome, &mut self.table) {

@@ -61,7 +61,8 @@ export function arrow({ worth, points, isBest }, unit) {
  */
 function badge({ worth, isBest }, [x, y], height) {
   const text = worthInShort(worth);
-  const width = 23 + 8.5 * text.length;
+  const isKnown = worth.value !== "unknown";
+  const width = isKnown ? 28 + 9 * text.length : HEIGHT;
   return svg(
     "g",
     {
@@ -70,8 +71,8 @@ function badge({ worth, isBest }, [x, y], height) {
       "data-move": worth.move,
     },
     svg("rect", { x: -width / 2, y: -HEIGHT / 2, width, height: HEIGHT, rx: HEIGHT / 2 }),
-    svg("path", { d: SHAPES[worth.value], transform: `translate(${11 - width / 2} 0)` }),
-    svg("text", { x: 6, y: 4.6 }, text),
+    isKnown && svg("path", { d: SHAPES[worth.value], transform: `translate(${11 - width / 2} 0)` }),
+    svg("text", { x: isKnown ? 6.5 : 0, y: 4.5 }, text),
   );
 }
 
@@ -80,9 +81,10 @@ function badge({ worth, isBest }, [x, y], height) {
  * order in which their arrows come down the board.
  * @param {Valued[]} moves
  * @param {number} unit
+ * @param {number} tallest The height of a badge that has room.
  * @param {number} lift How far above its square a stack stands.
  */
-export function overlay(moves, unit, lift) {
+export function overlay(moves, unit, tallest, lift) {
   const shown = moves.slice(0, MOST_BADGES);
   const moving = shown.filter((it) => it.points.length > 1 && it.worth.value !== "unknown");
   const best = moving.filter((it) => it.isBest);
@@ -96,13 +98,13 @@ export function overlay(moves, unit, lift) {
   const badges = [...stacks.values()].flatMap((stack) => {
     const origin = (/** @type {Valued} */ it) => it.points.at(-2) ?? it.points[0];
     stack.sort((a, b) => origin(a)[1] - origin(b)[1] || origin(a)[0] - origin(b)[0]);
-    const height = unit * Math.min(0.29, 0.92 / stack.length);
+    const height = Math.min(tallest, (0.92 * unit) / stack.length);
     return stack.map((valued, at) => {
       const [x, y] = valued.points[valued.points.length - 1];
       const lean = stack.length > 1 ? 0.12 * unit * Math.sign(origin(valued)[0] - x) : 0;
       return badge(
         valued,
-        [x + lean, y - lift + 1.06 * height * (at - (stack.length - 1) / 2)],
+        [x + lean, y - lift + 1.06 * height * (at - (stack.length - 1) / (lift ? 1 : 2))],
         height,
       );
     });

@@ -8,6 +8,7 @@ import { Viewport } from "./viewport.js";
 /** Past this many pieces in sight, or below this many pixels a square, pieces are dots. */
 const MOST_DRAWN = 2500;
 const LEAST_PIXELS = 5;
+const MOST_BADGE_PIXELS = 28;
 /** The most squares along a side of a board that is always shown whole. */
 const MOST_FIXED = 20;
 
@@ -18,9 +19,9 @@ export class Drawing {
     trail: svg("g", { class: "trail" }),
     marks: svg("g"),
     pieces: svg("g", { class: "pieces" }),
-    values: svg("g"),
     pointed: svg("g", { class: "pointed" }),
     captions: svg("g", { class: "captions" }),
+    values: svg("g"),
   };
   element = svg("svg", { "aria-hidden": "true" }, ...Object.values(this.#layers));
   viewport = new Viewport(this.element, () => this.canZoom && this.#drawInSight());
@@ -60,8 +61,10 @@ export class Drawing {
   }
 
   showFocus() {
-    const [left, top, width, height] = this.canZoom ? this.scene.focus : this.scene.bounds;
-    const [x, y] = this.turn([left + width / 2, top + height / 2]);
+    const box = this.canZoom ? this.scene.focus : this.scene.bounds;
+    const [x, y] = this.turn([box[0] + box[2] / 2, box[1] + box[3] / 2]);
+    // Captions reach past the squares that they name.
+    const [width, height] = box.slice(2).map((it) => (this.scene.captions.length ? 1.15 * it : it));
     this.viewport.show([x - width / 2, y - height / 2, width, height]);
   }
 
@@ -209,7 +212,11 @@ export class Drawing {
     });
     const size =
       this.canZoom && surface !== "graph" ? Math.max(unit, 56 / this.viewport.scale) : unit;
-    fill(this.#layers.values, overlay(valued, size, surface === "graph" ? 0.4 * unit : 0));
+    const badgeHeight = Math.min(0.28 * size, MOST_BADGE_PIXELS / this.viewport.scale);
+    fill(
+      this.#layers.values,
+      overlay(valued, size, badgeHeight, surface === "graph" ? 0.4 * unit : 0),
+    );
     const stressed = valued.find((it) => it.worth.move === pointed);
     fill(
       this.#layers.pointed,
@@ -239,7 +246,9 @@ export class Drawing {
    * @param {Point[]} route
    */
   slide(route) {
+    const { surface, bounds, unit } = this.scene;
     const end = route[route.length - 1];
+    if (end && surface === "columns") route = [[end[0], bounds[1] + unit / 2], end];
     const [, piece] =
       [...this.#placed].find(([square]) => String(this.scene.squares[square].at) === String(end)) ??
       [];

@@ -17,7 +17,7 @@ export function fault(error) {
   return html(
     "div",
     { class: "note fault", role: "alert" },
-    html("strong", {}, capitalised(cause)),
+    html("strong", {}, /^[a-z]+ /.test(cause) ? capitalised(cause) : cause),
     place.length > 0 && html("pre", {}, place.map((line) => line.slice(4)).join("\n")),
     fix && html("p", {}, capitalised(fix)),
   );

@@ -37,9 +37,10 @@ export function headline({ to_move, sides, ending }, solution) {
     win: wins(to_move) + within,
     loss: wins(opponent) + within,
     draw: "Draw",
-    unknown: safe ? `Unknown: at least a draw for ${capitalised(safe)}` : "Unknown",
+    unknown: "Unknown",
   }[value];
-  const turn = `${capitalised(to_move)} to move`;
+  const bound = safe ? `; ${capitalised(safe)} has at least a draw` : "";
+  const turn = `${capitalised(to_move)} to move${bound}`;
   const [lead, rest] = ending ? [ending, ""] : solution ? [title, turn] : [turn, ""];
   return html(
     "div",
@@ -162,14 +163,12 @@ export class Analysis {
     const play = (move) => board.entry.routes.length > 0 && line.extend([move]);
     const rows = solution?.moves.length
       ? moveRows(solution.moves, play, (move) => board.stress(move))
-      : scene.legal_moves
-          .slice(0, MOST_LISTED)
-          .map((move) =>
-            button(html("b", {}, move), () => play(move), {
-              class: "move bare",
-              "data-move": move,
-            }),
-          );
+      : scene.legal_moves.slice(0, MOST_LISTED).map((move) =>
+          button(html("b", {}, move), () => play(move), {
+            class: "move bare",
+            "data-move": move,
+          }),
+        );
     const hadFocus = this.list.contains(document.activeElement);
     fill(this.list, rows);
     this.list.scrollTop = 0;

@@ -200,7 +200,9 @@ class Reviewer {
       annotated: true,
       time: searchSeconds(),
     };
-    const review = await this.#checking.run(title, "review", request);
+    const running = this.#checking.run(title, "review", request);
+    if (entry === this.#entry) this.#draw();
+    const review = await running;
     const at = this.#entries.indexOf(entry);
     if (!review || at < 0) return false;
     [entry.checked, entry.annotated] = [review.reviews[0], review.annotated[0]];

@@ -27,17 +27,7 @@ function figure(quantity) {
 }
 
 /** @param {Passage} passage */
-function facts({
-  from,
-  to,
-  probability,
-  mean,
-  variance,
-  mean_given_arrival,
-  quantiles,
-  reason,
-  rules,
-}) {
+function facts({ from, to, probability, mean, variance, mean_given_arrival, quantiles, reason }) {
   const event = String(to) === from ? `to return to ${from}` : `from ${from} to ${to.join(" or ")}`;
   const isInfinite = mean?.approx === null;
   const title = !mean
@@ -50,7 +40,7 @@ function facts({
   const within = (/** @type {string} */ chance) =>
     quantiles?.[chance] ? `${grouped(quantiles[chance])} moves` : undefined;
   const rows = Object.entries({
-    "Exact mean": mean?.exact?.includes("/") && mean.exact.length < 400 ? mean.exact : undefined,
+    "Exact mean": mean?.exact?.includes("/") && mean.exact.length < 22 ? mean.exact : undefined,
     "Chance of arrival": figure(probability),
     "Mean of those that arrive":
       isInfinite && mean_given_arrival ? figure(mean_given_arrival) : undefined,
@@ -69,7 +59,6 @@ function facts({
     ),
     reason && html("p", { class: "reason" }, `${capitalised(reason)}.`),
     html("dl", {}, ...rows),
-    html("p", { class: "reason" }, rules),
   ];
 }
 
@@ -172,7 +161,8 @@ export function walks(state, closing) {
     new Activity(closing),
     html("div", { class: "verdict", "aria-live": "polite" }),
   ];
-  const plot = html("div", { class: "card picture plot" });
+  const rules = html("p", { class: "rules" });
+  const plot = html("div", { class: "picture plot" });
 
   /** @param {HTMLInputElement} input */
   const squares = (input) =>
@@ -211,6 +201,7 @@ export function walks(state, closing) {
     });
     if (!passage) return;
     fill(answer, facts(passage));
+    rules.textContent = passage.rules;
     fill(plot, [passage.picture && picture(passage.picture)]);
     element.classList.remove("stale");
   };
@@ -250,9 +241,15 @@ export function walks(state, closing) {
   const controls = form(
     update,
     { class: "card stack" },
-    html("div", { class: "row pair" }, field("Piece", named), field("Board", board)),
+    html(
+      "div",
+      { class: "row pair" },
+      field("Piece", named),
+      field("Board", board),
+      field("Start", from),
+      field("Targets", to),
+    ),
     custom,
-    html("div", { class: "row pair" }, field("Start", from), field("Targets", to)),
     html("div", { class: "row pair" }, field("Blocked", blocked), field("Pressing a square", tool)),
     html("div", { class: "row spread" }, wrap, clear),
   );
@@ -261,10 +258,14 @@ export function walks(state, closing) {
     { class: "stack" },
     controls,
     activity.element,
-    html("section", { class: "card values" }, answer),
-    plot,
+    html("section", { class: "card values" }, answer, plot),
   );
-  const element = html("div", { class: "halves" }, map.element, panel);
+  const element = html(
+    "div",
+    { class: "halves" },
+    html("div", { class: "stack" }, map.element, rules),
+    panel,
+  );
   update();
   return element;
 }

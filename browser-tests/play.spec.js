@@ -1,0 +1,75 @@
+import { expect, test } from "./visitor.js";
+
+test("First Position is played to the win", async ({ visitor, page }) => {
+  await visitor.ask("tables/build", { game: "checkers", pieces: 4 });
+  await visitor.open("play");
+  await page.getByLabel("Hints").check();
+  for (let plies = 0; ; plies += 2) {
+    await expect(visitor.history).toHaveCount(plies);
+    await expect(visitor.headline).toHaveText(/White wins in/);
+    const left = Number(/\d+/.exec(await visitor.headline.textContent()));
+    expect(plies + left).toBeLessThanOrEqual(57);
+    const best = await visitor.moves.first().getAttribute("data-move");
+    await visitor.click("checkers", ...best.split(/[-x]/));
+    if (left === 1) break;
+    await expect(visitor.history).toHaveCount(plies + 2);
+    await expect(visitor.headline).not.toHaveText(`White wins in ${left} plies`);
+  }
+  await expect(visitor.headline).toHaveText("The game is over: White has won.");
+  await expect(page.locator(".mistake")).toHaveCount(0);
+});
+
+test("a move that loses is flagged with hints off, and can be taken back", async ({
+  visitor,
+  page,
+}) => {
+  await visitor.open("play");
+  await visitor.expectPosition("W:WK23,K27:B12,K28");
+  await expect(visitor.headline).toHaveText("White to move");
+  await expect(page.locator(".badge, .chip")).toHaveCount(0);
+  await visitor.click("checkers", "27", "24");
+  await expect(page.locator(".fault")).toHaveText(
+    "27-24 turns your win into a loss; 27-32 keeps it.",
+  );
+  await expect(visitor.history).toHaveText(["27-24??", "28x26"]);
+  await expect(visitor.headline).toHaveText("The game is over: Black has won.");
+  await visitor.button("Take back").click();
+  await visitor.expectPosition("W:WK23,K27:B12,K28");
+  await expect(page.locator(".fault")).toHaveCount(0);
+});
+
+test("the opponent never loses tic-tac-toe in the page", async ({ visitor, page }) => {
+  let seed = 1;
+  for (const side of ["x", "o", "x", "o"]) {
+    await visitor.open(`play?game=tictactoe&side=${side}&round=${seed}`);
+    for (let plies = side === "x" ? 0 : 1; ; plies += 2) {
+      const filled = new RegExp(`^[./]*([XO][./]*){${Math.min(plies, 9)}}$`);
+      await visitor.expectPosition(filled);
+      if ((await visitor.headline.textContent()).includes("over")) break;
+      const names = await page.locator(".move").allTextContents();
+      seed = (seed * 48271) % 2147483647;
+      await visitor.click("tictactoe", names[seed % names.length]);
+    }
+    await expect(visitor.headline).toHaveText(side === "x" ? /draw|O has won/ : /draw|X has won/);
+  }
+});
+
+test("the opponent never loses tic-tac-toe, whatever is played", async ({ visitor }) => {
+  const [seen, endings] = [new Set(), new Set()];
+  async function meet(request, side) {
+    const { position, to_move, legal_moves, ending } = await visitor.ask("show", request);
+    if (seen.has(side + position)) return;
+    seen.add(side + position);
+    if (ending) return endings.add(`${side}: ${ending}`);
+    const next = { game: "tictactoe", position };
+    const moves = to_move === side ? legal_moves : [(await visitor.ask("choose", next)).move];
+    for (const move of moves) await meet({ ...next, moves: move }, side);
+  }
+  for (const side of ["x", "o"]) await meet({ game: "tictactoe" }, side);
+  expect([...endings].sort()).toEqual([
+    "o: The game is over: X has won.",
+    "o: The game is over: it is a draw.",
+    "x: The game is over: O has won.",
+    "x: The game is over: it is a draw.",
+  ]);
+});

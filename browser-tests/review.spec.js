@@ -1,0 +1,65 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "./visitor.js";
+
+const TITLE = "<script>alert('é')</script>";
+const BOOK = `[Event "${TITLE}"]\r
+[GameType "21"]\r
+[FEN "W:WK27,K23:BK28,12"]\r
+[Result "0-1"]\r
+1. 27-32 28-24 2. 23-18 0-1\r
+\r
+[Event "<img src=x onerror=alert(2)>"]\r
+[GameType "21"]\r
+1. 11-15 <b>23-19 2. 1-32 *\r
+`;
+
+test("a dropped file is stepped through, and its tags stay text", async ({ visitor, page }) => {
+  await visitor.open("review");
+  const dataTransfer = await page.evaluateHandle(
+    (bytes) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(bytes)], "book.pdn"));
+      return transfer;
+    },
+    [...Buffer.from(`\ufeff${BOOK}`, "utf16le")],
+  );
+  await page.locator(".welcome").dispatchEvent("drop", { dataTransfer });
+  await expect(page.locator(".report h2")).toHaveText(TITLE);
+  await expect(page.locator(".report")).toContainText("Confirmed: it is a win for White.");
+  await page.keyboard.press("ArrowRight");
+  await visitor.expectPosition("B:WK23,K32:B12,K28");
+
+  await page.getByLabel("Game", { exact: true }).selectOption({ index: 1 });
+  await expect(page.locator(".report h2")).toHaveText("<img src=x onerror=alert(2)>");
+  await expect(page.getByRole("alert")).toContainText("line 9");
+  await expect(page.locator("main script, main img, main pre b")).toHaveCount(0);
+});
+
+test("each mistake is jumped to, and saved as a comment", async ({ visitor, page }) => {
+  await visitor.open("review");
+  await page
+    .getByLabel("Or paste a game")
+    .fill('[FEN "W:WK27,K23:BK28,12"]\n1. 27-31 28-32 2. 23-27 32x23 *');
+  await visitor.button("Review").click();
+  await expect(page.locator(".finding").first()).toContainText(
+    "27-31 turns White's win into a draw",
+  );
+  await expect(visitor.history).toHaveText(["27-31?", "28-32?", "23-27??", "32x23"]);
+  await visitor.button("Next mistake").click();
+  await visitor.expectPosition("B:WK23,K31:B12,K28");
+  await visitor.button("Next mistake").click();
+  await visitor.expectPosition("W:WK23,K31:B12,K32");
+  await expect(page.locator('.move[data-move="23-27"]')).toContainText("Loss");
+  await page.keyboard.press("p");
+  await visitor.expectPosition("B:WK23,K31:B12,K28");
+
+  await visitor.button("Check every game").click();
+  await expect(page.getByRole("status")).toContainText("Checked 1 of 1 game");
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    visitor.button("Save with comments").click(),
+  ]);
+  expect(readFileSync(await download.path(), "utf8")).toContain(
+    "{27-31 turns White's win into a draw",
+  );
+});

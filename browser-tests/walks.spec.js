@@ -1,0 +1,23 @@
+import { expect, test } from "./visitor.js";
+
+test("pressing squares blocks them and changes the answer", async ({ visitor, page }) => {
+  await visitor.open("walks?to=");
+  await expect(visitor.headline).toHaveText("168 moves");
+  await expect(page.locator(".plot")).toContainText("mean 168");
+  await expect(page.locator("[data-state]")).toHaveCount(64);
+  // The square has 8 of the board's 168 edges, and the corner has 2 ends of the rest.
+  await visitor.button("d5").click();
+  await expect(visitor.headline).toHaveText("160 moves");
+  await page.reload();
+  await expect(page.getByLabel("Blocked")).toHaveValue("d5");
+  await visitor.button("d5").press("Enter");
+  await expect(visitor.headline).toHaveText("168 moves");
+
+  await page.getByLabel("Piece").selectOption("bishop");
+  await page.getByLabel("Pressing a square").selectOption("to");
+  await visitor.button("a2").click();
+  await expect(visitor.headline).toHaveText("Never arrives");
+  await page.getByLabel("Board").fill("8y8");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("8y8");
+});
