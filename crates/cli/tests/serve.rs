@@ -104,6 +104,16 @@ fn each_route_gives_the_json_of_its_command() {
 }
 
 #[test]
+fn the_example_in_the_docs_holds() {
+    let page = include_str!("../../../docs/web-api.md");
+    let between = |from, to| page.split_once(from).unwrap().1.split_once(to).unwrap().0;
+    let request = serde_json::from_str(between("-d '", "'")).unwrap();
+    let answer = Server::start(&[]).ask(between("8417/api/v1/", " "), request).1;
+    let shown: serde_json::Map<_, _> = serde_json::from_str(between("```json", "```")).unwrap();
+    assert!(shown.iter().all(|(name, value)| answer[name] == *value), "{answer}");
+}
+
+#[test]
 fn other_sites_are_refused() {
     let (server, body) = (Server::start(&[]), r#"{"game": "tictactoe"}"#);
     let status =
