@@ -163,3 +163,20 @@ test("every view fits a phone, in light and dark", async ({ visitor, page }) => 
   await visitor.button("Light or dark").click();
   await expect(body).toHaveCSS("background-color", "rgb(238, 236, 232)");
 });
+
+test("the menu leads from an example to the game's start, and Back returns", async ({
+  visitor,
+  page,
+}) => {
+  await visitor.open("explore");
+  await visitor.expectPosition(FIRST);
+  const menu = page.getByLabel("Game", { exact: true });
+  await expect(menu).toHaveValue("First Position");
+  await menu.focus();
+  await menu.selectOption("checkers");
+  await visitor.expectPosition(/^B:W21,/);
+  await page.keyboard.press("ArrowRight");
+  await expect(menu).toHaveValue("checkers");
+  await page.goBack();
+  await visitor.expectPosition(FIRST);
+});

@@ -73,3 +73,26 @@ test("the opponent never loses tic-tac-toe, whatever is played", async ({ visito
     "x: The game is over: it is a draw.",
   ]);
 });
+
+test("the opponent answers a move that is played again from an earlier position", async ({
+  visitor,
+  page,
+}) => {
+  await visitor.open("play?game=tictactoe&move=a1&move=b2&move=c3&move=a2&ply=0");
+  await expect(page.locator(".values")).toContainText("This is an earlier position.");
+  await visitor.click("tictactoe", "a1");
+  await expect(visitor.history).toHaveText(["a1", "b2"]);
+  await visitor.expectPosition(".../.O./X..");
+});
+
+test("a game that is chosen while the opponent replies still opens", async ({ visitor, page }) => {
+  await visitor.open("play?game=tictactoe");
+  await visitor.expectPosition(".../.../...");
+  await page.route("**/scene", async (route) => {
+    if (route.request().postDataJSON().game === "checkers") await visitor.expectPosition(/[OW]/);
+    await route.continue();
+  });
+  await page.getByLabel("Game", { exact: true }).selectOption("First Position");
+  await visitor.click("tictactoe", "a1");
+  await visitor.expectPosition("W:WK23,K27:B12,K28");
+});

@@ -43,3 +43,9 @@ test("the board pans and zooms over thousands of kings", async ({ visitor, page 
   await visitor.button("Compile").click();
   await expect(page.getByRole("alert")).toContainText("not bipartite");
 });
+
+test("the list keeps the keyboard's focus from move to move", async ({ visitor, page }) => {
+  await visitor.open("reduction");
+  await visitor.moves.first().press("Enter");
+  await expect(page.locator(".move:focus")).toContainText("v2");
+});

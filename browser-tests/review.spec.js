@@ -63,3 +63,18 @@ test("each mistake is jumped to, and saved as a comment", async ({ visitor, page
     "{27-31 turns White's win into a draw",
   );
 });
+
+test("every game is checked while the user looks through them", async ({ visitor, page }) => {
+  await visitor.open("review");
+  await page.getByLabel("Or paste a game").fill('[FEN "W:W22:BK18"]\n1. 22x15 *\n\n'.repeat(3));
+  await visitor.button("Review").click();
+  await expect(page.locator(".report")).toContainText("No mistake");
+  await expect(page.locator(".report")).toContainText("it was read as checkers.");
+  let release;
+  const hasLooked = new Promise((resolve) => (release = resolve));
+  await page.route("**/review", (route) => hasLooked.then(() => route.continue()));
+  await visitor.button("Check every game").click();
+  await page.getByLabel("Game", { exact: true }).selectOption({ index: 2 });
+  release();
+  await expect(page.getByRole("status")).toContainText("Checked 3 of 3 games");
+});

@@ -21,3 +21,11 @@ test("pressing squares blocks them and changes the answer", async ({ visitor, pa
   await page.keyboard.press("Enter");
   await expect(page.getByRole("alert")).toContainText("8y8");
 });
+
+test("a square is the same by its letter or its numbers", async ({ visitor, page }) => {
+  await visitor.open("walks?piece=king&board=27x2&from=a1&to=c2");
+  await expect(page.locator(".heat .start")).toBeVisible();
+  await page.getByLabel("Pressing a square").selectOption("to");
+  await visitor.button("3,2").click();
+  await expect(page.getByLabel("Targets")).toHaveValue("");
+});

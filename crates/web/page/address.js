@@ -30,11 +30,14 @@ export function remember(view, state) {
  * Makes a state the address.
  * @param {string} view
  * @param {State} state
+ * @param {boolean} [isNewPage] Whether the browser's Back button should return to the last state.
  */
-export function record(view, state) {
+export function record(view, state, isNewPage = false) {
   remember(view, state);
   try {
-    history.replaceState(null, "", link(view, state));
+    const address = link(view, state);
+    if (isNewPage && address !== location.hash) history.pushState(null, "", address);
+    else history.replaceState(null, "", address);
   } catch {
     // Some browsers refuse very many changes in a short time. The next one catches up.
   }

@@ -168,7 +168,8 @@ export function picture(markup) {
 }
 
 /**
- * Runs actions on keys, while a view is shown and no field is being typed in.
+ * Runs actions on keys, while a view is shown and no field is being typed in. A menu keeps the
+ * focus after a choice, so it gives up these keys, which would make another.
  * @param {HTMLElement} view
  * @param {Record<string, () => unknown>} actions
  * @param {AbortSignal} [signal]
@@ -178,11 +179,13 @@ export function bindKeys(view, actions, signal) {
   const press = (event) => {
     const isTyping =
       event.target instanceof Element &&
-      event.target.closest("input:not([type=checkbox]), textarea, select, dialog");
+      event.target.closest("input:not([type=checkbox]), textarea, dialog");
     const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
-    if (view.isConnected && !isTyping && !isTaken && Object.hasOwn(actions, event.key)) {
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (isTyping || isTaken || !Object.hasOwn(actions, key)) return;
+    if (view.checkVisibility({ visibilityProperty: true })) {
       event.preventDefault();
-      actions[event.key]();
+      actions[key]();
     }
   };
   document.addEventListener("keydown", press, { signal });

@@ -90,7 +90,7 @@
  * @property {string} [reason]
  */
 
-/** @typedef {{reviews: GameReview[], annotated: string[]}} Review */
+/** @typedef {{reviews: GameReview[], annotated: string[], notices?: string[]}} Review */
 
 /**
  * @typedef {object} Passage

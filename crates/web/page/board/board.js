@@ -56,6 +56,10 @@ export class Board {
       role: "application",
       "aria-label": label,
     });
+    this.#chooser.addEventListener(
+      "keydown",
+      ({ key }) => key === "Escape" && this.press(undefined),
+    );
   }
 
   /**
@@ -126,8 +130,14 @@ export class Board {
 
   /** Takes no more moves, and leaves the pieces where they were put. */
   freeze() {
+    this.#closeChooser();
     this.entry = new Entry([]);
     this.element.classList.remove("ready");
+  }
+
+  /** A keyboard user goes back to the board. */
+  #closeChooser() {
+    if (this.#chooser.querySelector(":focus-visible")) this.element.focus({ preventScroll: true });
     fill(this.#chooser, []);
   }
 
@@ -192,7 +202,7 @@ export class Board {
    */
   press(square, isDropped = false) {
     const scene = this.#drawing?.scene;
-    fill(this.#chooser, []);
+    this.#closeChooser();
     if (!scene || square === undefined) {
       this.entry.path = [];
     } else if (this.onPlace) {

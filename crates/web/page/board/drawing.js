@@ -66,6 +66,7 @@ export class Drawing {
     // Captions reach past the squares that they name.
     const [width, height] = box.slice(2).map((it) => (this.scene.captions.length ? 1.15 * it : it));
     this.viewport.show([x - width / 2, y - height / 2, width, height]);
+    if (this.canZoom) this.viewport.fillWithDrawing();
   }
 
   /**

@@ -67,6 +67,19 @@ export class Viewport {
     });
   }
 
+  /** Gives the box the element's shape, and slides it off any blank beyond the drawing's edges. */
+  fillWithDrawing() {
+    const [frame, scale] = [this.element.getBoundingClientRect(), this.scale];
+    if (frame.width === 0) return;
+    const size = [frame.width / scale, frame.height / scale];
+    const [x, y] = [0, 1].map((axis) => {
+      const [least, slack] = [this.bounds[axis], this.bounds[axis + 2] - size[axis]];
+      const offset = this.centre[axis] - size[axis] / 2 - least;
+      return least + (slack < 0 ? slack / 2 : Math.max(0, Math.min(slack, offset)));
+    });
+    this.show([x, y, size[0], size[1]]);
+  }
+
   /**
    * Moves the box, but keeps its middle on the drawing.
    * @param {Point} by

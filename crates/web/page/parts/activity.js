@@ -77,8 +77,9 @@ export class Activity {
     const onProgress = ({ task, fraction, seconds_left }) => {
       if (fraction) bar.value = fraction;
       else bar.removeAttribute("value");
+      const news = task.replace(`${title.toLowerCase()}: `, "");
       detail.textContent =
-        fraction && seconds_left ? `${task}, ${duration(seconds_left)} left` : task;
+        fraction && seconds_left ? `${news}, ${duration(seconds_left)} left` : news;
     };
     try {
       const answer = await ask(route, request, { signal: running.signal, onProgress });

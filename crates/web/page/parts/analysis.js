@@ -85,6 +85,8 @@ export class Analysis {
   /** @type {Map<string, Solution>} */
   #known = new Map();
   isShown = true;
+  /** @type {Scene | undefined} The scene whose moves are in the list. */
+  #listed;
 
   /**
    * @param {Desk} desk
@@ -169,9 +171,13 @@ export class Analysis {
             "data-move": move,
           }),
         );
-    const hadFocus = this.list.contains(document.activeElement);
+    // When values come for the moves already listed, the focus stays on its move.
+    const focused = this.list.querySelector(":focus");
+    const kept = scene === this.#listed && focused?.getAttribute("data-move");
+    this.#listed = scene;
     fill(this.list, rows);
     this.list.scrollTop = 0;
-    if (hadFocus) this.list.querySelector("button")?.focus({ preventScroll: true });
+    const buttons = focused ? [...this.list.querySelectorAll("button")] : [];
+    (buttons.find((it) => it.dataset.move === kept) ?? buttons[0])?.focus({ preventScroll: true });
   }
 }

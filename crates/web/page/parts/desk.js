@@ -6,18 +6,33 @@ import { Line } from "./line.js";
 
 /** @import {GameName, Scene, Subject} from "../types.js" */
 
+/**
+ * The first and last squares of a move, however it is spelt.
+ * @param {string} move
+ */
+function ends(move) {
+  const squares = move.toLowerCase().split(/[\s:-]+|(?<=\d)\s*x\s*/);
+  return `${squares[0]} ${squares.at(-1)}`;
+}
+
+/**
+ * Shows why something that the user typed or chose was refused. Its place may be out of sight.
+ * @param {HTMLElement} faults
+ * @param {unknown} error
+ */
+function refuse(faults, error) {
+  fill(faults, [fault(error)]);
+  faults.scrollIntoView({ block: "nearest" });
+}
+
 /** A board and a line of play, kept in step. It sends `leave`, and then `arrive` with the new scene. */
 export class Desk extends EventTarget {
   line = new Line(() => this.refresh());
   board = new Board("Board", (move) => this.line.extend([move]));
   faults = html("div");
   keys = { ...this.line.keys, f: () => this.board.flip() };
-  controls = html(
-    "div",
-    { class: "steps" },
-    iconButton("flip", "Flip the board (F)", this.keys.f),
-    ...this.line.buttons,
-  );
+  #flipper = iconButton("flip", "Flip the board (F)", this.keys.f);
+  controls = html("div", { class: "steps" }, this.#flipper, ...this.line.buttons);
   /** @type {GameName} */
   game = { game: "" };
   /** @type {string | undefined} */
@@ -26,13 +41,15 @@ export class Desk extends EventTarget {
   scene;
   /** @type {Scene | undefined} The scene before the last move. */
   earlier;
+  /** These count the requests, so that an overtaken answer is dropped. Once closed, none is equal. */
   #turn = 0;
+  #opening = 0;
   #shownPly = 0;
 
   /** @param {AbortSignal} [closing] */
   constructor(closing) {
     super();
-    closing?.addEventListener("abort", () => (this.#turn = NaN));
+    closing?.addEventListener("abort", () => (this.#turn = this.#opening = NaN));
   }
 
   /**
@@ -50,11 +67,11 @@ export class Desk extends EventTarget {
    * @param {HTMLElement} [faults] Where a refusal is shown.
    */
   async open({ game, file, position, moves = [] }, ply = moves.length, faults = this.faults) {
-    const turn = ++this.#turn;
+    const opening = ++this.#opening;
     try {
       const first = await ask("scene", { game, file, position });
       if (moves.length > 0) await ask("scene", { game, file, position, moves });
-      if (turn !== this.#turn) return false;
+      if (opening !== this.#opening) return false;
       [this.game, this.start] = [
         { game, file },
         position === undefined ? undefined : first.position,
@@ -67,14 +84,12 @@ export class Desk extends EventTarget {
       await this.refresh();
       return true;
     } catch (error) {
-      fill(faults, [fault(error)]);
-      if (turn === this.#turn && !this.scene && this.game.game) await this.refresh(false);
+      if (opening === this.#opening) refuse(faults, error);
       return false;
     }
   }
 
-  /** @param {boolean} [clearsFaults] */
-  async refresh(clearsFaults = true) {
+  async refresh() {
     const [turn, { ply, moves }] = [++this.#turn, this.line];
     this.scene = undefined;
     this.board.freeze();
@@ -86,13 +101,14 @@ export class Desk extends EventTarget {
         ply > 0 ? ask("scene", this.subject(ply - 1)) : undefined,
       ]);
       if (turn !== this.#turn) return;
+      this.#flipper.hidden = scene.surface !== "board";
       this.board.show(
         scene,
         earlier && trailOf(earlier, moves[ply - 1]),
         ply === this.#shownPly + 1,
       );
       [this.scene, this.earlier, this.#shownPly] = [scene, earlier, ply];
-      if (clearsFaults) fill(this.faults, []);
+      fill(this.faults, []);
       this.dispatchEvent(new Event("arrive"));
     } catch (error) {
       if (turn === this.#turn) fill(this.faults, [fault(error)]);
@@ -102,24 +118,28 @@ export class Desk extends EventTarget {
   /**
    * Plays a move in any form that the game reads, and says whether it could.
    * @param {string} typed
+   * @param {HTMLElement} faults Where a refusal is shown.
    */
-  async type(typed) {
+  async type(typed, faults) {
     const { scene } = this;
-    if (!scene || this.board.entry.routes.length === 0) return false;
+    if (!typed || !scene || this.board.entry.routes.length === 0) return false;
+    const subject = this.subject();
     /** @param {string} move */
     const after = async (move) =>
-      (await ask("show", { ...this.subject(), moves: [...this.line.played, move] })).position;
+      (await ask("show", { ...subject, moves: [...(subject.moves ?? []), move] })).position;
     try {
       const wanted = await after(typed);
-      const named = scene.legal_moves.filter((move) => move === typed);
+      // Each try is a request, and a large board has thousands of moves.
+      const named = scene.legal_moves.filter((move) => ends(move) === ends(typed));
       for (const move of [...named, ...scene.legal_moves]) {
+        if (scene !== this.scene) return false;
         if ((await after(move)) !== wanted) continue;
         if (scene === this.scene) this.line.extend([move]);
         return true;
       }
       throw new Error("that is not one move\nhelp: type one at a time");
     } catch (error) {
-      fill(this.faults, [fault(error)]);
+      refuse(faults, error);
       return false;
     }
   }

@@ -9,6 +9,8 @@ export class Line {
   marks = new Map();
   /** Whether the first move is the second of its pair. */
   startsLate = false;
+  /** Whether playing the line's own next move keeps the moves after it. */
+  keepsRest = true;
   list = html("div", { class: "history", role: "group", "aria-label": "Moves played" });
   keys = {
     Home: () => this.go(0),
@@ -40,12 +42,12 @@ export class Line {
   }
 
   /**
-   * Goes on from here by some moves. The rest of the line is kept if they are its own.
+   * Goes on from here by some moves.
    * @param {string[]} moves
    * @param {number} [steps] How many of them to play now.
    */
   extend(moves, steps = moves.length) {
-    if (moves.some((move, at) => move !== this.moves[this.ply + at])) {
+    if (!this.keepsRest || moves.some((move, at) => move !== this.moves[this.ply + at])) {
       this.cut();
       this.moves.push(...moves);
     }
@@ -58,19 +60,28 @@ export class Line {
     this.marks = new Map([...this.marks].filter(([ply]) => ply <= this.ply));
   }
 
+  /**
+   * The number of the move that makes a ply, such as `12.` or `12…`.
+   * @param {number} ply
+   */
+  numberOf(ply) {
+    const half = ply - 1 + Number(this.startsLate);
+    return `${Math.floor(half / 2) + 1}${half % 2 ? "…" : "."}`;
+  }
+
   draw() {
-    const skipped = Number(this.startsLate);
-    const moves = this.moves.flatMap((move, at) => {
-      const [mark, half] = [this.marks.get(at + 1) ?? "", at + skipped];
-      const number = `${Math.floor(half / 2) + 1}${half % 2 ? "…" : "."}`;
+    const moves = this.moves.map((move, at) => {
+      const [mark, number] = [this.marks.get(at + 1) ?? "", this.numberOf(at + 1)];
       const attributes = {
         class: mark && "mistake",
         "aria-current": at + 1 === this.ply && "step",
       };
-      return [
-        (half % 2 === 0 || at === 0) && html("small", {}, number),
+      return html(
+        "span",
+        {},
+        (number.endsWith(".") || at === 0) && html("small", {}, number),
         button(move + mark, () => this.go(at + 1), attributes),
-      ];
+      );
     });
     refill(this.list, moves);
     const current = this.list.querySelector("[aria-current]");

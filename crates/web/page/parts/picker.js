@@ -8,9 +8,9 @@ import { fileButton, Source } from "./files.js";
 /** @import {Subject} from "../types.js" */
 /** @import {Desk} from "./desk.js" */
 
-/** @type {Record<string, Subject>} */
+/** @type {Record<string, Subject>} Positions are as the server writes them, so that they are recognised. */
 export const EXAMPLES = {
-  "First Position": { game: "checkers", position: "W:WK27,K23:BK28,12" },
+  "First Position": { game: "checkers", position: "W:WK23,K27:B12,K28" },
   "Three kings against one": { game: "international", position: "W:WK46,K47,K48:BK5" },
   "Connect Four on 5x4": { game: "connect4:5x4" },
   "Misère tic-tac-toe": { game: "tictactoe,misere" },
@@ -18,6 +18,9 @@ export const EXAMPLES = {
 
 /** @type {Record<string, string>} */
 const TITLES = { tictactoe: "Tic-tac-toe", connect4: "Connect Four" };
+
+/** @param {string} game */
+const titleOf = (game) => TITLES[game] ?? capitalised(game);
 
 /** @type {Record<string, [label: string, name: string, sample?: string]>} */
 const KINDS = {
@@ -91,19 +94,22 @@ function customGame(desk) {
 export function picker(desk) {
   const chooser = html("select", { "aria-label": "Game" });
   const draw = () => {
-    const { game } = desk.game;
+    const [{ game }, { start }] = [desk.game, desk];
+    const isBuiltIn = about.games.includes(game);
+    const example = Object.keys(EXAMPLES).find(
+      (it) => EXAMPLES[it].game === game && EXAMPLES[it].position === start,
+    );
+    // A game is chosen only at its usual start, so that choosing it can lead back there.
+    const chosen = example ?? (isBuiltIn && start === undefined ? game : undefined);
+    const other = (isBuiltIn ? titleOf(game) : game) + (start ? ", from a position" : "");
     /**
      * @param {string} value
      * @param {string} label
      */
-    const option = (value, label) => html("option", { value, selected: value === game }, label);
+    const option = (value, label) => html("option", { value, selected: value === chosen }, label);
     fill(chooser, [
-      !about.games.includes(game) && option(game, game),
-      html(
-        "optgroup",
-        { label: "Games" },
-        ...about.games.map((it) => option(it, TITLES[it] ?? capitalised(it))),
-      ),
+      !chosen && html("option", { selected: true, disabled: true }, other),
+      html("optgroup", { label: "Games" }, ...about.games.map((it) => option(it, titleOf(it)))),
       html("optgroup", { label: "Examples" }, ...Object.keys(EXAMPLES).map((it) => option(it, it))),
     ]);
   };

@@ -15,6 +15,9 @@ export class Room {
   element = html("div", { class: "room" });
   /** @type {State} More to keep in the address. */
   state = {};
+  /** How many games or positions have been opened, and how many of them reached the address. */
+  #opened = 0;
+  #recorded = 0;
 
   /**
    * @param {"explore" | "play"} view
@@ -40,7 +43,9 @@ export class Room {
     };
     remember("explore", state);
     remember("play", { ...state, move: line.played, ply: undefined });
-    record(this.view, { ...state, ...this.state });
+    const isAnother = this.#recorded > 0 && this.#opened > this.#recorded;
+    record(this.view, { ...state, ...this.state }, isAnother);
+    this.#recorded = this.#opened;
   }
 
   /**
@@ -56,9 +61,10 @@ export class Room {
       { class: "card values" },
       analysis.verdict,
       ...top,
+      analysis.list,
+      // These come and go, so above the list they would move it under the pointer.
       analysis.offer.element,
       analysis.activity.element,
-      analysis.list,
       ...bottom,
     );
     const played = html("section", { class: "card played" }, desk.line.list, desk.controls);
@@ -72,6 +78,7 @@ export class Room {
       played,
     );
     fill(this.element, [desk.board.element, panel, this.#details(placing)]);
+    desk.addEventListener("open", () => (this.#opened += 1));
     desk.addEventListener("arrive", () => this.record());
     const shortcuts = Object.entries({ ...desk.keys, ...keys }).map(([key, act]) => [
       key,
@@ -106,7 +113,7 @@ export class Room {
   #details(placing) {
     const { desk } = this;
     const [position, move] = [
-      html("textarea", { rows: 1, spellcheck: "false" }),
+      html("textarea", { rows: 1, spellcheck: "false", wrap: "off" }),
       textInput({ size: 8 }),
     ];
     const [rules, faults] = [html("p", { class: "rules" }), html("div")];
@@ -126,7 +133,8 @@ export class Room {
       "input",
       (event) => event instanceof InputEvent && event.inputType === "insertFromPaste" && load(),
     );
-    const place = button("Set up", () => setUp(desk, placing));
+    /** @type {HTMLElement} */
+    const place = button("Set up", () => setUp(desk, placing, place));
     const share = button("Copy link", async () => {
       const copied = await navigator.clipboard.writeText(location.href).then(
         () => true,
@@ -148,7 +156,7 @@ export class Room {
       ].join(" ");
       fill(faults, []);
     });
-    const type = async () => (await desk.type(move.value.trim())) && (move.value = "");
+    const type = async () => (await desk.type(move.value.trim(), faults)) && (move.value = "");
     return html(
       "div",
       { class: "details stack" },

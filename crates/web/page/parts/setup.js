@@ -9,8 +9,9 @@ import { capitalised } from "../words.js";
  * Takes the board over, and fills `panel` until the position is done or given up.
  * @param {Desk} desk
  * @param {HTMLElement} panel
+ * @param {HTMLElement} opener Gets the focus back.
  */
-export function setUp(desk, panel) {
+export function setUp(desk, panel, opener) {
   const { board, scene } = desk;
   if (!scene || board.onPlace) return;
   desk.dispatchEvent(new Event("leave"));
@@ -24,6 +25,7 @@ export function setUp(desk, panel) {
   const end = () => {
     board.onPlace = undefined;
     board.element.classList.remove("placing");
+    if (panel.contains(document.activeElement)) opener.focus({ preventScroll: true });
     fill(panel, []);
   };
   desk.addEventListener("leave", end, { once: true });
@@ -87,4 +89,5 @@ export function setUp(desk, panel) {
     ),
   ]);
   tools[0].focus({ preventScroll: true });
+  board.element.scrollIntoView({ block: "nearest" });
 }

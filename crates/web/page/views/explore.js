@@ -19,7 +19,12 @@ export function explore(state, closing) {
   /** @param {number | undefined} ply */
   const expect = (ply) => {
     awaited = ply;
-    follow.textContent = ply === undefined ? "Follow the best line" : "Stop";
+    drawButton();
+  };
+  const drawButton = () => {
+    const isIdle = awaited === undefined;
+    follow.textContent = isIdle ? "Follow the best line" : "Stop";
+    follow.setAttribute("aria-disabled", String(isIdle && !analysis.solution?.line.length));
   };
   const playBest = () => {
     const [best] = analysis.solution?.line ?? [];
@@ -45,10 +50,7 @@ export function explore(state, closing) {
       line.go(line.ply + 1);
     }, STEP_MILLISECONDS);
     await analysis.update();
-    follow.setAttribute(
-      "aria-disabled",
-      String(awaited === undefined && !analysis.solution?.line.length),
-    );
+    drawButton();
   });
   const footer = html(
     "div",

@@ -27,6 +27,8 @@ class Match {
   constructor(state, closing) {
     this.room = new Room("play", closing);
     const { desk, analysis } = this.room;
+    // The opponent moves only at the end of the line.
+    desk.line.keepsRest = false;
     this.thinking = new Activity(closing);
     this.thinking.onCancel = () =>
       fill(this.#status, [button("Let the opponent move", () => desk.refresh())]);
@@ -37,6 +39,7 @@ class Match {
     desk.addEventListener("open", () => {
       if (!isFirst) this.side = null;
       isFirst = false;
+      this.#guesses.clear();
       this.isTurned = false;
     });
     /** Whether the board has been turned to the user's side. */
@@ -49,7 +52,7 @@ class Match {
 
     const hints = toggle("Hints", this.hasHints, (isOn) => {
       this.hasHints = setting("hints", String(isOn)) === "true";
-      analysis.isShown = this.hasHints && desk.scene?.to_move === this.side;
+      this.#applyHints();
       analysis.draw();
     });
     const again = button("New game", () => this.#rewind(0));
@@ -67,9 +70,17 @@ class Match {
       timeChooser(() => analysis.retry()),
     );
     this.element = this.room.open(state, {
-      top: [this.#status, this.#news, this.thinking.element],
-      bottom: [actions, footer],
+      top: [this.#status, this.#news],
+      bottom: [this.thinking.element, actions, footer],
     });
+  }
+
+  /** Without hints the user's position is still solved, but quietly, to judge their move. */
+  #applyHints() {
+    const { desk, analysis } = this.room;
+    const isMine = desk.scene?.to_move === this.side;
+    analysis.isShown = this.hasHints && isMine;
+    analysis.activity.element.classList.toggle("quiet", isMine && !this.hasHints);
   }
 
   #otherSide() {
@@ -107,16 +118,17 @@ class Match {
     const isMine = scene.to_move === side;
     const doubt =
       isMine && this.#guesses.has(line.ply) ? " The opponent's move was not proved best." : "";
-    this.#status.textContent = `You play ${capitalised(side)}.${doubt}`;
+    const past = line.ply < line.moves.length ? " This is an earlier position." : "";
+    this.#status.textContent = `You play ${capitalised(side)}.${past}${doubt}`;
     this.#swap.textContent = `Play ${capitalised(this.#otherSide() ?? "")}`;
     this.#tell(isMine ? line.ply - 1 : line.ply);
-    analysis.isShown = this.hasHints && isMine;
+    this.#applyHints();
     if (isMine) return analysis.update();
     board.allowMoves(false);
     if (line.ply < line.moves.length) return;
     const pause = new Promise((resolve) => setTimeout(resolve, LEAST_REPLY_MILLISECONDS));
     await this.#judge();
-    if (scene !== desk.scene || scene.ending) return;
+    if (scene !== desk.scene || scene.ending || board.onPlace) return;
     const choice = await this.thinking.run("The opponent is thinking", "choose", {
       ...desk.subject(),
       time: searchSeconds(),

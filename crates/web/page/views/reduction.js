@@ -10,7 +10,7 @@ import { Line } from "../parts/line.js";
 import { searchSeconds } from "../parts/settings.js";
 import { capitalised, counted, grouped } from "../words.js";
 
-/** @import {Reduction, Scene, Upload} from "../types.js" */
+/** @import {MoveValue, Reduction, Scene, Upload} from "../types.js" */
 
 const SAMPLE = "v0 v1\nv1 v2\nv2 v3\nv3 v4\nv4 v1\nv4 v5\nv5 v6\n";
 
@@ -54,7 +54,7 @@ export function reduction(state, closing) {
   );
   const [verdict, list] = [
     html("div", { class: "verdict", "aria-live": "polite" }),
-    html("div", { class: "moves" }),
+    html("div", { class: "moves", tabindex: -1, role: "group", "aria-label": "Legal moves" }),
   ];
   const [account, translation] = [html("p"), html("p", { class: "reason translation" })];
   /** @type {Upload} */
@@ -62,6 +62,8 @@ export function reduction(state, closing) {
   /** @type {Map<string, Reduction>} The last few, by their lines. */
   let seen = new Map();
   let shownPly = 0;
+  /** Counts the updates, so that one that is overtaken ends. */
+  let latest = 0;
 
   /** @param {string[]} moves */
   const compile = async (moves) => {
@@ -77,18 +79,21 @@ export function reduction(state, closing) {
     if (found) seen = new Map([...seen].slice(-3)).set(key, found);
     return found;
   };
-  const update = async () => {
-    const { played, ply } = line;
+  /** @param {boolean} [isNewGraph] */
+  const update = async (isNewGraph = false) => {
+    const [turn, { played, ply }] = [++latest, line];
     compiling.stop();
     for (const it of [graph, board]) it.freeze();
     line.draw();
+    // The list waits without its moves, and keeps the focus for the next ones.
+    if (list.contains(document.activeElement)) list.focus({ preventScroll: true });
     fill(list, []);
     const earlier = ply > 0 ? await compile(played.slice(0, -1)) : undefined;
     const found = ply > 0 && !earlier ? undefined : await compile(played);
-    if (ply !== line.ply) return;
+    if (turn !== latest || closing.aborted) return;
     element.classList.toggle("stale", !found);
     if (!found) return;
-    record("reduction", { move: played, text: file.text, base64: file.base64 });
+    record("reduction", { move: played, text: file.text, base64: file.base64 }, isNewGraph);
     const geography = inColours(found.geography);
     graph.show(geography);
     board.show(
@@ -110,11 +115,16 @@ export function reduction(state, closing) {
       position: geography.position,
       time: searchSeconds(),
     });
-    if (!solution) return;
+    if (turn !== latest) return;
     // The lengths are those of the geography, and say nothing of the checkers.
-    const values = solution.moves.map(({ move, value }) => ({ move, value }));
+    /** @type {MoveValue[]} */
+    const values =
+      solution?.moves.map(({ move, value }) => ({ move, value })) ??
+      geography.legal_moves.map((move) => ({ move, value: "unknown" }));
     for (const it of [graph, board]) it.showValues(values);
-    fill(verdict, [headline(geography, { ...solution, plies: null, plies_at_most: undefined })]);
+    fill(verdict, [
+      headline(geography, solution && { ...solution, plies: null, plies_at_most: undefined }),
+    ]);
     fill(
       list,
       moveRows(
@@ -123,12 +133,14 @@ export function reduction(state, closing) {
         (move) => [graph, board].forEach((it) => it.stress(move)),
       ),
     );
+    if (document.activeElement === list)
+      list.querySelector("button")?.focus({ preventScroll: true });
   };
   const begin = () => {
     [file, seen, account.textContent, shownPly] = [source.file, new Map(), "", 0];
     Object.assign(line, { moves: [], ply: 0 });
     certifying.stop();
-    return update();
+    return update(true);
   };
   const certify = async () => {
     const found = await certifying.run("Checking every defence", "reduce", { file, certify: true });

@@ -35,6 +35,10 @@ function findings({ position, verdict, recorded, value, to_move, moves, plies_ch
   return [position && lead, moves.length > 0 && found].filter(Boolean).join(" ");
 }
 
+/** @param {GameReview} checked */
+const isSettled = ({ position, value, moves, plies_checked }) =>
+  plies_checked === moves.length && (!position || value !== "unknown");
+
 /**
  * @param {Entry} entry
  * @param {number} at
@@ -58,13 +62,16 @@ class Reviewer {
   #chooser = html("select", { "aria-label": "Game" });
   #report = html("div", { class: "stack report" });
   #explore = html("a", { class: "button" }, "Explore this position");
+  #tally = html("div");
+  #jumpers = html("div", { class: "row footer" });
   #room = html("div", { class: "room", hidden: true });
   #welcome = html("section", { class: "card stack welcome" });
   /** @type {Entry[]} */
   #entries = [];
   #name = "";
-  /** Changes when the checking of every game should end. */
-  #round = 0;
+  /** @type {string[]} What the reader had to assume about the file. */
+  #notices = [];
+  #isCheckingAll = false;
 
   constructor() {
     const [desk, analysis] = [this.#desk, this.#analysis];
@@ -90,32 +97,34 @@ class Reviewer {
       ),
     ]);
     const jumps = { p: () => this.#jump(-1), n: () => this.#jump(1) };
+    fill(this.#jumpers, [
+      button("Previous mistake", jumps.p, { title: "P" }),
+      button("Next mistake", jumps.n, { title: "N" }),
+    ]);
     const findings = html(
       "section",
       { class: "card values findings" },
       this.#report,
       this.#offer.element,
       this.#checking.element,
-      html(
-        "div",
-        { class: "row footer" },
-        button("Previous mistake", jumps.p, { title: "P" }),
-        button("Next mistake", jumps.n, { title: "N" }),
-      ),
+      this.#jumpers,
     );
     const values = html(
       "section",
       { class: "card values" },
       analysis.verdict,
-      analysis.activity.element,
       analysis.list,
+      analysis.activity.element,
     );
     const played = html("section", { class: "card played" }, desk.line.list, desk.controls);
     const choice = html(
       "div",
       { class: "row picker" },
       this.#chooser,
-      button("Close", () => this.#show([])),
+      button("Close", () => {
+        this.#show([]);
+        open.querySelector("button")?.focus();
+      }),
     );
     const actions = html(
       "div",
@@ -127,7 +136,7 @@ class Reviewer {
     );
     fill(this.#room, [
       desk.board.element,
-      html("div", { class: "panel" }, choice, desk.faults, findings, values, played),
+      html("div", { class: "panel" }, choice, this.#tally, desk.faults, findings, values, played),
       actions,
     ]);
     fill(this.element, [this.#reading.element, this.#welcome, this.#room]);
@@ -142,9 +151,19 @@ class Reviewer {
         move: desk.line.played,
       });
       this.#draw();
-      if (this.element.isConnected) analysis.update();
+      if (this.#room.checkVisibility()) analysis.update();
     });
-    bindKeys(this.element, { ...desk.keys, ...jumps });
+    bindKeys(desk.board.element, { ...desk.keys, ...jumps });
+  }
+
+  /**
+   * Searches the position only while the view is shown, as the server runs few jobs at once.
+   * @param {AbortSignal} closing
+   */
+  visit(closing) {
+    closing.addEventListener("abort", () => this.#analysis.activity.stop());
+    if (this.#entry?.read.game && !this.#analysis.solution) this.#desk.refresh();
+    return this.element;
   }
 
   get #entry() {
@@ -160,11 +179,17 @@ class Reviewer {
     });
     if (!review) return;
     this.#name = file.name ?? "";
+    // A notice may end with advice for the command line.
+    this.#notices = (review.notices ?? []).map(
+      (it) => `${capitalised(it.replace(`${this.#name} `, "the file ").replace(/; --.*/, ""))}.`,
+    );
     this.#show(review.reviews.map((read, at) => ({ read, text: review.annotated[at] })));
   }
 
   /** @param {Entry[]} entries */
   #show(entries) {
+    this.#checking.stop();
+    fill(this.#tally, []);
     this.#entries = entries;
     [this.#room.hidden, this.#welcome.hidden] = [entries.length === 0, entries.length > 0];
     fill(
@@ -175,24 +200,32 @@ class Reviewer {
   }
 
   async #open() {
-    this.#round += 1;
-    this.#checking.stop();
+    if (!this.#isCheckingAll) this.#checking.stop();
+    this.#offer.withdraw();
     this.#analysis.activity.stop();
     const entry = this.#entry;
     this.#draw();
-    if (!entry?.read.game) return this.#offer.withdraw();
+    if (!entry?.read.game) return;
     const { game, position, moves } = entry.read;
-    this.#offer.make({ game });
     await this.#desk.open({ game, position: position ?? undefined, moves }, 0);
-    if (entry === this.#entry) await this.#check(entry, "Checking the game");
+    if (entry === this.#entry) await this.#checkShown();
+  }
+
+  /** Checks the game on the board, and offers tables if they leave part of it unknown. */
+  async #checkShown() {
+    const entry = this.#entry;
+    if (!entry?.read.game || this.#isCheckingAll) return;
+    await this.#check(entry);
+    if (entry !== this.#entry) return;
+    if (entry.checked && isSettled(entry.checked)) this.#offer.withdraw();
+    else this.#offer.make({ game: entry.read.game });
   }
 
   /**
    * Says whether the game is now checked.
    * @param {Entry} entry
-   * @param {string} title
    */
-  async #check(entry, title) {
+  async #check(entry) {
     if (entry.checked || !entry.read.game) return true;
     const request = {
       file: { name: this.#name, text: entry.text },
@@ -200,7 +233,7 @@ class Reviewer {
       annotated: true,
       time: searchSeconds(),
     };
-    const running = this.#checking.run(title, "review", request);
+    const running = this.#checking.run("Checking the game", "review", request);
     if (entry === this.#entry) this.#draw();
     const review = await running;
     const at = this.#entries.indexOf(entry);
@@ -212,25 +245,25 @@ class Reviewer {
   }
 
   async #checkAll() {
-    const round = ++this.#round;
+    if (this.#isCheckingAll) return;
     const total = this.#entries.length;
     // The games may each be too quick to show progress of their own.
-    const stop = button("Cancel", () => {
-      this.#round += 1;
-      this.#checking.stop();
-    });
+    const stop = button("Cancel", () => this.#checking.stop());
     const [bar, count] = [
       html("progress", { max: total, "aria-label": "Games checked" }),
       html("span"),
     ];
     const display = html("div", { class: "working" }, html("div", {}, count, bar), stop);
-    fill(this.#reading.element, [display]);
-    this.#checking.element.hidden = true;
+    fill(this.#tally, [display]);
+    display.scrollIntoView({ block: "nearest" });
+    this.#isCheckingAll = this.#checking.element.hidden = true;
     for (const [at, entry] of this.#entries.entries()) {
       [bar.value, count.textContent] = [at, `Checking game ${at + 1} of ${total}`];
-      if (round !== this.#round || !(await this.#check(entry, "Checking"))) break;
+      // The user may look through the games meanwhile, and theirs goes first.
+      if (!(await this.#check(this.#entry ?? entry)) || !(await this.#check(entry))) break;
     }
-    this.#checking.element.hidden = false;
+    this.#isCheckingAll = this.#checking.element.hidden = false;
+    this.#draw();
     const checked = this.#entries.flatMap((entry) => entry.checked ?? []);
     const tally = (/** @type {string} */ verdict) =>
       `${checked.filter((it) => it.verdict === verdict).length} ${verdict}`;
@@ -239,18 +272,21 @@ class Reviewer {
     if (display.isConnected)
       fill(display, [
         html("span", { role: "status" }, summary),
-        button("Close", () => display.remove()),
+        button("Hide", () => display.remove()),
       ]);
   }
 
   #recheck() {
-    for (const entry of this.#entries) entry.checked = undefined;
-    const entry = this.#entry;
-    if (!entry?.read.game) return;
-    this.#offer.make({ game: entry.read.game });
+    for (const [at, entry] of this.#entries.entries()) {
+      // More time or tables can add nothing to a game that is settled.
+      if (!entry.checked || isSettled(entry.checked)) continue;
+      entry.checked = undefined;
+      this.#chooser.options[at].text = label(entry, at);
+    }
+    if (!this.#entry?.read.game) return;
     this.#analysis.retry();
     this.#draw();
-    if (this.element.isConnected) this.#check(entry, "Checking the game");
+    if (this.element.isConnected) this.#checkShown();
   }
 
   /**
@@ -278,6 +314,7 @@ class Reviewer {
     const fork = read.moves.findIndex((move, at) => move !== line.moves[at]);
     const shared = fork < 0 ? read.moves.length : fork;
     const mistakes = checked?.mistakes ?? [];
+    this.#jumpers.hidden = mistakes.length === 0;
     line.marks = new Map(
       mistakes.filter((it) => it.ply <= shared).map((it) => [it.ply, mistakeMark(it)]),
     );
@@ -292,14 +329,15 @@ class Reviewer {
           html(
             "span",
             {},
-            button("Check this game", () => this.#check(entry, "Checking the game")),
+            button("Check this game", () => this.#checkShown()),
           ),
+      ...this.#notices.map((it) => html("p", { class: "reason" }, it)),
       ...read.notes.map((note) => html("p", { class: "reason" }, `Repaired, at ${note}.`)),
       ...mistakes.map((it) =>
         button(
           [
             html("b", {}, mistakeMark(it)),
-            `Ply ${it.ply}: ${mistakeInWords(it, `${capitalised(it.side)}'s`)}`,
+            `${line.numberOf(it.ply)} ${mistakeInWords(it, `${capitalised(it.side)}'s`)}`,
           ],
           () => this.#goTo(it.ply - 1),
           {
@@ -329,4 +367,8 @@ class Reviewer {
 /** @type {Reviewer | undefined} A file is too large for the address, so its view is kept. */
 let kept;
 
-export const review = () => (kept ??= new Reviewer()).element;
+/**
+ * @param {URLSearchParams} _state
+ * @param {AbortSignal} closing
+ */
+export const review = (_state, closing) => (kept ??= new Reviewer()).visit(closing);

@@ -71,6 +71,17 @@ function centre(tile) {
   return [x + width / 2, y + width / 2];
 }
 
+/**
+ * Whether two names are of one square. `h8` is also `8,8`, which is how a wide board names it.
+ * @param {string} one
+ * @param {string} other
+ */
+function isSameSquare(one, other) {
+  const numbered = (/** @type {string} */ name) =>
+    name.trim().replace(/^[a-z](?=\d+$)/i, (file) => `${parseInt(file, 36) - 9},`);
+  return numbered(one) === numbered(other);
+}
+
 /** A heat map whose squares can be pressed. */
 class HeatMap {
   element = html("div", { class: "card picture heat" });
@@ -104,7 +115,7 @@ class HeatMap {
     map.setAttribute("role", "group");
     fill(this.element, [map]);
     const tiles = this.#tiles();
-    const home = tiles.find((it) => it.dataset.state === start);
+    const home = tiles.find((it) => isSameSquare(it.dataset.state ?? "", start));
     for (const tile of tiles) {
       tile.setAttribute("role", "button");
       tile.setAttribute("aria-label", tile.dataset.state ?? "");
@@ -190,7 +201,8 @@ export function walks(state, closing) {
       mean_only: true,
     });
     if (!table) return;
-    if (table.picture) map.show(table.picture, from.value.trim().toLowerCase());
+    rules.textContent = table.rules;
+    if (table.picture) map.show(table.picture, from.value);
     else
       fill(map.element, [
         html("p", { class: "reason" }, `The heat map is unknown: ${table.reason}.`),
@@ -201,16 +213,16 @@ export function walks(state, closing) {
     });
     if (!passage) return;
     fill(answer, facts(passage));
-    rules.textContent = passage.rules;
     fill(plot, [passage.picture && picture(passage.picture)]);
     element.classList.remove("stale");
   };
+  activity.onCancel = () => fill(activity.element, [button("Try again", update)]);
   const map = new HeatMap((square) => {
     const input = inputs[tool.value];
     /** @param {HTMLInputElement} list */
-    const without = (list) => squares(list).filter((it) => it !== square);
-    const isThere = squares(input).includes(square);
-    if (input === blocked && squares(from).includes(square)) {
+    const without = (list) => squares(list).filter((it) => !isSameSquare(it, square));
+    const isThere = squares(input).some((it) => isSameSquare(it, square));
+    if (input === blocked && isSameSquare(from.value, square)) {
       return fill(activity.element, [
         html(
           "p",
