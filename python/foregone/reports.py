@@ -45,6 +45,7 @@ class Solution(Report):
     reason: str | None
     estimate: Estimate | None
     estimated_positions: float | None
+    warning: str | None
     moves: list[MoveValue]
     line: list[str]
 

@@ -30,6 +30,7 @@ Exit codes: 0 answered, 1 a check or a file failed, 2 bad input, 3 not decided w
 const SOLVE_EXAMPLES: &str = "\
 Examples:
   foregone solve checkers \"W:WK27,K23:BK28,12\"
+  foregone solve chess \"8/8/8/8/2r5/8/2k5/K6Q w - -\"
   foregone solve russian \"W:Wc3,Kg1:Bd6\" --picture answer.png
   foregone solve checkers \"W:W27,30,K32:B20,21,K25\" --time 5m --json
   foregone solve international --batch problems.txt --no-moves";
@@ -215,7 +216,7 @@ pub(crate) enum Command {
 #[derive(Args)]
 pub(crate) struct GameName {
     /// NAME[:WIDTHxHEIGHT][,option=value...]. The names are checkers, international, russian,
-    /// brazilian, pool, italian, spanish, canadian, tictactoe and connect4. Or graph:FILE, geography:FILE, or a
+    /// brazilian, pool, italian, spanish, canadian, tictactoe, connect4 and chess. Or graph:FILE, geography:FILE, or a
     /// rules file that ends in .toml
     #[arg(value_parser = Suggested(Game::names), hide_possible_values = true)]
     #[allow(rustdoc::broken_intra_doc_links, reason = "this is help text")]

@@ -87,8 +87,8 @@ pub trait Notation: Game {
     /// Plays a list of written moves.
     fn play_text(&self, from: &Self::Position, moves: &str) -> Result<Self::Position, InputError>;
 
-    /// Names each of `moves`, which are all the legal moves of one position.
-    fn write_moves(&self, moves: &[Self::Move]) -> Vec<String>;
+    /// Names each of `moves`, which are all the legal moves of a position.
+    fn write_moves(&self, from: &Self::Position, moves: &[Self::Move]) -> Vec<String>;
 }
 
 /// A game whose board can be turned or reflected without changing play. Colours are never swapped.
@@ -140,6 +140,6 @@ pub trait Sliced: Game {
     /// A position stored at an index, or none for a hole.
     fn position_at(&self, slice: Self::Slice, index: u64) -> Option<Self::Position>;
 
-    /// Hands over each position of the same family with a move to this one, once for each move.
+    /// Hands over each position of the same family with a move to this one.
     fn visit_parents(&self, position: &Self::Position, visit: impl FnMut(Self::Position));
 }

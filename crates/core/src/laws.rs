@@ -56,7 +56,7 @@ pub fn check_notation<G: Notation>(game: &G, position: &G::Position) {
     let text = game.write_position(position);
     assert_eq!(game.parse_position(&text).as_ref(), Ok(position), "{text} reads back wrongly");
     let moves = game.moves(position).expect("a test position has few moves");
-    let names = game.write_moves(&moves);
+    let names = game.write_moves(position, &moves);
     assert_eq!(names.len(), moves.len());
     for (chosen, name) in moves.iter().zip(names) {
         let expected = game.play(position, chosen);

@@ -9,7 +9,8 @@ use foregone_solve::perft;
 
 fn move_names(name: &str, fen: &str) -> Vec<String> {
     let game = game(name);
-    game.write_moves(&game.moves(&game.parse_position(fen).unwrap()).unwrap())
+    let position = game.parse_position(fen).unwrap();
+    game.write_moves(&position, &game.moves(&position).unwrap())
 }
 
 #[test]

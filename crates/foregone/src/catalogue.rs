@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
+use foregone_chess::Chess;
 use foregone_core::{GameName, InputError, closest, excerpt};
 use foregone_graph::GraphName;
 use foregone_grid::{Fault, Source};
 
-use crate::{Error, Game, Text, draughts, graph, grid};
+use crate::{Error, Game, Text, chess, draughts, graph, grid};
 
 pub(crate) fn built_in() -> impl Iterator<Item = &'static str> {
-    foregone_draughts::Rules::names().chain(foregone_grid::Rules::names())
+    foregone_draughts::Rules::names().chain(foregone_grid::Rules::names()).chain([Chess::NAME])
 }
 
 /// `read` gives the contents of a file that the name asks for.
@@ -29,12 +30,16 @@ pub(crate) fn find(name: &str, read: impl Fn(&str) -> Result<Text, Error>) -> Re
     if let Some(rules) = foregone_grid::Rules::built_in(name).map_err(|fault| in_name(fault.1))? {
         return Ok(grid::game(rules));
     }
-    let find_draughts = || {
+    let find_other = || {
         check_is_not_position(name)?;
         let parts = GameName::parse(name)?;
-        foregone_draughts::Rules::from_name(&parts)?.ok_or_else(|| unknown_game(name, &parts))
+        if parts.base == Chess::NAME {
+            return chess::game(&parts);
+        }
+        let rules = foregone_draughts::Rules::from_name(&parts)?;
+        rules.map(draughts::game).ok_or_else(|| unknown_game(name, &parts))
     };
-    find_draughts().map(draughts::game).map_err(in_name)
+    find_other().map_err(in_name)
 }
 
 /// Where the path of a rules file ends, and any overrides begin. Notepad adds `.txt` to a name.
@@ -46,13 +51,18 @@ fn rules_path_end(name: &str) -> Option<usize> {
     })
 }
 
-/// A FEN starts with one letter and a colon, and no name does.
+/// A FEN starts with one letter and a colon, or has eight ranks, and no name does.
 fn check_is_not_position(name: &str) -> Result<(), InputError> {
     let fix = "name the game first, as in: checkers \"W:WK27,K23:BK28,12\"";
     match name.trim().as_bytes() {
         [_, b':', ..] | [b'[' | b'@', ..] => {
             Err(InputError::new(0..name.len(), "this is a position, where a game belongs", fix))
         }
+        _ if name.matches('/').count() == 7 && name.contains(' ') => Err(InputError::new(
+            0..name.len(),
+            "this is a position, where a game belongs",
+            "name the game first: put `chess` before it",
+        )),
         _ => Ok(()),
     }
 }

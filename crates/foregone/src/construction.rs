@@ -168,7 +168,7 @@ impl Construction {
         let chosen = phalanx.squeeze(inner).map_err(Fault::into_error)?;
         let moves = foregone_core::Game::moves(game, inner).map_err(Fault::into_error)?;
         let named = game
-            .write_moves(&moves)
+            .write_moves(inner, &moves)
             .into_iter()
             .zip(moves)
             .find(|it| Some(&it.1) == chosen.as_ref());

@@ -32,6 +32,8 @@ pub(crate) trait AnyPosition: Any + Send + Sync {
     /// The position after each move, in the order of `moves`.
     fn children(&self) -> Result<Vec<Position>, Error>;
     fn random_child(&self, random: &mut fastrand::Rng) -> Result<Option<Position>, Error>;
+    /// Another position of its game, as [`Family::scatter`] gives.
+    fn scatter(&self, pieces: u32, random: &mut fastrand::Rng) -> Result<Option<Position>, Error>;
     fn sides(&self) -> [&str; 2];
     fn draw(&self) -> Option<String>;
     fn moves(&self) -> Result<Vec<String>, Error>;
@@ -156,6 +158,10 @@ impl<F: Family> AnyPosition for Placed<F> {
         Ok(chosen.map(|chosen| place(self.game.clone(), family.play(&self.position, &chosen))))
     }
 
+    fn scatter(&self, pieces: u32, random: &mut fastrand::Rng) -> Result<Option<Position>, Error> {
+        Ok(self.game.family.scatter(pieces, random)?.map(|it| place(self.game.clone(), it)))
+    }
+
     fn text(&self) -> String {
         self.game.family.write_position(&self.position)
     }
@@ -170,7 +176,8 @@ impl<F: Family> AnyPosition for Placed<F> {
 
     fn moves(&self) -> Result<Vec<String>, Error> {
         let family = &self.game.family;
-        Ok(family.write_moves(&family.moves(&self.position).map_err(Fault::into_error)?))
+        Ok(family
+            .write_moves(&self.position, &family.moves(&self.position).map_err(Fault::into_error)?))
     }
 
     fn after(&self, moves: &str) -> Result<Position, InputError> {

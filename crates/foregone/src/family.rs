@@ -79,6 +79,25 @@ pub(crate) trait Family: Notation + Symmetric + Send + 'static {
         Err(no_squares())
     }
 
+    /// A position with so many pieces, each equally likely, where pieces can stand almost anywhere.
+    fn scatter(
+        &self,
+        _pieces: u32,
+        _random: &mut fastrand::Rng,
+    ) -> Result<Option<Self::Position>, Error> {
+        Ok(None)
+    }
+
+    /// What a player should know of a win or loss of up to so many plies. `line` gives best play.
+    fn warning(
+        &self,
+        _root: &Self::Position,
+        _plies: u32,
+        _line: impl FnOnce() -> Vec<String>,
+    ) -> Option<String> {
+        None
+    }
+
     /// With `paths`, each route of a move counts by itself.
     fn perft(
         &self,

@@ -126,7 +126,8 @@ impl Position {
     /// A number for each square in reading order, and then one for the side to move.
     ///
     /// The side that starts the game is positive, and an empty square is 0. A piece is 1, a
-    /// draughts king is 2, and pieces that vanish are numbered from the oldest.
+    /// draughts king is 2, and pieces that vanish are numbered from the oldest. In chess, a pawn to
+    /// a king are 1 to 6, a rook that may castle is 7, and a pawn that can be taken en passant is 8.
     pub fn to_array(&self) -> Result<Vec<i8>, Error> {
         self.0.array()
     }

@@ -1,6 +1,5 @@
 //! Values for many positions at once, and samples of positions where the choice of move matters.
 
-use foregone_draughts::Sparse;
 use rustc_hash::FxHashSet;
 
 use crate::{Error, Position, Solver, Tables, Value};
@@ -46,17 +45,17 @@ impl Sampling {
         Self { seed, ..self }
     }
 
-    /// Only positions with so many pieces. In draughts, every such placement is then equally likely.
+    /// Only positions with so many pieces. In draughts and chess, every such placement is then equally likely.
     #[must_use]
     pub fn pieces(self, pieces: u32) -> Self {
         Self { pieces: Some(pieces), ..self }
     }
 
     fn draw(&self, root: &Position, random: &mut fastrand::Rng) -> Result<Option<Position>, Error> {
-        let game = root.game();
-        if let Some((draughts, pieces)) = game.family::<Sparse>().zip(self.pieces) {
-            return crate::draughts::scatter(draughts, pieces, random)
-                .map(|it| game.place::<Sparse>(it));
+        if let Some(Some(scattered)) =
+            self.pieces.map(|it| root.0.scatter(it, random)).transpose()?
+        {
+            return Ok(Some(scattered));
         }
         let mut line = vec![root.clone()];
         while line.len() <= MOST_RANDOM_PLIES {

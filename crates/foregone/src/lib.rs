@@ -15,9 +15,11 @@
 
 mod catalogue;
 mod chance;
+mod chess;
 mod construction;
 mod counting;
 mod draughts;
+mod endgames;
 mod erased;
 mod error;
 mod family;

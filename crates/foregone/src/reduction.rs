@@ -163,7 +163,7 @@ impl Reduction {
     pub fn scene(&self) -> Result<Scene, Error> {
         let (geography, (journey, stage)) = (edge_geography(&self.source.0)?, &self.reached);
         let steps = geography.moves(journey).map_err(Fault::into_error)?;
-        let names = geography.write_moves(&steps);
+        let names = geography.write_moves(journey, &steps);
         let captures =
             self.compiled.core.moves(stage, &stage.position).map_err(Halt::into_error)?;
         let named = captures.into_iter().filter_map(|(_, found, arc)| {

@@ -131,6 +131,14 @@ pub(crate) fn for_parent([least, most]: Window) -> Window {
     [most.for_parent(), least.for_parent()]
 }
 
+/// A result, or `otherwise` if a limit was reached on the way. What is in hand is then not lost.
+fn or_in_time<T>(result: Result<T, Stop>, otherwise: T) -> Result<T, Stop> {
+    match result {
+        Err(Stop::Undecided(_)) => Ok(otherwise),
+        other => other,
+    }
+}
+
 /// Reads answers off an oracle.
 pub(crate) struct Reader<'a, F: Family> {
     pub(crate) game: &'a F,
@@ -159,6 +167,19 @@ impl<F: Family> Reader<'_, F> {
         if let Err(stop) = self.finish(root, |reader| reader.read(root, solution)) {
             solution.explain(stop.shortfall()?);
         }
+        let (game, mut followed) = (self.game, Ok(true));
+        let line = || {
+            let mut line = solution.line.clone();
+            if !solution.has_moves {
+                followed = self.known(root).and_then(|window| self.follow(root, window, &mut line));
+            }
+            line
+        };
+        solution.warning = solution
+            .plies
+            .or(solution.plies_at_most)
+            .and_then(|plies| game.warning(root, plies, line));
+        followed.or_else(|stop| stop.shortfall().map(|_| false))?;
         Ok(())
     }
 
@@ -198,7 +219,7 @@ impl<F: Family> Reader<'_, F> {
     /// What can be proved of a position in the time that is left.
     pub(crate) fn window(&mut self, position: &F::Position) -> Result<Window, Stop> {
         match has_time(&self.budget)? {
-            true => self.oracle.narrow(position, &self.options, &self.budget),
+            true => or_in_time(self.oracle.narrow(position, &self.options, &self.budget), UNKNOWN),
             false => Ok(UNKNOWN),
         }
     }
@@ -216,7 +237,8 @@ impl<F: Family> Reader<'_, F> {
         }
         // A search finds the line far sooner than the worth of every move.
         let had_value = is_exact(window);
-        let mut has_line = had_value && self.follow_best(root, window[0], &mut solution.line)?;
+        let mut has_line =
+            had_value && or_in_time(self.follow_best(root, window[0], &mut solution.line), false)?;
         let (names, moves) = self.named_moves(root)?;
         let mut choices = Vec::new();
         for (name, chosen) in names.into_iter().zip(&moves) {
@@ -250,7 +272,8 @@ impl<F: Family> Reader<'_, F> {
         position: &F::Position,
     ) -> Result<(Vec<String>, Vec<F::Move>), Halt> {
         let moves = self.game.moves(position)?;
-        let mut named: Vec<_> = self.game.write_moves(&moves).into_iter().zip(moves).collect();
+        let mut named: Vec<_> =
+            self.game.write_moves(position, &moves).into_iter().zip(moves).collect();
         named.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
         Ok(named.into_iter().unzip())
     }

@@ -64,8 +64,10 @@ impl<F: Family> Writer<'_, '_, F> {
                 continue;
             } else if is_own {
                 let at = self.choose(&position, &moves, goal, &seen)?;
-                let (key, name) =
-                    (game.write_position(&position), game.write_moves(&moves).swap_remove(at));
+                let (key, name) = (
+                    game.write_position(&position),
+                    game.write_moves(&position, &moves).swap_remove(at),
+                );
                 let too_large =
                     || Stop::Undecided(Shortfall::new("the proof would be too large for a file"));
                 self.bytes_left = self

@@ -5,7 +5,7 @@ use std::fmt;
 use foregone_core::{Budget, Outcome};
 
 use crate::report::{TableList, TablePlan, TableStats};
-use crate::{Error, ErrorKind, Game, Label, Options, Position, words};
+use crate::{Error, Game, Label, Options, Position, words};
 
 /// Which tables to plan or build.
 #[derive(Clone, Copy)]
@@ -139,17 +139,6 @@ pub(crate) fn memory_argument(bytes: f64, budget: &Budget) -> String {
         _ if bytes <= budget.memory as f64 => String::new(),
         ..1024.0 => format!(" --memory {mebibytes}MiB"),
         _ => format!(" --memory {}GiB", (mebibytes / 1024.0).ceil()),
-    }
-}
-
-/// Fails if a proof needs some jobs done, and building is turned off.
-pub(crate) fn check_may_build(jobs: usize, options: &Options) -> Result<(), Error> {
-    match jobs > 0 && options.spares_disk {
-        true => {
-            Err(Error::new(ErrorKind::Table, "the proof relies on tables that are not on disk")
-                .with_fix("allow tables to be built"))
-        }
-        false => Ok(()),
     }
 }
 

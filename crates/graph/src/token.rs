@@ -98,7 +98,7 @@ impl Notation for TokenGame {
         })
     }
 
-    fn write_moves(&self, moves: &[usize]) -> Vec<String> {
+    fn write_moves(&self, _from: &Token, moves: &[usize]) -> Vec<String> {
         moves.iter().map(|&arc| self.0.label(arc).to_owned()).collect()
     }
 }

@@ -66,7 +66,7 @@ pub fn check_tree<G: Notation>(
                 !replies.is_empty() || game.ending(&position) < Outcome::Draw,
                 "the game ends with no win",
             )?;
-            for (name, reply) in game.write_moves(&replies).into_iter().zip(&replies) {
+            for (name, reply) in game.write_moves(&position, &replies).into_iter().zip(&replies) {
                 match node.replies.get(&name) {
                     Some(&next) if number < next && next < tree.len() => {
                         pending.push((game.play(&position, reply), next))
@@ -100,7 +100,7 @@ pub(crate) fn after<G: Notation>(
     name: &str,
 ) -> Result<G::Position, Rejection> {
     let moves = game.moves(position)?;
-    match game.write_moves(&moves).iter().position(|known| known == name) {
+    match game.write_moves(position, &moves).iter().position(|known| known == name) {
         Some(at) => Ok(game.play(position, &moves[at])),
         None => flaw(format!("{} is not a legal move", excerpt(name))),
     }

@@ -78,7 +78,7 @@ impl Core {
             let end = Some(stage.point(found.ends().1)).filter(|_| !found.taken().is_empty())?;
             self.stops.iter().position(|&stop| stop == Some(end)).map(|arc| arc as u32)
         };
-        let names = stage.game.write_moves(&moves);
+        let names = stage.game.write_moves(position, &moves);
         Ok(names
             .into_iter()
             .zip(moves)

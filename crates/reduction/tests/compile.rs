@@ -65,8 +65,9 @@ fn a_certified_strategy_beats_a_random_defence_move_by_move() {
         let mut defend = |position: &mut _| {
             let moves = game.moves(position).unwrap();
             let at = random.usize(..moves.len());
+            let name = game.write_moves(position, &moves).swap_remove(at);
             *position = game.play(position, &moves[at]);
-            game.write_moves(&moves).swap_remove(at)
+            name
         };
         let mill = loop {
             position =

@@ -151,8 +151,16 @@ impl Graph {
         let node = |node: u32| {
             Node::new(self.ending(node).map(Outcome::ended), self.children(node).len() as u32)
         };
-        let (mut nodes, reversed): (Vec<_>, _) =
-            ((0..self.nodes()).map(node).collect(), self.reversed());
+        self.settle((0..self.nodes()).map(node).collect(), budget)
+    }
+
+    /// The outcome of each node, from what is known of it at first.
+    pub(crate) fn settle(
+        &self,
+        mut nodes: Vec<Node>,
+        budget: &Budget,
+    ) -> Result<Vec<Outcome>, Halt> {
+        let reversed = self.reversed();
         let parents = |child: usize, found: &mut Vec<usize>| {
             found.extend(reversed.children(child as u32).iter().map(|&parent| parent as usize));
         };

@@ -15,7 +15,7 @@ mod slices;
 mod turns;
 
 pub use census::{Census, Count};
-pub use explore::{Explored, explore};
+pub use explore::{Explored, explore, explore_above};
 pub use graph::{Graph, Limits, reach};
 pub use odds::{Odds, Player};
 pub use perft::perft;

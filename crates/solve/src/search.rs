@@ -1,5 +1,5 @@
 //! Alpha-beta search for games in which no position can recur. It proves bounds, and narrows them
-//! until they meet.
+//! until they meet. A game with cycles may use it for targets of a set length, which end every line.
 
 use foregone_core::{Halt, Outcome, Symmetric};
 use rustc_hash::FxHashMap;
@@ -53,7 +53,7 @@ pub trait Prover<P>: Send {
     }
 }
 
-/// A game with no cycles that can say something of a position without search.
+/// A game that can say something of a position without search.
 pub trait Guided: Symmetric {
     /// Bounds on the outcome, which meet if the game is over. Unless they settle `target`, it
     /// appends some children that include a best one, the likeliest first.
@@ -91,6 +91,11 @@ impl<G: Guided> Search<G> {
             searched: 0,
             reported: 0,
         }
+    }
+
+    /// What has been proved of a position, and is still remembered.
+    pub fn known(&self, position: &G::Position) -> Window {
+        self.known.get(&self.game.representative(position.clone())).map_or(UNKNOWN, |known| known.0)
     }
 
     fn report(&mut self, pulse: Pulse) -> Result<(), Halt> {

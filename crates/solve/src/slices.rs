@@ -2,6 +2,7 @@
 
 use foregone_core::{Budget, Cell, Halt, Outcome, Sliced};
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use crate::retrograde::{CHECK_EVERY, Node, settle};
 
@@ -30,14 +31,19 @@ pub fn solve_family<G: Sliced>(
     let member_of = |slice: G::Slice| family.iter().position(|&member| member == slice);
 
     let prepare = |position: &G::Position| -> Result<Node, Halt> {
-        let (mut best_exit, mut open_moves) = (None, 0);
+        let (mut best_exit, mut open) = (None, SmallVec::<[_; 64]>::new());
         game.visit_children(position, |child| match game.locate(&child) {
-            Some((slice, _)) if member_of(slice).is_some() => open_moves += 1,
+            Some(place) if member_of(place.0).is_some() => open.push((member_of(place.0), place.1)),
             place => {
                 let outcome = place.map_or_else(|| game.ending(&child), |at| known(at.0, at.1));
                 best_exit = best_exit.max(Some(outcome.for_parent()));
             }
         })?;
+        // Under symmetry, the moves to a child need not be as many as the un-moves from it. So each
+        // child counts once, and each parent too.
+        open.sort_unstable();
+        open.dedup();
+        let open_moves = open.len() as u32;
         let is_over = best_exit.is_none() && open_moves == 0;
         Ok(Node::new(if is_over { Some(game.ending(position)) } else { best_exit }, open_moves))
     };
@@ -61,6 +67,8 @@ pub fn solve_family<G: Sliced>(
             let place = game.locate(&parent);
             found.extend(place.and_then(|at| Some(starts[member_of(at.0)?] + at.1 as usize)));
         });
+        found.sort_unstable();
+        found.dedup();
     };
     settle(&mut nodes, parents, budget)?;
 
@@ -80,6 +88,16 @@ pub struct Mismatch {
     pub stored: Option<Outcome>,
     /// What the children give, or none if no position belongs there.
     pub expected: Option<Outcome>,
+}
+
+impl Mismatch {
+    /// The fault in words, given the position at its index if there is one.
+    pub fn describe(&self, position: Option<String>) -> String {
+        let [stored, expected] = [self.stored, self.expected]
+            .map(|it| it.map_or("nothing".to_owned(), |it| it.to_string()));
+        let place = position.unwrap_or_else(|| format!("the unused index {}", self.index));
+        format!("it holds {stored} for {place}, but the moves from there give {expected}")
+    }
 }
 
 /// Recomputes every value of a slice from its children, and returns the first that differs.

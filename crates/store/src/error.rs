@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use foregone_core::{Halt, TooManyMoves};
+
 /// A fault in reading or writing a table. Each message names the file and the fix.
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -87,5 +89,22 @@ impl StoreError {
     /// Says that `path` is damaged.
     pub fn damaged(path: &Path, cause: impl Into<String>) -> Self {
         Self::Damaged { path: path.to_owned(), cause: cause.into() }
+    }
+}
+
+/// A fault in work on tables.
+#[derive(Debug, thiserror::Error)]
+pub enum TableError {
+    /// A file could not be read or written, or is not sound.
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    /// The work was stopped.
+    #[error(transparent)]
+    Halt(#[from] Halt),
+}
+
+impl From<TooManyMoves> for TableError {
+    fn from(error: TooManyMoves) -> Self {
+        Self::Halt(error.into())
     }
 }

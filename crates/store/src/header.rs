@@ -93,6 +93,14 @@ impl Tally {
         }
     }
 
+    /// The tally of so many copies of its positions.
+    #[must_use]
+    pub fn times(self, copies: u32) -> Self {
+        let [wins, draws, losses] =
+            [self.wins, self.draws, self.losses].map(|it| it * u64::from(copies));
+        Self { wins, draws, losses, ..self }
+    }
+
     /// The greatest distance of any kind.
     pub fn longest(&self) -> u32 {
         self.longest_win.max(self.longest_loss).unwrap_or(0)

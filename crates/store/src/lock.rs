@@ -3,8 +3,14 @@
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::Path;
+use std::time::Duration;
 
-use crate::StoreError;
+use foregone_core::Stage;
+
+use crate::{StoreError, TableError};
+
+/// How often to look whether another process has finished.
+const POLL: Duration = Duration::from_millis(5);
 
 /// The right to write one table. The system frees it if the process dies.
 #[derive(Debug)]
@@ -13,6 +19,21 @@ pub struct Lock {
 }
 
 impl Lock {
+    /// Tries to take a lock until that works, or the run is stopped.
+    pub fn wait(
+        waiting: &Stage,
+        attempt: impl Fn() -> Result<Option<Self>, StoreError>,
+    ) -> Result<Self, TableError> {
+        loop {
+            waiting.check()?;
+            if let Some(lock) = attempt()? {
+                return Ok(lock);
+            }
+            waiting.advance(0.0);
+            std::thread::sleep(POLL);
+        }
+    }
+
     /// Takes the lock called `name` in `folder`, unless another builder holds it.
     pub fn try_take(folder: &Path, name: &str) -> Result<Option<Self>, StoreError> {
         let locks = folder.join(".locks");

@@ -57,10 +57,7 @@ impl<F: Form> Leaves<F> {
     fn stored(&self, position: &F::Position, material: Material) -> Result<Option<Outcome>, Halt> {
         match self.tables.outcome(&self.form, position, material) {
             Ok(found) => Ok(found.map(|(outcome, _)| outcome)),
-            Err(fault) => {
-                self.tables.keep_fault(fault);
-                Err(Halt::Cancelled)
-            }
+            Err(fault) => Err(self.tables.room.keep_fault(fault)),
         }
     }
 

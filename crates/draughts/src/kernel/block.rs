@@ -1,12 +1,11 @@
 //! A block: both sides' rows for one placement of the fixed men.
 
-use foregone_core::{Halt, Pages};
+use foregone_core::{Halt, Pages, Stage};
 use rayon::prelude::*;
 
 use super::ranks::Ranks;
 use super::row::Row;
 use crate::board::Side;
-use crate::tables::meter::Stage;
 
 /// The rows that one word of a set of rows covers.
 pub(super) const WORD_ROWS: usize = 64;

@@ -3,7 +3,7 @@
 //! Sheets have their full size, but the system supplies only the pages that are written.
 
 use foregone_core::simd::Instructions;
-use foregone_core::{Budget, Cell, Halt, Outcome, Progress};
+use foregone_core::{Budget, Cell, Halt, Meter, Outcome, Progress};
 use rayon::prelude::*;
 
 use super::job::{ByteJob, Job, Order, Scope};
@@ -13,7 +13,6 @@ use super::sheet::{LOAD_SECONDS_PER_CELL, Sheet, sheet_cells, strides};
 use crate::board::Piece;
 use crate::sparse::Position;
 use crate::tables::index::Indexer;
-use crate::tables::meter::Meter;
 use crate::tables::{Cost, Folder, Material, Slice, TableError};
 
 /// The work of solving a cone.

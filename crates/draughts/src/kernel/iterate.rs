@@ -1,7 +1,7 @@
 //! Solves the cycles inside a block: the sides take turns to recompute their rows from the
 //! other's, until nothing changes. A win may shorten later, so a row always reads all its children.
 
-use foregone_core::Halt;
+use foregone_core::{Halt, Stage};
 
 use super::block::{Half, Part, WORD_ROWS};
 use super::context::Context;
@@ -9,7 +9,6 @@ use super::row::Row;
 use crate::bitboard::Word;
 use crate::board::Side;
 use crate::form::Form;
-use crate::tables::meter::Stage;
 
 /// When more than one row in this many has changed, marking their parents costs more than it saves.
 const MARKING_LIMIT: usize = 3;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foregone_core::simd::{Vector, VectorTask};
-use foregone_core::{Cell, Halt};
+use foregone_core::{Cell, Halt, Stage};
 use foregone_store::Draft;
 use rayon::prelude::*;
 
@@ -16,7 +16,6 @@ use super::sheet::Sheet;
 use crate::bitboard::Bitboards;
 use crate::tables::cut::whole_window;
 use crate::tables::index::Indexer;
-use crate::tables::meter::Stage;
 use crate::tables::{Folder, Material, Slice, TableError};
 
 /// Appends the cells of a range of a table.

@@ -3,7 +3,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use foregone_core::{Halt, Pages};
+use foregone_core::{Halt, Pages, Stage};
 use rayon::prelude::*;
 
 use super::block::{Half, TASK_ROWS};
@@ -17,7 +17,6 @@ use super::sheet::{Sheet, strides};
 use crate::bitboard::Word;
 use crate::board::{Piece, Side};
 use crate::form::Form;
-use crate::tables::meter::Stage;
 
 /// A part's larger blocks are solved one at a time, so that its memory does not grow with the threads.
 pub(super) const LONE_BLOCK_ROWS: usize = 16 * TASK_ROWS;

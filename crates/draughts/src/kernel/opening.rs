@@ -1,6 +1,6 @@
 //! Opens a block: gives each row all that is known from captures and from the steps of men.
 
-use foregone_core::{Cell, Halt};
+use foregone_core::{Cell, Halt, Stage};
 
 use super::block::{Half, Part, WORD_ROWS};
 use super::captures::{Hunt, Landings};
@@ -8,7 +8,6 @@ use super::context::{Context, Fixed, Groups, Lines};
 use super::row::Row;
 use crate::bitboard::Word;
 use crate::board::{Piece, Side};
-use crate::tables::meter::Stage;
 
 /// The moves of one side's fixed men. Each leaves the block.
 pub(super) struct MenMoves<'a, R: Row> {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use foregone_core::ranking::choose_approx;
 use foregone_core::simd::{Vector, WIDTH};
 use foregone_core::{Budget, Cell, Halt, Pages};
+use foregone_store::cells::{read_cells, tally};
 use foregone_store::{StoreError, TableFile, Tally};
 use rayon::prelude::*;
 
@@ -13,7 +14,6 @@ use super::row::SharedCell;
 use super::span::Placements;
 use crate::board::{Board, Piece};
 use crate::tables::cut::{Window, whole_window};
-use crate::tables::folder::{read_cells, tally};
 use crate::tables::index::Indexer;
 use crate::tables::{Folder, Slice, TableError};
 

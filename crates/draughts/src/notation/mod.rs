@@ -27,7 +27,7 @@ impl Notation for Sparse {
         moves::play(self, from, moves)
     }
 
-    fn write_moves(&self, moves: &[Move]) -> Vec<String> {
+    fn write_moves(&self, _from: &Position, moves: &[Move]) -> Vec<String> {
         moves::write_all(self.rules(), moves)
     }
 }

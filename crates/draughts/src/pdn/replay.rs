@@ -108,7 +108,7 @@ impl Record<'_> {
                 Ok(after) => {
                     let moves = game.moves(before).unwrap_or_default();
                     let played = moves.iter().position(|found| game.play(before, found) == after);
-                    let name = played.map(|at| game.write_moves(&moves).swap_remove(at));
+                    let name = played.map(|at| game.write_moves(before, &moves).swap_remove(at));
                     replay
                         .plies
                         .push(Ply { name: name.unwrap_or_else(|| text.text.to_owned()), after });

@@ -2,11 +2,12 @@
 //! unpacked once and none is kept.
 
 use foregone_core::{Budget, Outcome};
+use foregone_store::TableError;
+use foregone_store::cells::{no_value, outcome_at};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::error::TableError;
-use super::folder::{Folder, no_value, outcome_at};
+use super::folder::Folder;
 use super::index::Indexer;
 use super::material::{INDEX_BITS, Slice};
 use crate::sparse::{Position, Sparse};

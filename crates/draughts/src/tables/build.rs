@@ -1,25 +1,19 @@
 //! Carries out a plan: one job at a time, each published as soon as it is done.
 
-use std::time::Duration;
-
-use foregone_core::{Budget, Halt, Outcome, Progress};
+use foregone_core::{Budget, Halt, Meter, Outcome, Progress, Stage};
 use foregone_solve::solve_family;
-use foregone_store::{Draft, Lock, Publisher};
+use foregone_store::cells::tally;
+use foregone_store::{Draft, Lock, Publisher, TableError};
 use rustc_hash::FxHashMap;
 
 use super::cut::Work;
 use super::cutter::Cutter;
-use super::error::TableError;
-use super::folder::{Folder, tally};
+use super::folder::Folder;
 use super::index::Indexed;
 use super::material::Slice;
-use super::meter::{Meter, Stage};
 use super::plan::{Job, Method, Plan, WRITE_SECONDS_PER_CELL};
 use crate::form::{Form, FormTask};
 use crate::kernel::{Builder, Order, Portions, Scope};
-
-/// How often to look whether another process has finished a material.
-const LOCK_POLL: Duration = Duration::from_millis(5);
 
 impl Plan {
     /// Builds the tables. A plan that needs too much memory is refused before any work.
@@ -92,11 +86,8 @@ impl<'a> Run<'a> {
 
     fn carry_out(&mut self, job: &Job) -> Result<(), TableError> {
         let folder = self.folder;
-        let lock = wait_for_lock(
-            folder,
-            job,
-            &self.stage("waiting for another process to build", job, 0.0),
-        )?;
+        let waiting = self.stage("waiting for another process to build", job, 0.0);
+        let lock = Lock::wait(&waiting, || folder.try_claim(job.work))?;
         if folder.has_done(job.work) {
             self.stage("found", job, job.cost.seconds).advance(1.0);
             return Ok(());
@@ -145,17 +136,6 @@ impl<'a> Run<'a> {
                 folder.rules().run_fastest(task).inspect(|_| writing.advance(1.0))
             }
         }
-    }
-}
-
-fn wait_for_lock(folder: &Folder, job: &Job, waiting: &Stage) -> Result<Lock, TableError> {
-    loop {
-        waiting.check()?;
-        if let Some(lock) = folder.try_claim(job.work)? {
-            return Ok(lock);
-        }
-        waiting.advance(0.0);
-        std::thread::sleep(LOCK_POLL);
     }
 }
 

@@ -1,8 +1,10 @@
 //! Chooses how to cut a material so that each part fits in memory.
 
+use foregone_store::shelf::Cost;
+
 use super::cut::{Cut, Part, Work, men_placements};
 use super::material::Material;
-use super::plan::{Cost, Job, WRITE_SECONDS_PER_CELL};
+use super::plan::{Job, WRITE_SECONDS_PER_CELL, job_cost};
 use crate::board::{Board, Piece, Side};
 use crate::kernel::Portions;
 use crate::rules::Rules;
@@ -32,7 +34,7 @@ impl Cutter {
         let cells = self.cells(part.cut) / f64::from(part.cut.size());
         let (seconds, memory_bytes) = self.portions.of(part).needs();
         let seconds = seconds + cells * WRITE_SECONDS_PER_CELL;
-        Cost::of(cells, seconds / rayon::current_num_threads() as f64, memory_bytes)
+        job_cost(cells, seconds / rayon::current_num_threads() as f64, memory_bytes)
     }
 
     pub(super) fn part(&mut self, part: Part) -> Job {
@@ -47,7 +49,7 @@ impl Cutter {
         Job {
             work: Work::Join(cut),
             parts: cut.parts(),
-            cost: Cost::of(cells, seconds, cells / 1024.0),
+            cost: job_cost(cells, seconds, cells / 1024.0),
         }
     }
 

@@ -6,15 +6,15 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use foregone_core::Cell;
-use foregone_store::{Draft, Header, Lock, StoreError, TableFile, Tally};
+use foregone_core::{Cell, Stage};
+use foregone_store::cells::{read_cells, write_cells};
+use foregone_store::shelf::EXTENSION;
+use foregone_store::{Draft, Header, Lock, StoreError, TableError, TableFile, Tally};
 use rustc_hash::FxHashMap;
 
 use super::cut::{Cut, Part, Window, Work, whole_window};
-use super::error::TableError;
-use super::folder::{EXTENSION, Folder, MOST_OPEN_FILES, read_cells, write_cells};
+use super::folder::{Folder, MOST_OPEN_FILES};
 use super::material::{Material, Slice};
-use super::meter::Stage;
 
 const PARTS: &str = "parts";
 

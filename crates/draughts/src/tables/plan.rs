@@ -1,6 +1,7 @@
 //! Decides which tables to build, in which order, and what that will cost.
 
 use foregone_core::simd::Instructions;
+use foregone_store::shelf::Cost;
 use rustc_hash::FxHashSet;
 
 use super::cut::{Part, Work};
@@ -25,19 +26,6 @@ impl Default for Method {
     fn default() -> Self {
         Self::Rows(Instructions::best())
     }
-}
-
-/// What some work is expected to need. The figures are floats, as they can be astronomical.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Cost {
-    /// Cells in the tables.
-    pub cells: f64,
-    /// Time on the current threads.
-    pub seconds: f64,
-    /// The size of the files.
-    pub disk_bytes: f64,
-    /// The least memory that will do.
-    pub memory_bytes: f64,
 }
 
 /// One step of a plan.
@@ -109,19 +97,17 @@ fn cost(rules: &Rules, method: Method, material: Material) -> Cost {
             (cells * rate, working + 2.0 * cells_of(material.stored_exits(board)))
         }
     };
-    Cost::of(cells, seconds, memory_bytes)
+    job_cost(cells, seconds, memory_bytes)
 }
 
-impl Cost {
-    /// The cost of one job, with what the program needs for itself.
-    pub(super) fn of(cells: f64, seconds: f64, memory_bytes: f64) -> Self {
-        let own = BASE_MEMORY_BYTES + rayon::current_num_threads() as f64 * THREAD_MEMORY_BYTES;
-        Self {
-            cells,
-            seconds,
-            disk_bytes: cells * DISK_BYTES_PER_CELL,
-            memory_bytes: memory_bytes + own,
-        }
+/// The cost of one job, with what the program needs for itself.
+pub(super) fn job_cost(cells: f64, seconds: f64, memory_bytes: f64) -> Cost {
+    let own = BASE_MEMORY_BYTES + rayon::current_num_threads() as f64 * THREAD_MEMORY_BYTES;
+    Cost {
+        cells,
+        seconds,
+        disk_bytes: cells * DISK_BYTES_PER_CELL,
+        memory_bytes: memory_bytes + own,
     }
 }
 

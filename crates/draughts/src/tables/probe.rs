@@ -3,11 +3,11 @@
 use std::collections::hash_map::Entry;
 
 use foregone_core::{Budget, Game, Outcome};
-use foregone_store::{BlockCache, StoreError, TableFile};
+use foregone_store::cells::{decode, no_value};
+use foregone_store::{BlockCache, StoreError, TableError, TableFile};
 use rustc_hash::FxHashMap;
 
-use super::error::TableError;
-use super::folder::{Folder, MOST_OPEN_FILES, decode, no_value};
+use super::folder::{Folder, MOST_OPEN_FILES};
 use super::index::Indexer;
 use super::material::{Material, Slice};
 use crate::sparse::{Position, Sparse};

@@ -1,15 +1,14 @@
 //! Rechecks stored values against their children, with none of the builder's code.
 
-use foregone_core::{Budget, Halt, Notation, Outcome, Progress, Sliced};
+use foregone_core::{Budget, Halt, Meter, Notation, Progress, Sliced};
 use foregone_solve::{Mismatch, check_slice};
-use foregone_store::{StoreError, Tally};
+use foregone_store::cells::Loaded;
+use foregone_store::{StoreError, TableError, Tally};
 use rayon::prelude::*;
 
-use super::error::TableError;
-use super::folder::{Folder, Loaded};
+use super::folder::Folder;
 use super::index::Indexed;
 use super::material::Slice;
-use super::meter::Meter;
 use crate::form::{Form, FormTask};
 use crate::sparse::Sparse;
 
@@ -79,7 +78,7 @@ impl FormTask for Verify<'_> {
             let size = game.slice_size(slice);
             let advance = |cells: u64| stage.advance(cells as f64 / size as f64);
             let damaged = |cause: String| StoreError::damaged(&folder.path_of(slice), cause).into();
-            if let Some(mismatch) = check_slice(&game, slice, stored, advance, meter.budget)? {
+            if let Some(mismatch) = check_slice(&game, slice, stored, advance, stage.budget())? {
                 return Err(damaged(describe(&game, slice, &mismatch)));
             }
             if recount(&tables[0], size) != folder.open(slice)?.header().tally {
@@ -92,25 +91,11 @@ impl FormTask for Verify<'_> {
 
 fn recount(table: &Loaded, size: u64) -> Tally {
     let mut tally = Tally::default();
-    for outcome in (0..size).filter_map(|index| table.outcome(index)) {
-        let (count, longest) = match outcome {
-            Outcome::Win(_) => (&mut tally.wins, &mut tally.longest_win),
-            Outcome::Draw => (&mut tally.draws, &mut None),
-            Outcome::Loss(_) => (&mut tally.losses, &mut tally.longest_loss),
-        };
-        *count += 1;
-        *longest = outcome.plies().max(*longest);
-    }
+    (0..size).filter_map(|index| table.outcome(index)).for_each(|outcome| tally.add(outcome, 1));
     tally
 }
 
 fn describe<F: Form>(game: &Indexed<F>, slice: Slice, mismatch: &Mismatch) -> String {
-    let words =
-        |outcome: Option<Outcome>| outcome.map_or("nothing".to_owned(), |it| it.to_string());
-    let place = match game.position_at(slice, mismatch.index) {
-        Some(at) => Sparse::new(*game.form().rules()).write_position(&game.form().unpack(&at)),
-        None => format!("the unused index {}", mismatch.index),
-    };
-    let (stored, expected) = (words(mismatch.stored), words(mismatch.expected));
-    format!("it holds {stored} for {place}, but the moves from there give {expected}")
+    let position = game.position_at(slice, mismatch.index).map(|it| game.form().unpack(&it));
+    mismatch.describe(position.map(|it| Sparse::new(*game.form().rules()).write_position(&it)))
 }

@@ -77,7 +77,7 @@ pub(super) fn read(game: &Sparse, cells: &[i8]) -> Result<Position, Error> {
 }
 
 /// One of the positions with so many pieces and some of each side's. Each is equally likely.
-pub(crate) fn scatter(
+pub(super) fn scatter(
     game: &Sparse,
     pieces: u32,
     random: &mut fastrand::Rng,

@@ -2,18 +2,14 @@
 //! solving the cone that it can reach, or by search down to smaller tables.
 
 use foregone_core::{Budget, Notation};
-use foregone_draughts::tables::{ConePlan, Cost, Folder, Material, Method, Plan};
+use foregone_draughts::tables::{ConePlan, Folder, Material, Method, Plan};
 use foregone_draughts::{Position, Sparse};
 use rustc_hash::FxHashSet;
 
-use super::estimate;
-use crate::family::{Shortfall, Stop};
-use crate::tables::memory_argument;
-use crate::{Options, words};
+use crate::Options;
+use crate::endgames::{self, OPTIMISM, fits, seconds_left};
+use crate::family::Stop;
 
-/// Estimates are rough and finished tables are kept, so a build may start with this much less
-/// time than it is thought to need.
-const OPTIMISM: f64 = 1.5;
 /// Tables that take no longer are worth building whole, since they serve again.
 const CHEAP_SECONDS: f64 = 15.0;
 /// The longest to spend on the tables below a cone or a search.
@@ -89,14 +85,6 @@ pub(super) fn for_many(
         .last()
 }
 
-fn seconds_left(budget: &Budget) -> f64 {
-    budget.time_left().map_or(f64::INFINITY, |left| left.as_secs_f64())
-}
-
-fn fits(cost: Cost, seconds: f64, budget: &Budget) -> bool {
-    cost.seconds <= seconds && cost.memory_bytes <= budget.memory as f64
-}
-
 fn can_build(plan: &Plan, seconds: f64, budget: &Budget) -> bool {
     plan.is_possible() && fits(plan.cost(), seconds, budget)
 }
@@ -117,13 +105,6 @@ pub(super) fn undecided(
     budget: &Budget,
 ) -> Stop {
     let (plan, rules) = (Plan::reaching(folder, method, &materials(roots)), folder.owner());
-    let command = plan.is_possible().then(|| {
-        let position = words::quoted(&Sparse::new(*rules).write_position(root));
-        let (memory, tables) =
-            (memory_argument(plan.cost().memory_bytes, budget), options.tables_argument());
-        format!("foregone solve {} {position} --time none{memory}{tables}", rules.short_name())
-    });
-    let estimate = estimate(plan.cost(), command);
-    let reason = format!("{cause}; the tables that would settle it need {}", estimate.in_words());
-    Stop::Undecided(Shortfall { estimate: Some(estimate), ..Shortfall::new(reason) })
+    let words = [&rules.short_name(), &Sparse::new(*rules).write_position(root), cause];
+    endgames::undecided(words, (plan.cost(), plan.is_possible()), options, budget)
 }

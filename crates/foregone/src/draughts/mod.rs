@@ -1,7 +1,6 @@
 //! The draughts family behind the common interface.
 
 mod array;
-mod cited;
 mod drawing_rule;
 mod means;
 mod oracle;
@@ -11,17 +10,17 @@ mod sweep;
 mod tables;
 
 use foregone_core::{Budget, Halt};
-use foregone_draughts::tables::{Cost, Folder, Method, TableError};
-use foregone_draughts::{Form, FormTask, Instructions, MOST_PIECES, Position, Rules, Sparse};
+use foregone_draughts::tables::{Folder, Method};
+use foregone_draughts::{Form, FormTask, MOST_PIECES, Position, Rules, Sparse};
 use foregone_markov::UBig;
 use foregone_proof::{Mill, Rejection};
 
-pub(crate) use self::array::scatter;
+use crate::endgames::{CitedTables, Commands, instructions};
 use crate::error::Fault;
-use crate::family::{Cited, Family, MOST_BOUND_CELLS, Names, Stop, Task};
-use crate::report::{Estimate, Layout, Solution};
+use crate::family::{Cited, Family, MOST_BOUND_CELLS, Names, Task};
+use crate::report::{Layout, Solution};
 use crate::tables::TableSet;
-use crate::{Builder, Error, Game, Options, Picture, words};
+use crate::{Error, Game, Options, Picture, words};
 
 pub(crate) fn game(rules: Rules) -> Game {
     Game::of(
@@ -69,6 +68,10 @@ impl Family for Sparse {
         array::read(self, cells)
     }
 
+    fn scatter(&self, pieces: u32, random: &mut fastrand::Rng) -> Result<Option<Position>, Error> {
+        array::scatter(self, pieces, random).map(Some)
+    }
+
     fn perft(
         &self,
         position: &Position,
@@ -109,7 +112,8 @@ impl Family for Sparse {
         may_hold_root: bool,
         options: &Options,
     ) -> Result<Box<dyn Cited<Position>>, Error> {
-        Ok(Box::new(cited::CitedTables::on_disk(self, root, may_hold_root, options)?))
+        let pieces = root.pieces().len() as u32 + u32::from(may_hold_root);
+        CitedTables::below(folder(self, options)?, pieces, options)
     }
 
     fn cited(
@@ -118,7 +122,7 @@ impl Family for Sparse {
         options: &Options,
         budget: &Budget,
     ) -> Result<Box<dyn Cited<Position>>, Error> {
-        Ok(Box::new(cited::CitedTables::named(self, names, options, budget)?))
+        CitedTables::named(folder(self, options)?, names, options, budget)
     }
 
     fn check_mill(
@@ -135,10 +139,7 @@ impl Family for Sparse {
     }
 
     fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error> {
-        Ok(Box::new(tables::DraughtsTables {
-            folder: folder(self, options)?,
-            options: options.clone(),
-        }))
+        Ok(Box::new(Commands { folder: folder(self, options)?, options: options.clone() }))
     }
 }
 
@@ -176,41 +177,5 @@ fn folder(game: &Sparse, options: &Options) -> Result<Folder, Error> {
 }
 
 fn method(options: &Options) -> Result<Method, Error> {
-    let instructions = match options.builder {
-        Builder::Auto => Instructions::best(),
-        Builder::Avx512 => Instructions::Avx512,
-        Builder::Avx2 => Instructions::Avx2,
-        Builder::Portable => Instructions::Portable,
-        Builder::General => return Ok(Method::General),
-    };
-    match instructions.is_available() {
-        true => Ok(Method::Rows(instructions)),
-        false => Err(Error::input(
-            format!("this processor cannot run the {instructions:?} builder"),
-            "leave the choice of builder to foregone",
-        )),
-    }
-}
-
-fn estimate(cost: Cost, command: Option<String>) -> Estimate {
-    let Cost { seconds, disk_bytes, memory_bytes, .. } = cost;
-    Estimate { seconds, disk_bytes: disk_bytes.ceil(), memory_bytes: memory_bytes.ceil(), command }
-}
-
-impl Fault for TableError {
-    fn into_error(self) -> Error {
-        match self {
-            Self::Store(fault) => fault.into_error(),
-            Self::Halt(halt) => halt.into_error(),
-        }
-    }
-}
-
-impl From<TableError> for Stop {
-    fn from(error: TableError) -> Self {
-        match error {
-            TableError::Store(fault) => Self::Failed(fault.into_error()),
-            TableError::Halt(halt) => halt.into(),
-        }
-    }
+    Ok(instructions(options)?.map_or(Method::General, Method::Rows))
 }

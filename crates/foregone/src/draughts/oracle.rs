@@ -14,6 +14,7 @@ use foregone_solve::search::Window;
 use super::means::{self, Means};
 use super::method;
 use crate::Options;
+use crate::endgames::unless_halted;
 use crate::error::Fault;
 use crate::family::{Oracle, Stop, window_of};
 use crate::proving::{AnySearch, Packing, for_one_move, is_decided, shorten, within};
@@ -39,14 +40,6 @@ pub(crate) struct DraughtsOracle {
     /// The time that the last root's search took, unless it failed.
     spent: Option<Duration>,
     leaves: Option<Arc<SharedTables>>,
-}
-
-/// Sets the end of the time or memory apart from a fault.
-fn unless_halted<T>(result: Result<T, TableError>) -> Result<Result<T, Halt>, Stop> {
-    match result {
-        Err(TableError::Halt(halt)) if halt != Halt::Cancelled => Ok(Err(halt)),
-        other => Ok(Ok(other?)),
-    }
 }
 
 impl DraughtsOracle {
@@ -95,7 +88,7 @@ impl DraughtsOracle {
     ) -> Result<Result<(), Halt>, Stop> {
         let Some(search) = &mut self.search else { return Ok(Err(Halt::OutOfTime)) };
         let proved = search.prove(position, budget, &options.reporter());
-        match self.leaves.as_ref().and_then(|leaves| leaves.take_fault()) {
+        match self.leaves.as_ref().and_then(|leaves| leaves.room.take_fault()) {
             Some(fault) => Err(fault.into_error().into()),
             None => unless_halted(proved.map_err(TableError::from)),
         }

@@ -19,7 +19,7 @@ const MOST_LISTED: u64 = 5000;
 pub(super) fn lay_out(game: &Sparse, position: &Position) -> Result<Layout, Error> {
     let moves = game.moves(position).map_err(Fault::into_error)?;
     let names: FxHashMap<_, _> =
-        moves.iter().map(Move::effect).zip(game.write_moves(&moves)).collect();
+        moves.iter().map(Move::effect).zip(game.write_moves(position, &moves)).collect();
     let routes = game.with_each_route(true).moves(position).unwrap_or(moves);
     let named = routes.into_iter().filter_map(|it| Some((names.get(&it.effect())?.clone(), it)));
     lay_out_marked(game, position, named.collect(), &Marks::default())

@@ -170,7 +170,7 @@ pub(super) fn lay_out<F: Family>(
     layout.squares = page.vertices.iter().map(spot).collect();
     let places: FxHashMap<_, _> = page.vertices.iter().zip(0..).collect();
     let moves = game.moves(position).map_err(Fault::into_error)?;
-    for (name, found) in game.write_moves(&moves).into_iter().zip(&moves) {
+    for (name, found) in game.write_moves(position, &moves).into_iter().zip(&moves) {
         let route = |&place| Route { name, squares: vec![place], taken: Vec::new() };
         layout.routes.extend(places.get(&head(found)).map(route));
     }

@@ -82,7 +82,7 @@ pub(super) fn lay_out(game: &Plain, position: &Position) -> Result<Layout, Error
         places[usize::from(cell)] = place;
     }
     let moves = game.moves(position).map_err(Fault::into_error)?;
-    for (name, found) in game.write_moves(&moves).into_iter().zip(moves) {
+    for (name, found) in game.write_moves(position, &moves).into_iter().zip(moves) {
         let cells = found.from.into_iter().chain([found.to]);
         let squares = cells.map(|cell| places[usize::from(cell)]).collect();
         layout.routes.push(Route { name, squares, taken: Vec::new() });

@@ -39,7 +39,8 @@ pub(crate) fn known_moves<'a, F: Family>(
 ) -> Vec<Valued<'a, F::Move>> {
     let Some(solution) = solution else { return Vec::new() };
     let moves = game.moves(position).unwrap_or_default();
-    let mut named: FxHashMap<_, _> = game.write_moves(&moves).into_iter().zip(moves).collect();
+    let mut named: FxHashMap<_, _> =
+        game.write_moves(position, &moves).into_iter().zip(moves).collect();
     let valued = |value: &'a MoveValue| {
         let is_best = (value.value, value.plies) == (solution.value, solution.plies);
         Some(Valued { chosen: named.remove(&value.name)?, value, is_best })

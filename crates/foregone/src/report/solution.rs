@@ -139,6 +139,9 @@ pub struct Solution {
     /// Roughly how many positions play can reach, where that is why the value is unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub estimated_positions: Option<f64>,
+    /// Why the value may differ under a rule that is ignored, such as the fifty-move rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
     /// Every move, best first.
     #[serde(skip)]
     pub moves: Vec<MoveValue>,
@@ -168,6 +171,7 @@ impl Solution {
             reason: None,
             estimate: None,
             estimated_positions: None,
+            warning: None,
             moves: Vec::new(),
             line: Vec::new(),
             has_moves,
@@ -292,6 +296,9 @@ impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_board(f, self.source.0.draw().as_deref(), &self.to_move, &self.position)?;
         writeln!(f, "\n{}", self.sentence())?;
+        if let Some(warning) = &self.warning {
+            paragraph(f, &format!("Warning: {warning}."))?;
+        }
         if let Some(reason) = &self.reason {
             let lead = if self.is_decided() { "Some detail is missing: " } else { "" };
             paragraph(f, &capitalised(&format!("{lead}{reason}.")))?;

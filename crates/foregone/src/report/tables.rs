@@ -220,6 +220,9 @@ pub struct TablePlan {
 impl Estimate {
     /// Such as `about 3 min, 9 GB of disk and 4 GiB of memory`.
     pub(crate) fn in_words(&self) -> String {
+        if self.seconds >= 1e300 {
+            return "more time, disk and memory than can be written down".to_owned();
+        }
         let lead = if self.command.is_some() { "about" } else { "at least" };
         let (time, disk, memory) =
             (duration(self.seconds), disk(self.disk_bytes), memory(self.memory_bytes));

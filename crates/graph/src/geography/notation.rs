@@ -52,7 +52,7 @@ impl Geography {
     fn play_names(&self, from: &Journey, names: &[Span]) -> Result<Journey, InputError> {
         names.iter().try_fold(from.clone(), |journey, name| {
             let steps = self.moves(&journey).unwrap_or_default();
-            let (known, typed) = (self.write_moves(&steps), name.unquoted());
+            let (known, typed) = (self.write_moves(&journey, &steps), name.unquoted());
             let mut alike =
                 (0..known.len()).filter(|&at| known[at].to_lowercase() == typed.to_lowercase());
             let exact = known.iter().position(|it| *it == name.text || *it == typed);
@@ -87,14 +87,18 @@ impl Notation for Geography {
 
     fn write_position(&self, journey: &Journey) -> String {
         let start = journey.start.map_or(ANYWHERE, |start| self.graph.name(start));
-        lists::join([start.to_owned()].into_iter().chain(self.write_moves(&journey.steps)))
+        lists::join(
+            [start.to_owned()]
+                .into_iter()
+                .chain(journey.steps.iter().map(|step| self.step_name(step))),
+        )
     }
 
     fn play_text(&self, from: &Journey, moves: &str) -> Result<Journey, InputError> {
         self.play_names(from, &lists::split(Span::whole(moves), |name| self.is_name(name)))
     }
 
-    fn write_moves(&self, steps: &[Step]) -> Vec<String> {
+    fn write_moves(&self, _from: &Journey, steps: &[Step]) -> Vec<String> {
         steps.iter().map(|step| self.step_name(step)).collect()
     }
 }

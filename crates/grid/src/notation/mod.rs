@@ -51,7 +51,7 @@ impl Notation for Plain {
         moves::play(self, from, Span::whole(moves))
     }
 
-    fn write_moves(&self, moves: &[Move]) -> Vec<String> {
+    fn write_moves(&self, _from: &Position, moves: &[Move]) -> Vec<String> {
         moves.iter().map(|chosen| moves::write(self, chosen)).collect()
     }
 }

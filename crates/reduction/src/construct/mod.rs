@@ -84,7 +84,7 @@ impl Stage {
         moves.retain(|found| found.ends() == (self.square(start), self.square(end)));
         let (mut names, mut position) = (Vec::new(), from.clone());
         while let [only] = &moves[..] {
-            names.extend(self.game.write_moves(&moves));
+            names.extend(self.game.write_moves(&position, &moves));
             position = self.game.play(&position, only);
             moves = if self.game.must_capture(&position) {
                 self.game.moves(&position)?

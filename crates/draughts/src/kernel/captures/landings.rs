@@ -4,7 +4,7 @@
 //! in it a cell for each square that the taker may land on: the best that the capture can go on to
 //! give. Taken pieces can be left out, as a short jumper never lands on a square that it passed.
 
-use foregone_core::{Cell, Halt, Pages};
+use foregone_core::{Cell, Halt, Pages, Stage};
 use rayon::prelude::*;
 
 use super::{either, go_on};
@@ -19,7 +19,6 @@ use crate::kernel::ranks::{Ranks, split_stride};
 use crate::kernel::row::Row;
 use crate::rules::{LastRow, Rules};
 use crate::tables::Material;
-use crate::tables::meter::Stage;
 
 /// The rows of a table that one thread fills at a time.
 const TASK_ROWS: usize = 1 << 11;

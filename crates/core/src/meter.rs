@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
-use foregone_core::{Budget, Halt, Progress, Status};
+use crate::{Budget, Halt, Progress, Status};
 
 /// Measures a whole run. Work is counted in the seconds that it was estimated to take.
-pub(crate) struct Meter<'a> {
-    pub(crate) budget: &'a Budget,
+pub struct Meter<'a> {
+    budget: &'a Budget,
     progress: &'a dyn Progress,
     started: Instant,
     total_seconds: f64,
@@ -15,27 +15,28 @@ pub(crate) struct Meter<'a> {
 }
 
 /// One step of a run, such as the solving of one material.
-pub(crate) struct Stage<'a> {
+pub struct Stage<'a> {
     meter: &'a Meter<'a>,
     task: String,
     seconds: f64,
 }
 
 impl<'a> Meter<'a> {
-    pub(crate) fn new(total_seconds: f64, budget: &'a Budget, progress: &'a dyn Progress) -> Self {
+    /// A run that is estimated to take so long.
+    pub fn new(total_seconds: f64, budget: &'a Budget, progress: &'a dyn Progress) -> Self {
         let done_nanoseconds = AtomicU64::new(0);
         Self { budget, progress, started: Instant::now(), total_seconds, done_nanoseconds }
     }
 
     /// A step that is estimated to take `seconds` of the total.
-    pub(crate) fn stage(&'a self, task: String, seconds: f64) -> Stage<'a> {
+    pub fn stage(&'a self, task: String, seconds: f64) -> Stage<'a> {
         Stage { meter: self, task, seconds }
     }
 }
 
 impl Stage<'_> {
     /// Reports that another `share` of this step is done.
-    pub(crate) fn advance(&self, share: f64) {
+    pub fn advance(&self, share: f64) {
         /// The estimate counts for this many seconds of measurement, which steadies early reports.
         const PRIOR_SECONDS: f64 = 0.5;
         let meter = self.meter;
@@ -51,11 +52,12 @@ impl Stage<'_> {
     }
 
     /// Fails once the run should stop.
-    pub(crate) fn check(&self) -> Result<(), Halt> {
+    pub fn check(&self) -> Result<(), Halt> {
         self.meter.budget.check()
     }
 
-    pub(crate) fn budget(&self) -> &Budget {
+    /// The budget of the run.
+    pub fn budget(&self) -> &Budget {
         self.meter.budget
     }
 }

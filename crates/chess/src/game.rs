@@ -1,0 +1,220 @@
+//! Positions and moves. The rules of movement are those of cozy-chess.
+
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+use std::ops::ControlFlow;
+
+use cozy_chess::{
+    BitBoard, Board, CastleRights, Color, File, Move, Piece, Rank, Square, get_pawn_attacks,
+};
+use foregone_core::{Game, Outcome, Symmetric, TooManyMoves};
+
+/// Chess with no fifty-move rule. Endless play is a draw, which covers repetition and dead positions.
+#[derive(Clone, Copy, Debug)]
+pub struct Chess;
+
+/// A king, a piece or a pawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Man {
+    /// What it is.
+    pub piece: Piece,
+    /// Whose it is.
+    pub color: Color,
+}
+
+impl Man {
+    /// As in a FEN.
+    pub fn letter(self) -> char {
+        let letter = char::from(self.piece);
+        if self.color == Color::White { letter.to_ascii_uppercase() } else { letter }
+    }
+
+    /// Such as `white rook`.
+    pub fn name(self) -> String {
+        format!("{} {}", Chess::SIDES[self.color as usize], piece_name(self.piece))
+    }
+}
+
+pub(crate) fn piece_name(piece: Piece) -> &'static str {
+    ["pawn", "knight", "bishop", "rook", "queen", "king"][piece as usize]
+}
+
+/// A legal position. Its count of quiet plies is no part of its identity, as no value depends on it.
+#[derive(Clone, Debug)]
+pub struct Position {
+    pub(crate) board: Board,
+    /// The board names a file after every double step, and this only if the pawn can be taken.
+    en_passant: Option<File>,
+}
+
+impl Position {
+    pub(crate) fn new(board: Board) -> Self {
+        let can_take = |&file: &File| {
+            let mover = board.side_to_move();
+            let to = Square::new(file, Rank::Sixth.relative_to(mover));
+            let takers = get_pawn_attacks(to, !mover) & board.colored_pieces(mover, Piece::Pawn);
+            takers.into_iter().any(|from| board.is_legal(Move { from, to, promotion: None }))
+        };
+        Self { en_passant: board.en_passant().filter(can_take), board }
+    }
+
+    /// The start of a game.
+    pub fn start() -> Self {
+        Self::new(Board::startpos())
+    }
+
+    /// The side to move.
+    pub fn to_move(&self) -> Color {
+        self.board.side_to_move()
+    }
+
+    /// The man on a square.
+    pub fn man_on(&self, square: Square) -> Option<Man> {
+        Some(Man { piece: self.board.piece_on(square)?, color: self.board.color_on(square)? })
+    }
+
+    /// The number of men, with the kings.
+    pub fn men(&self) -> u32 {
+        self.board.occupied().len()
+    }
+
+    /// The square of the mover's king, if that is in check.
+    pub fn checked_king(&self) -> Option<Square> {
+        (!self.board.checkers().is_empty()).then(|| self.board.king(self.to_move()))
+    }
+
+    /// The square that a pawn has just passed, if it can be taken there.
+    pub fn en_passant(&self) -> Option<Square> {
+        self.en_passant.map(|file| Square::new(file, Rank::Sixth.relative_to(self.to_move())))
+    }
+
+    /// The squares of the rooks that may still castle.
+    pub fn castling_rooks(&self) -> BitBoard {
+        let of_side = |color: Color| {
+            let CastleRights { short, long } = *self.board.castle_rights(color);
+            short
+                .into_iter()
+                .chain(long)
+                .map(move |file| Square::new(file, Rank::First.relative_to(color)))
+        };
+        Color::ALL.into_iter().flat_map(of_side).collect()
+    }
+
+    /// The plies since the last capture or move of a pawn, up to 100.
+    pub fn quiet_plies(&self) -> u32 {
+        self.board.halfmove_clock().into()
+    }
+
+    /// Where the man that makes a move ends. A castling is held as the king taking its own rook.
+    pub fn landing(&self, chosen: Move) -> Square {
+        match self.is_castling(chosen) {
+            true => Square::new(
+                if chosen.to > chosen.from { File::G } else { File::C },
+                chosen.to.rank(),
+            ),
+            false => chosen.to,
+        }
+    }
+
+    pub(crate) fn is_castling(&self, chosen: Move) -> bool {
+        self.board.colors(self.to_move()).has(chosen.to)
+    }
+
+    pub(crate) fn is_capture(&self, chosen: Move) -> bool {
+        let is_pawn = self.board.pieces(Piece::Pawn).has(chosen.from);
+        self.board.colors(!self.to_move()).has(chosen.to)
+            || (is_pawn && chosen.from.file() != chosen.to.file())
+    }
+
+    pub(crate) fn is_mate(&self) -> bool {
+        !self.board.checkers().is_empty() && !self.board.generate_moves(|_| true)
+    }
+
+    fn identity(&self) -> impl Ord {
+        let pieces = Piece::ALL.map(|piece| self.board.pieces(piece).0);
+        (
+            pieces,
+            self.board.colors(Color::White).0,
+            self.castling_rooks().0,
+            self.to_move() as u8,
+            self.en_passant,
+        )
+    }
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        self.board.hash_without_ep() == other.board.hash_without_ep() && self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Position {}
+
+impl Ord for Position {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.identity().cmp(&other.identity())
+    }
+}
+
+impl PartialOrd for Position {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.board.hash_without_ep());
+    }
+}
+
+impl Chess {
+    /// The game's name.
+    pub const NAME: &str = "chess";
+    /// The names of the sides.
+    pub const SIDES: [&str; 2] = ["white", "black"];
+    /// The rules in a sentence.
+    pub const RULES: &str =
+        "Chess: mate wins; stalemate and endless play are draws; the fifty-move rule is ignored.";
+}
+
+impl Game for Chess {
+    type Position = Position;
+    type Move = Move;
+
+    #[inline]
+    fn visit_moves(
+        &self,
+        position: &Position,
+        mut visit: impl FnMut(Move) -> ControlFlow<()>,
+    ) -> Result<(), TooManyMoves> {
+        position
+            .board
+            .generate_moves(|moves| moves.into_iter().try_for_each(&mut visit).is_break());
+        Ok(())
+    }
+
+    #[inline]
+    fn play(&self, position: &Position, chosen: &Move) -> Position {
+        let mut board = position.board.clone();
+        board.play_unchecked(*chosen);
+        Position::new(board)
+    }
+
+    fn ending(&self, position: &Position) -> Outcome {
+        if position.board.checkers().is_empty() { Outcome::Draw } else { Outcome::Loss(0) }
+    }
+
+    #[inline]
+    fn count_moves(&self, position: &Position) -> Result<u64, TooManyMoves> {
+        let mut count = 0;
+        position.board.generate_moves(|moves| {
+            count += moves.len() as u64;
+            false
+        });
+        Ok(count)
+    }
+}
+
+/// Castling and pawns leave the game as a whole with no symmetry. Its tables have their own.
+impl Symmetric for Chess {}

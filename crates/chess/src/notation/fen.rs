@@ -1,0 +1,175 @@
+//! FEN, alone or as it comes in a PGN tag, a line of EPD, a link, or under our own drawing.
+
+use cozy_chess::{BitBoard, Color, File, Piece, Rank, Square};
+use foregone_core::{InputError, excerpt};
+use foregone_formats::Span;
+
+use super::plain;
+use crate::game::{Man, Position};
+use crate::setup::{Illegal, Setup};
+
+const EXAMPLE: &str = "write a FEN, such as \"7K/8/8/8/8/8/2k5/1R6 w - -\"";
+const RIGHTS: [(char, Square); 4] =
+    [('K', Square::H1), ('Q', Square::A1), ('k', Square::H8), ('q', Square::A8)];
+
+/// The four fields that make a position what it is.
+pub(super) fn write(position: &Position) -> String {
+    let rank = |&rank: &Rank| {
+        let letters =
+            File::ALL.map(|file| position.man_on(Square::new(file, rank)).map(Man::letter));
+        let runs = letters.chunk_by(|a, b| a.is_none() && b.is_none());
+        runs.map(|run| run[0].unwrap_or(char::from(b'0' + run.len() as u8))).collect::<String>()
+    };
+    let board = Rank::ALL.iter().rev().map(rank).collect::<Vec<_>>().join("/");
+    let rights: String =
+        RIGHTS.iter().filter(|it| position.castling_rooks().has(it.1)).map(|it| it.0).collect();
+    let passed = position.en_passant().map_or("-".to_owned(), |square| square.to_string());
+    format!(
+        "{board} {} {} {passed}",
+        position.to_move(),
+        if rights.is_empty() { "-" } else { &rights }
+    )
+}
+
+pub(super) fn read(text: Span) -> Result<Position, InputError> {
+    if ["start", "startpos"].iter().any(|name| text.text.trim().eq_ignore_ascii_case(name)) {
+        return Ok(Position::start());
+    }
+    let is_gap = |it: char| it.is_whitespace() || "\"'“”‘’[]_,;\u{feff}\u{200b}".contains(it);
+    let is_board = |word: &Span| word.text.matches('/').count() > 2;
+    let mut lines = text.split('\n').filter(|line| line.words(is_gap).any(|word| is_board(&word)));
+    let line = lines.next().ok_or_else(|| text.trim().error("there is no board here", EXAMPLE))?;
+    let mut words = line.words(is_gap).skip_while(|word| !is_board(word));
+    let board = without_link(words.next().unwrap_or(line));
+    let fields: Vec<_> = words.collect();
+    if let Some(second) = lines.next().or(fields.iter().copied().find(is_board)) {
+        return Err(second
+            .trim()
+            .error("there is more than one position", "give one, or use --batch"));
+    }
+    let men = read_board(board)?;
+    let turn = fields
+        .first()
+        .ok_or_else(|| board.error("the side to move is missing", "add w or b after the board"))?;
+    let to_move = match turn.text.to_lowercase().as_str() {
+        "w" | "white" => Color::White,
+        "b" | "black" => Color::Black,
+        _ => {
+            return Err(turn
+                .error(format!("`{}` is not a side to move", excerpt(turn.text)), "write w or b"));
+        }
+    };
+    let mut setup = Setup { men, ..Setup::new(to_move) };
+    match fields.get(1) {
+        Some(&rights) => setup.castling = read_rights(rights)?,
+        None if RIGHTS.iter().any(|it| setup.could_castle(it.1)) => {
+            let fix = "add the rights, such as KQ, or - for none";
+            return Err(
+                turn.error("a king and a rook are at home, and it is not said who may castle", fix)
+            );
+        }
+        None => {}
+    }
+    if let Some(passed) = fields.get(2).filter(|it| !is_dash(it.text)) {
+        let cause = format!("`{}` is not an en passant square", excerpt(passed.text));
+        let square = passed.text.to_lowercase().parse();
+        setup.en_passant = Some(
+            square.map_err(|_| passed.error(cause, "write a square such as e3, or - for none"))?,
+        );
+    }
+    setup.quiet_plies = read_counters(fields.get(3..).unwrap_or_default())?;
+    setup.check().map_err(|illegal| {
+        let [cause, fix] = illegal.in_words();
+        match illegal {
+            Illegal::Castling(_) => fields[1],
+            Illegal::EnPassant(_) => fields[2],
+            _ => board,
+        }
+        .error(cause, fix)
+    })
+}
+
+fn is_dash(text: &str) -> bool {
+    text.chars().all(|it| plain(it) == '-')
+}
+
+/// A link ends with its board.
+fn without_link(word: Span) -> Span {
+    let start = word.text.rmatch_indices(['/', '=']).nth(7).filter(|_| word.text.contains("://"));
+    word.part(start.map_or(0, |it| it.0 + 1)..word.text.len()).trim_by(|it| it == '/')
+}
+
+fn read_board(board: Span) -> Result<[Option<Man>; 64], InputError> {
+    let (rows, mut men) = (board.split('/').count(), [None; 64]);
+    if rows != 8 {
+        return Err(board.error(
+            format!("the board has {rows} ranks"),
+            "give 8, from the eighth, with / between them",
+        ));
+    }
+    for (row, &rank) in board.split('/').zip(Rank::ALL.iter().rev()) {
+        let mut filled = 0;
+        for (at, typed) in row.text.char_indices() {
+            let letter = plain(typed);
+            match (letter, Piece::try_from(letter.to_ascii_lowercase())) {
+                ('1'..='8', _) => filled += letter as usize - '0' as usize,
+                (_, Ok(piece)) => {
+                    let color =
+                        if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
+                    men[8 * rank as usize + filled.min(7)] = Some(Man { piece, color });
+                    filled += 1;
+                }
+                _ => {
+                    let place = row.part(at..at + typed.len_utf8());
+                    let fix =
+                        "write KQRBNP for White, kqrbnp for Black, and 1 to 8 for empty squares";
+                    return Err(
+                        place.error(format!("`{}` is not a piece", excerpt(place.text)), fix)
+                    );
+                }
+            }
+        }
+        if filled != 8 {
+            return Err(row.error(
+                format!("rank {rank} has {filled} squares"),
+                "make its men and its digits add up to 8",
+            ));
+        }
+    }
+    Ok(men)
+}
+
+fn read_rights(field: Span) -> Result<BitBoard, InputError> {
+    // Shredder's form names the rook's file.
+    let corner = |letter: char| {
+        RIGHTS
+            .iter()
+            .zip("HAha".chars())
+            .find(|(it, file)| [it.0, *file].contains(&letter))
+            .map(|it| it.0.1)
+    };
+    let corners: Option<BitBoard> =
+        field.text.chars().filter(|&it| plain(it) != '-').map(corner).collect();
+    corners.ok_or_else(|| {
+        field.error(
+            format!("`{}` is not a set of castling rights", excerpt(field.text)),
+            "write some of KQkq, or - for none",
+        )
+    })
+}
+
+/// The plies since a capture or a move of a pawn. In EPD, operations such as `bm` stand there.
+fn read_counters(fields: &[Span]) -> Result<u8, InputError> {
+    let is_number = |field: &Span| field.text.bytes().all(|it| it.is_ascii_digit());
+    let counters = fields.iter().take(2).take_while(|it| is_number(it)).count();
+    let is_operation = |it: &&Span| {
+        it.text.len() > 1 && it.text.bytes().all(|it| it.is_ascii_lowercase()) || it.text == "c0"
+    };
+    if let Some(extra) = fields.get(counters).filter(|it| !is_operation(it) || it.text == "moves") {
+        let fix = "end with the two counters, or leave them out; give moves with --moves";
+        return Err(extra.error(format!("`{}` does not belong in a FEN", excerpt(extra.text)), fix));
+    }
+    let clock =
+        fields[..counters].first().or(fields.iter().skip_while(|it| it.text != "hmvc").nth(1));
+    Ok(clock.filter(|it| is_number(it)).map_or(0, |it| it.text.parse().unwrap_or(u8::MAX)))
+}
