@@ -2,10 +2,17 @@
 
 import argparse
 
-from . import chains, draughts, games, labels, theory
+from . import chains, chess_tables, draughts, games, labels, theory
 from .harness import Bench
 
-SUITES = {**draughts.SUITES, **chains.SUITES, **games.SUITES, **theory.SUITES, **labels.SUITES}
+SUITES = {
+    **draughts.SUITES,
+    **chess_tables.SUITES,
+    **chains.SUITES,
+    **games.SUITES,
+    **theory.SUITES,
+    **labels.SUITES,
+}
 
 
 def main() -> None:

@@ -12,7 +12,13 @@ GAMES = Path(__file__).parents[2] / "games"
 
 @pytest.mark.parametrize(
     ("name", "pieces"),
-    [("checkers", 4), ("russian:6x5", 3), ("tictactoe", None), ("connect4:4x4", None)],
+    [
+        ("checkers", 4),
+        ("russian:6x5", 3),
+        ("chess", 3),
+        ("tictactoe", None),
+        ("connect4:4x4", None),
+    ],
 )
 def test_labels_in_bulk_are_those_of_solve(name, pieces):
     solver, critical = foregone.Solver(), foregone.sample(name, 60, seed=1, pieces=pieces)

@@ -4,6 +4,7 @@ mod game;
 mod kernel;
 mod mates;
 mod notation;
+mod placements;
 mod setup;
 pub mod tables;
 

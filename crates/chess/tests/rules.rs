@@ -15,8 +15,13 @@ fn position(fen: &str) -> Position {
 fn perft_matches_the_published_counts() {
     // The usual test positions, with the counts in the tests of cozy-chess.
     let pinned = "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -";
-    for (fen, depth, nodes) in [("start", 5, 4_865_609), (CROWDED, 4, 4_085_603), (pinned, 5, 674_624)] {
-        assert_eq!(foregone_solve::perft(&Chess, &position(fen), depth, &Budget::unlimited()), Ok(nodes));
+    for (fen, depth, nodes) in
+        [("start", 5, 4_865_609), (CROWDED, 4, 4_085_603), (pinned, 5, 674_624)]
+    {
+        assert_eq!(
+            foregone_solve::perft(&Chess, &position(fen), depth, &Budget::unlimited()),
+            Ok(nodes)
+        );
     }
 }
 
@@ -39,7 +44,11 @@ fn moves_are_written_in_san() {
         ("6k1/8/8/8/Q6Q/8/8/K6Q w - -", &["Qae4", "Qh4e4", "Q1e4"]),
         ("6k1/5ppp/8/3pP3/8/8/8/R3K3 w - d6", &["exd6", "Ra8#"]),
     ] {
-        assert!(wanted.iter().all(|it| names(fen).iter().any(|name| name == it)), "{:?}", names(fen));
+        assert!(
+            wanted.iter().all(|it| names(fen).iter().any(|name| name == it)),
+            "{:?}",
+            names(fen)
+        );
     }
 }
 
@@ -54,7 +63,8 @@ fn moves_are_read_as_people_and_engines_write_them() {
     ] {
         assert_eq!(play(moves), clean, "{moves}");
     }
-    let promoted = ["gxh1=N", "g2h1n", "gxh1N", "gh1=n"].map(|it| Chess.play_text(&position(PROMOTING), it).unwrap());
+    let promoted = ["gxh1=N", "g2h1n", "gxh1N", "gh1=n"]
+        .map(|it| Chess.play_text(&position(PROMOTING), it).unwrap());
     assert!(promoted.iter().all(|it| Chess.write_position(it).ends_with("5N1n w - -")));
 }
 
@@ -119,4 +129,13 @@ fn an_illegal_position_is_refused_with_the_reason_and_the_place() {
         assert!(error.cause.contains(cause), "{text}: {error}");
         assert_eq!(&text[error.span], place);
     }
+}
+
+#[test]
+fn placements_match_a_sum_over_every_pair_of_armies() {
+    // The sum was taken with multinomials, in Python's exact fractions.
+    assert_eq!(
+        Chess::placements().to_string(),
+        "23937533792747905898433845980097921846050276105440"
+    );
 }

@@ -45,12 +45,18 @@ fn assert_follows_from_children(tables: &SharedTables, position: &Position) {
 
 fn random_positions(game: &Indexed, slice: Slice, count: usize) -> Vec<Position> {
     let (mut random, size) = (fastrand::Rng::with_seed(1), game.slice_size(slice));
-    std::iter::repeat_with(|| game.position_at(slice, random.u64(..size))).flatten().take(count).collect()
+    std::iter::repeat_with(|| game.position_at(slice, random.u64(..size)))
+        .flatten()
+        .take(count)
+        .collect()
 }
 
 #[test]
 fn every_longest_mate_of_up_to_four_men_is_the_published_one() {
-    let rows = include_str!("data/longest_mates.tsv").lines().skip(3).map(|line| line.split('\t').collect::<Vec<_>>());
+    let rows = include_str!("data/longest_mates.tsv")
+        .lines()
+        .skip(3)
+        .map(|line| line.split('\t').collect::<Vec<_>>());
     let rows: Vec<_> = rows.filter(|row| slice(row[0]).material.size() <= 4).collect();
     assert_eq!(rows.len(), 40);
     let tables = reader(&FOUR_MEN);
@@ -70,7 +76,10 @@ fn a_summary_counts_every_placement() {
     for [white, black, pawn] in (0..1 << 18).map(|it| [it >> 12, it >> 6 & 63, it & 63]) {
         letters.fill(b'1');
         (letters[pawn], letters[white], letters[black]) = (b'P', b'K', b'k');
-        let fen = format!("{} w", letters.chunks(8).map(String::from_utf8_lossy).collect::<Vec<_>>().join("/"));
+        let fen = format!(
+            "{} w",
+            letters.chunks(8).map(String::from_utf8_lossy).collect::<Vec<_>>().join("/")
+        );
         if let Some(position) = Chess.parse_position(&fen).ok().filter(|it| it.men() == 3) {
             expected.add(outcome(&tables, &position), 1);
         }
@@ -91,7 +100,8 @@ fn every_builder_writes_the_same_bytes() {
         build(&folder, method, materials);
         assert!(folder.list().unwrap().len() >= 11);
         for table in folder.list().unwrap() {
-            let [own, best] = [&folder, &FOUR_MEN].map(|it| std::fs::read(it.path_of(table)).unwrap());
+            let [own, best] =
+                [&folder, &FOUR_MEN].map(|it| std::fs::read(it.path_of(table)).unwrap());
             assert!(own == best, "{table} differs with {method:?}");
         }
     }
@@ -125,18 +135,23 @@ fn every_right_of_en_passant_follows_from_its_children_and_so_do_its_parents() {
         assert_eq!(parents, 1);
         let fen = Chess.write_position(&position);
         let without = Chess.parse_position(&fen[..fen.len() - 2]).unwrap();
-        differing += usize::from(outcome(&tables, &without).sign() != outcome(&tables, &position).sign());
+        differing +=
+            usize::from(outcome(&tables, &without).sign() != outcome(&tables, &position).sign());
     }
     assert!(differing > 1000);
 }
 
 #[test]
 fn an_under_promotion_is_found_where_a_queen_would_stalemate() {
-    let (tables, position) = (reader(&FOUR_MEN), Chess.parse_position("8/6P1/8/8/8/8/8/k1K5 w").unwrap());
+    let (tables, position) =
+        (reader(&FOUR_MEN), Chess.parse_position("8/6P1/8/8/8/8/8/k1K5 w").unwrap());
     assert_eq!(outcome(&tables, &position), Outcome::Win(5));
     let position = Chess.parse_position("8/k1P5/2K5/8/8/8/8/8 w").unwrap();
     let after = |name| outcome(&tables, &Chess.play_text(&position, name).unwrap());
-    assert_eq!(["c8=Q", "c8=R", "c8=N+"].map(after), [Outcome::Draw, Outcome::Loss(2), Outcome::Draw]);
+    assert_eq!(
+        ["c8=Q", "c8=R", "c8=N+"].map(after),
+        [Outcome::Draw, Outcome::Loss(2), Outcome::Draw]
+    );
 }
 
 #[test]
@@ -147,7 +162,11 @@ fn the_search_with_no_tables_finds_the_same_short_mates() {
     for position in random_positions(&Indexed::new(table.material), table, 300) {
         let (truth, target) = (outcome(&tables, &position), Outcome::Win(5));
         let bound = search.bound(&position, target, &mut |_| Ok(())).unwrap();
-        assert!(if truth >= target { (target..=truth).contains(&bound) } else { (truth..target).contains(&bound) });
+        assert!(if truth >= target {
+            (target..=truth).contains(&bound)
+        } else {
+            (truth..target).contains(&bound)
+        });
         wins += usize::from(truth >= target);
     }
     assert!(wins > 0);
@@ -162,7 +181,9 @@ fn verify_passes_a_sound_table_and_names_a_wrong_value() {
     let (file, mut cells) = (folder.open(table).unwrap(), Vec::new());
     file.read_cells(file.header().range.clone(), &mut cells).unwrap();
     *cells.iter_mut().rfind(|cell| **cell == 5).unwrap() = 6;
-    let fill = |range: std::ops::Range<u64>, out: &mut Vec<u8>| out.extend(&cells[range.start as usize..range.end as usize]);
+    let fill = |range: std::ops::Range<u64>, out: &mut Vec<u8>| {
+        out.extend(&cells[range.start as usize..range.end as usize])
+    };
     Draft::write(&folder.path_of(table), file.header(), fill).unwrap().publish().unwrap();
     let fault = folder.verify(&[table], &Budget::unlimited(), &Silent).unwrap_err().to_string();
     assert!(fault.contains("a win in 11 for ") && fault.contains("give a win in 9"), "{fault}");

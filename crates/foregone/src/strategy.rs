@@ -21,7 +21,9 @@ pub(crate) fn write<F: Family>(
     root: &F::Position,
     names: &Names,
 ) -> Result<Proof, Stop> {
-    reader.finish(root, |reader| Ok(is_decided(reader.known(root)?)))?;
+    if !is_decided(reader.known(root)?) {
+        reader.finish(root, |reader| Ok(is_decided(reader.known(root)?)))?;
+    }
     reader.restart_clock();
     let (game, sign) = (reader.game, reader.known(root)?[0].sign());
     let is_stored = game.citable(root, true, &reader.options)?.outcome(root, false)?.is_some();

@@ -1,6 +1,8 @@
 //! What the captures and promotions of one plane are worth.
 
-use cozy_chess::{Color, Piece, Rank, Square, get_between_rays, get_king_moves, get_pawn_quiets};
+use cozy_chess::{
+    BitBoard, Color, Piece, Rank, Square, get_between_rays, get_king_moves, get_pawn_quiets,
+};
 use foregone_core::Cell;
 use foregone_store::StoreError;
 
@@ -42,7 +44,7 @@ impl Exits {
             let promotes =
                 man.piece == Piece::Pawn && from.rank() == Rank::Seventh.relative_to(mover);
             let steps =
-                promotes.then(|| get_pawn_quiets(from, mover, occupied)).unwrap_or_default();
+                if promotes { get_pawn_quiets(from, mover, occupied) } else { BitBoard::EMPTY };
             for to in attacks(man, from, occupied) & enemies | steps {
                 for &piece in
                     if promotes { &PROMOTIONS[..] } else { std::slice::from_ref(&man.piece) }

@@ -16,10 +16,10 @@ use super::shared::SharedTables;
 use crate::kernel;
 
 /// Rough rates on one core of a recent server, for estimates only.
-const SOLVE_SECONDS_PER_CELL: f64 = 7e-9;
+const SOLVE_SECONDS_PER_CELL: f64 = 9e-9;
 const WRITE_SECONDS_PER_CELL: f64 = 3e-9;
 const GENERAL_SECONDS_PER_CELL: f64 = 4e-6;
-const DISK_BYTES_PER_CELL: f64 = 0.2;
+const DISK_BYTES_PER_CELL: f64 = 0.23;
 /// The program itself, and the least room for the blocks of smaller tables.
 const BASE_BYTES: f64 = (32 << 20) as f64;
 

@@ -90,10 +90,9 @@ impl Family for Chess {
     }
 
     fn placements(&self, _budget: &Budget) -> Result<(UBig, String), Error> {
-        Err(Error::input(
-            "no formula counts the legal positions of chess",
-            "count a few plies with --depth, or see `tables stats`",
-        ))
+        let meaning = "the boards with a king a side, no pawn on an end rank, and no more promoted \
+                       pieces than missing pawns; checks are ignored";
+        Ok((Self::placements(), meaning.to_owned()))
     }
 
     fn naive_bounds(&self, _root: &Position) -> [Option<(UBig, String)>; 2] {

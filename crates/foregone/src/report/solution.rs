@@ -203,10 +203,10 @@ impl Solution {
             (None, Some(plies)) => format!(" in at most {}", counted(plies, "ply", "plies")),
             (None, None) => String::new(),
         };
-        let best = self
-            .moves
-            .first()
-            .filter(|best| (best.value, best.plies.or(self.plies)) == (self.value, self.plies));
+        let best = self.moves.first().filter(|best| {
+            best.value == self.value
+                && (best.plies == self.plies || best.plies.and(self.plies).is_none())
+        });
         let by =
             |lead: String| best.map(|best| format!("{lead} by {}", best.name)).unwrap_or_default();
         let wins = |side: &str| side_does(side, "wins", "win");

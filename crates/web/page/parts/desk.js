@@ -72,10 +72,10 @@ export class Desk extends EventTarget {
       const first = await ask("scene", { game, file, position });
       if (moves.length > 0) await ask("scene", { game, file, position, moves });
       if (opening !== this.#opening) return false;
-      [this.game, this.start] = [
-        { game, file },
-        position === undefined ? undefined : first.position,
-      ];
+      // A chess FEN's counters follow its clean form, and the fifty-move warning needs them.
+      const hasMore = typeof position === "string" && position.startsWith(`${first.position} `);
+      const start = hasMore ? position.trim() : first.position;
+      [this.game, this.start] = [{ game, file }, position === undefined ? undefined : start];
       const startsLate = first.to_move !== first.sides[0] && first.to_move !== "white";
       Object.assign(this.line, { moves: [...moves], ply, marks: new Map(), startsLate });
       this.#shownPly = ply;

@@ -12,6 +12,8 @@ import { fileButton, Source } from "./files.js";
 export const EXAMPLES = {
   "First Position": { game: "checkers", position: "W:WK23,K27:B12,K28" },
   "Three kings against one": { game: "international", position: "W:WK46,K47,K48:BK5" },
+  "Queen against rook": { game: "chess", position: "8/8/8/8/2r5/8/2k5/K6Q w - -" },
+  "The Saavedra position": { game: "chess", position: "8/8/1KP5/3r4/8/8/8/k7 w - -" },
   "Connect Four on 5x4": { game: "connect4:5x4" },
   "Misère tic-tac-toe": { game: "tictactoe,misere" },
 };
