@@ -78,3 +78,12 @@ test("every game is checked while the user looks through them", async ({ visitor
   release();
   await expect(page.getByRole("status")).toContainText("Checked 3 of 3 games");
 });
+
+test("a file is read again under other rules", async ({ visitor, page }) => {
+  await visitor.open("review");
+  await visitor.upload("flight.pdn", Buffer.from('[GameType "21"][FEN "W:WK29:B1"] 1. 29-4 *'));
+  await expect(page.getByRole("alert")).toContainText("not a legal move");
+  await page.getByLabel("Rules").fill("checkers,flying_kings");
+  await page.keyboard.press("Enter");
+  await expect(visitor.history).toHaveText([/29-4/]);
+});

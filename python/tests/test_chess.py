@@ -45,5 +45,5 @@ def test_a_solution_carries_the_warning_and_draws_itself():
     solution = foregone.solve("chess", "7K/8/8/8/8/8/2k5/1R6 w - - 90 1")
     assert (solution.plies, solution.line[-1][-1]) == (31, "#")
     assert "after ply 10" in solution.warning
-    assert solution._repr_svg_().count("<use ") == 3
+    assert solution.svg().count("<use ") == 3
     assert foregone.solve("chess", "7K/8/8/8/8/8/2k5/1R6 w - - 69 1").warning is None

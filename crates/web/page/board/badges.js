@@ -93,7 +93,10 @@ export function overlay(moves, unit, tallest, lift) {
   const stacks = new Map();
   for (const valued of shown) {
     const key = String(valued.points.at(-1));
-    stacks.set(key, [...(stacks.get(key) ?? []), valued].slice(0, 4));
+    const stack = stacks.get(key) ?? [];
+    // Among many moves, one question mark on a square says as much as several.
+    const repeats = valued.worth.value === "unknown" && stack.at(-1)?.worth.value === "unknown";
+    if (!repeats || shown.length <= MOST_ARROWS) stacks.set(key, [...stack, valued].slice(0, 4));
   }
   const badges = [...stacks.values()].flatMap((stack) => {
     const origin = (/** @type {Valued} */ it) => it.points.at(-2) ?? it.points[0];

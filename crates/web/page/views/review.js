@@ -1,7 +1,7 @@
 // Steps through the games of a PDN file, and finds their mistakes.
 
 import { link } from "../address.js";
-import { bindKeys, button, field, fill, form, html, refill } from "../dom.js";
+import { bindKeys, button, field, fill, form, html, refill, textInput } from "../dom.js";
 import { Activity, fault } from "../parts/activity.js";
 import { Analysis } from "../parts/analysis.js";
 import { Desk } from "../parts/desk.js";
@@ -68,7 +68,9 @@ class Reviewer {
   #welcome = html("section", { class: "card stack welcome" });
   /** @type {Entry[]} */
   #entries = [];
-  #name = "";
+  /** @type {Upload | undefined} */
+  #file;
+  #rules = textInput({ placeholder: "as in the file", size: 12 });
   /** @type {string[]} What the reader had to assume about the file. */
   #notices = [];
   #isCheckingAll = false;
@@ -132,6 +134,7 @@ class Reviewer {
       button("Check every game", () => this.#checkAll()),
       button("Save with comments", () => this.#save()),
       this.#explore,
+      html("label", { class: "toggle" }, "Rules", this.#rules),
       timeChooser(() => this.#recheck()),
     );
     fill(this.#room, [
@@ -141,6 +144,10 @@ class Reviewer {
     ]);
     fill(this.element, [this.#reading.element, this.#welcome, this.#room]);
 
+    this.#rules.addEventListener(
+      "change",
+      () => this.#file && this.#read(this.#file, this.#rules.value.trim()),
+    );
     this.#chooser.addEventListener("change", () => this.#open());
     this.#checking.onCancel = () => this.#draw();
     builds.addEventListener("change", () => building.isBusy || this.#recheck());
@@ -170,15 +177,23 @@ class Reviewer {
     return this.#entries.at(this.#chooser.selectedIndex);
   }
 
-  /** @param {Upload} file */
-  async #read(file) {
+  get #name() {
+    return this.#file?.name ?? "";
+  }
+
+  /**
+   * @param {Upload} file
+   * @param {string} [rules] A game to read it as, whatever its tags say.
+   */
+  async #read(file, rules = "") {
     const review = await this.#reading.run("Reading the file", "review", {
       file,
+      game: rules || undefined,
       max_pieces: 0,
       annotated: true,
     });
     if (!review) return;
-    this.#name = file.name ?? "";
+    [this.#file, this.#rules.value] = [file, rules];
     // A notice may end with advice for the command line.
     this.#notices = (review.notices ?? []).map(
       (it) => `${capitalised(it.replace(`${this.#name} `, "the file ").replace(/; --.*/, ""))}.`,
