@@ -60,6 +60,8 @@ fn moves_are_read_as_people_and_engines_write_them() {
         "e2e4 d7d5 e4d5 e7e5 d5e6 f8c5 g1f3 g8f6 f1b5 c7c6 e1g1",
         "1.e4 d5 2.exd5!? {a (comment} e5 (2... Qxd5 (2... c6)) 3. dxe6 e.p. $1 3...Bc5 4.♘f3 ♞f6 5.Bb5 c6 6.0–0 *",
         "E2-E4, d7–d5, e4×d5, e7-e5, d5:e6, bc5, nf3, Ng8-f6, Bf1-b5+, c6, o-o",
+        "e4; d5; exd5; e5; dxe6; Bc5; Nf3; Nf6; Bb5; c6; O-O",
+        "[Event \"Open [1] (rapid); {\"]\r\n[Site \"?\"]\r\n\r\n1. e4 d5 ; Nc3\r\n2. exd5 { [%clk 0:03:00] } e5 3. dxe6 Bc5 4. Nf3 Nf6 5. Bb5+ c6 6. O-O 1-0",
     ] {
         assert_eq!(play(moves), clean, "{moves}");
     }
@@ -78,6 +80,10 @@ fn a_move_in_doubt_is_refused() {
         ("4k3/8/8/8/8/2n5/1P6/4K3 w - -", "Bxc3", "not a legal move"),
         ("start", "e9", "not a move"),
         ("start", "e4 {good", "never closed"),
+        ("start", "e4 (d4 {)}", "never closed"),
+        ("start", "e4 e5)", "closes nothing"),
+        ("start", "[Round \"1\"] Nf3 Nf6 * [Round \"2\"] e4", "tag cannot follow"),
+        ("start", "[FEN \"4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\"] e4", "another position"),
         ("start", "f3 e5 g4 Qh4# a3", "game is over"),
     ] {
         let error = Chess.play_text(&position(fen), moves).unwrap_err();
@@ -95,6 +101,11 @@ fn a_fen_is_read_wherever_it_was_copied_from() {
         "8/8/6K1/8/4pP2/1k6/8/8 b - f3 bm exf3; id \"one\";",
         "position fen 8/8/6♔1/8/4♟♙2/1♚6/8/8 b - f3 0 1",
         "https://example.org/analysis/8/8/6K1/8/4pP2/1k6/8/8_b_-_f3_0_1",
+        "example.org/editor/8/8/6K1/8/4pP2/1k6/8/8_b_-_f3_0_1?color=white#0",
+        "<https://example.org/?fen=8/8/6K1/8/4pP2/1k6/8/8%20b%20-%20f3%200%201>",
+        "See https://example.org/a?tab=1&fen=8%2F8%2F6K1%2F8%2F4pP2%2F1k6%2F8%2F8+b+-+f3+0+1&flip=0",
+        "[Site \"https://example.org/a\"] [FEN \"8/8/6K1/8/4pP2/1k6/8/8 b - f3 0 61\"] [SetUp \"1\"]",
+        "8/8/6K1/8/4pP2/1k6/8/8 b - f3 c0 \"https://example.org/a\";",
         &format!("{}Black to move\n{clean}", position(clean).draw()),
     ] {
         assert_eq!(Chess.write_position(&position(text)), clean, "{text}");
@@ -124,6 +135,9 @@ fn an_illegal_position_is_refused_with_the_reason_and_the_place() {
         ("4k3/8/8/3T4/8/8/8/4K3 w", "not a piece", "T"),
         ("4k3/8/8/8/8/8/8/4K3 w - - 0 1 moves e1e2", "does not belong", "moves"),
         ("4k3/8/8/8/8/8/8/4K3 w 0 1", "castling rights", "0"),
+        ("at https://example.org/game/7", "holds no FEN", "https://example.org/game/7"),
+        ("at a.org/?fen=8%2F8%2F8%2F8+w", "4 ranks", "a.org/?fen=8%2F8%2F8%2F8+w"),
+        ("k7/8/8/8/8/8/8/K7 w\nk7/8/8/8/8/8/8/K7 b", "more than one", "k7/8/8/8/8/8/8/K7 b"),
     ] {
         let error = Chess.parse_position(text).unwrap_err();
         assert!(error.cause.contains(cause), "{text}: {error}");

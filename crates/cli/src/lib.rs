@@ -17,6 +17,7 @@ pub mod units;
 use std::ffi::OsString;
 
 use clap::Parser;
+use clap::error::{ContextKind, ContextValue};
 use foregone::{Error, ErrorKind};
 
 use arguments::Arguments;
@@ -29,7 +30,8 @@ pub fn run(words: Vec<OsString>) -> u8 {
             let output = Output::new(arguments.common.json, arguments.common.quiet);
             commands::run(arguments, &output).unwrap_or_else(|error| output.fail(&error))
         }
-        Err(refusal) => {
+        Err(mut refusal) => {
+            suggest_quotes(&mut refusal);
             let _ = refusal.print();
             if refusal.use_stderr() && words.iter().any(|word| word == "--json") {
                 let text = refusal.to_string();
@@ -40,4 +42,17 @@ pub fn run(words: Vec<OsString>) -> u8 {
         }
     };
     exit as u8
+}
+
+/// A stray word is nearly always the rest of a FEN or of some moves, which the shell has split.
+fn suggest_quotes(refusal: &mut clap::Error) {
+    let is_stray = refusal.kind() == clap::error::ErrorKind::UnknownArgument
+        && matches!(
+            refusal.get(ContextKind::InvalidArg),
+            Some(ContextValue::String(word)) if !word.starts_with('-')
+        );
+    if is_stray {
+        let tip = "a position or a list of moves that has spaces goes in quotes";
+        refusal.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
 }

@@ -135,3 +135,9 @@ fn the_opponent_mates_in_a_game_in_the_terminal() {
         played.stderr.contains("not a legal move") && played.stdout.contains("White plays Rh8#")
     );
 }
+
+#[test]
+fn a_fen_without_quotes_is_told_to_have_them() {
+    let words: Vec<_> = ["solve", "chess"].into_iter().chain(ROOK_MATE.split(' ')).collect();
+    Desk::new().run(&words).assert_refused(2, &["'w'", "goes in quotes"]);
+}

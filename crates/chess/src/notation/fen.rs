@@ -4,7 +4,7 @@ use cozy_chess::{BitBoard, Color, File, Piece, Rank, Square};
 use foregone_core::{InputError, excerpt};
 use foregone_formats::Span;
 
-use super::plain;
+use super::{link, pgn, plain};
 use crate::game::{Man, Position};
 use crate::setup::{Illegal, Setup};
 
@@ -35,18 +35,54 @@ pub(super) fn read(text: Span) -> Result<Position, InputError> {
     if ["start", "startpos"].iter().any(|name| text.text.trim().eq_ignore_ascii_case(name)) {
         return Ok(Position::start());
     }
-    let is_gap = |it: char| it.is_whitespace() || "\"'“”‘’[]_,;\u{feff}\u{200b}".contains(it);
-    let is_board = |word: &Span| word.text.matches('/').count() > 2;
-    let mut lines = text.split('\n').filter(|line| line.words(is_gap).any(|word| is_board(&word)));
-    let line = lines.next().ok_or_else(|| text.trim().error("there is no board here", EXAMPLE))?;
-    let mut words = line.words(is_gap).skip_while(|word| !is_board(word));
-    let board = without_link(words.next().unwrap_or(line));
-    let fields: Vec<_> = words.collect();
-    if let Some(second) = lines.next().or(fields.iter().copied().find(is_board)) {
-        return Err(second
-            .trim()
-            .error("there is more than one position", "give one, or use --batch"));
+    // Around a PGN's tag, other tags and comments may hold anything.
+    if let Some(tag) = only(pgn::fen_tags(text))? {
+        return read_line(tag);
     }
+    let lines = || text.split('\n');
+    if let Some(line) = only(lines().filter(|line| line.words(is_gap).any(|it| is_board(&it))))? {
+        return read_line(line);
+    }
+    let first_link = |line| Span::words(line, is_gap).find(|word| link::is_link(word.text));
+    let to_line_end = |word: Span| {
+        let rest = text.part(word.range().start - text.range().start..text.text.len());
+        rest.part(0..rest.text.find('\n').unwrap_or(rest.text.len())).trim()
+    };
+    match only(lines().filter_map(first_link).map(to_line_end))? {
+        Some(link) => read_link(link),
+        None => Err(text.trim().error("there is no board here", EXAMPLE)),
+    }
+}
+
+fn is_gap(character: char) -> bool {
+    character.is_whitespace() || "\"'“”‘’[]<>_,;\u{feff}\u{200b}".contains(character)
+}
+
+fn is_board(word: &Span) -> bool {
+    word.text.matches('/').count() > 2 && !link::is_link(word.text)
+}
+
+fn only<'a>(mut found: impl Iterator<Item = Span<'a>>) -> Result<Option<Span<'a>>, InputError> {
+    match (found.next(), found.next()) {
+        (_, Some(second)) => {
+            Err(second.trim().error("there is more than one position", "give one, or use --batch"))
+        }
+        (first, None) => Ok(first),
+    }
+}
+
+fn read_link(link: Span) -> Result<Position, InputError> {
+    let fen =
+        link::fen_in(link.text).ok_or_else(|| link.error("this link holds no FEN", EXAMPLE))?;
+    // Decoding moves the text, so a fault points at the whole link.
+    read_line(Span::whole(&fen)).map_err(|error| link.error(error.cause, error.fix))
+}
+
+fn read_line(line: Span) -> Result<Position, InputError> {
+    let board = only(line.words(is_gap).filter(is_board))?
+        .ok_or_else(|| line.trim().error("there is no board here", EXAMPLE))?
+        .trim_by(|it| it == '/');
+    let fields: Vec<_> = line.words(is_gap).skip_while(|it| !is_board(it)).skip(1).collect();
     let men = read_board(board)?;
     let turn = fields
         .first()
@@ -91,12 +127,6 @@ pub(super) fn read(text: Span) -> Result<Position, InputError> {
 
 fn is_dash(text: &str) -> bool {
     text.chars().all(|it| plain(it) == '-')
-}
-
-/// A link ends with its board.
-fn without_link(word: Span) -> Span {
-    let start = word.text.rmatch_indices(['/', '=']).nth(7).filter(|_| word.text.contains("://"));
-    word.part(start.map_or(0, |it| it.0 + 1)..word.text.len()).trim_by(|it| it == '/')
 }
 
 fn read_board(board: Span) -> Result<[Option<Man>; 64], InputError> {

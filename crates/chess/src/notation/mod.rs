@@ -1,6 +1,8 @@
 //! Reads and writes positions and moves.
 
 mod fen;
+mod link;
+mod pgn;
 mod san;
 
 use cozy_chess::{File, Move, Rank, Square};

@@ -4,7 +4,7 @@ use cozy_chess::{File, Move, Piece, Rank, Square};
 use foregone_core::{Game, InputError, Notation, excerpt};
 use foregone_formats::Span;
 
-use super::plain;
+use super::{fen, pgn, plain};
 use crate::game::{Chess, Position};
 
 fn capital(piece: Piece) -> char {
@@ -41,10 +41,16 @@ pub(super) fn write(position: &Position, chosen: Move, legal: &[Move]) -> String
     name + if after.is_mate() { "#" } else { after.checked_king().map_or("", |_| "+") }
 }
 
-/// Plays the main line of some moves, past their numbers, marks, comments and variations.
+/// Plays the main line of some moves, past their tags, numbers, marks, comments and variations.
 pub(super) fn play(from: &Position, text: Span) -> Result<Position, InputError> {
+    for tag in pgn::fen_tags(text) {
+        if fen::write(&fen::read(tag)?) != fen::write(from) {
+            let fix = "give this FEN as the position";
+            return Err(tag.error("these moves start from another position", fix));
+        }
+    }
     let mut position = from.clone();
-    for word in main_line(text)?
+    for word in pgn::main_line(text)?
         .into_iter()
         .flat_map(|part| part.words(|it| it.is_whitespace() || ",;".contains(it)))
     {
@@ -64,34 +70,6 @@ pub(super) fn play(from: &Position, text: Span) -> Result<Position, InputError> 
         }
     }
     Ok(position)
-}
-
-/// The parts outside braces and brackets.
-fn main_line(text: Span) -> Result<Vec<Span>, InputError> {
-    let (mut parts, mut start, mut depth, mut in_comment) = (Vec::new(), 0, 0_usize, false);
-    for (at, mark) in text.text.match_indices(['{', '}', '(', ')']) {
-        if depth == 0 && !in_comment && "{(".contains(mark) {
-            parts.push(text.part(start..at));
-            start = at;
-        }
-        let was_inside = depth > 0 || in_comment;
-        match mark {
-            "{" | "}" => in_comment = mark == "{",
-            "(" if !in_comment => depth += 1,
-            ")" if !in_comment => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        if was_inside && depth == 0 && !in_comment {
-            start = at + 1;
-        }
-    }
-    if depth > 0 || in_comment {
-        return Err(text
-            .part(start..start + 1)
-            .error("this is never closed", "close it, or remove it"));
-    }
-    parts.push(text.part(start..text.text.len()));
-    Ok(parts)
 }
 
 /// What a written move says.

@@ -1,0 +1,58 @@
+//! What surrounds the moves in PGN: tags, comments and variations.
+
+use foregone_core::InputError;
+use foregone_formats::Span;
+
+/// Each `FEN` tag, without its closing bracket.
+pub(super) fn fen_tags(text: Span) -> impl Iterator<Item = Span> {
+    text.split(']').filter_map(|part| Some(part.part(part.text.find("[FEN ")?..part.text.len())))
+}
+
+/// The parts of one game that are outside tags, comments and variations.
+pub(super) fn main_line(text: Span) -> Result<Vec<Span>, InputError> {
+    // Without tags this is a typed list, in which a semicolon only parts the moves.
+    let has_tags = text.text.trim_start_matches('\u{feff}').trim_start().starts_with('[');
+    let is_mark = |it: char| "[{()".contains(it) || has_tags && it == ';';
+    let (mut parts, mut variations, mut rest) = (Vec::new(), Vec::new(), text);
+    let mut has_moves = false;
+    while let Some(at) = rest.text.find(is_mark) {
+        if variations.is_empty() {
+            parts.push(rest.part(0..at));
+            has_moves |= rest.text[..at].contains(char::is_alphanumeric);
+        }
+        let (mark, after) = (rest.part(at..at + 1), rest.part(at + 1..rest.text.len()));
+        let skipped = match mark.text {
+            "[" if has_moves => {
+                let fix = "give one game, with any comments in braces";
+                return Err(mark.error("a tag cannot follow the moves", fix));
+            }
+            "[" => tag_length(after.text),
+            "{" => after.text.find('}').map(|end| end + 1),
+            ";" => Some(after.text.find(['\n', '\r']).unwrap_or(after.text.len())),
+            "(" => {
+                variations.push(mark);
+                Some(0)
+            }
+            _ => {
+                variations.pop().ok_or_else(|| mark.error("this closes nothing", "remove it"))?;
+                Some(0)
+            }
+        };
+        rest = after.part(skipped.ok_or_else(|| never_closed(mark))?..after.text.len());
+    }
+    if let Some(&open) = variations.first() {
+        return Err(never_closed(open));
+    }
+    parts.push(rest);
+    Ok(parts)
+}
+
+/// A tag's value may hold brackets, so the tag ends at the first that follows a quote.
+fn tag_length(inside: &str) -> Option<usize> {
+    let mut ends = inside.match_indices(']').map(|(at, _)| at);
+    ends.find(|&at| inside[..at].trim_end().ends_with(['"', '”'])).map(|at| at + 1)
+}
+
+fn never_closed(mark: Span) -> InputError {
+    mark.error("this is never closed", "close it, or remove it")
+}
