@@ -27,8 +27,8 @@ class Run:
 
     def __str__(self) -> str:
         return (
-            f"{self.cpu:.3g} s CPU ({self.user:.3g} user, {self.system:.2g} system), "
-            f"{self.wall:.3g} s wall, {self.peak_bytes / 2**20:.0f} MiB"
+            f"{self.cpu:.4g} s CPU ({self.user:.4g} user, {self.system:.2g} system), "
+            f"{self.wall:.4g} s wall, {self.peak_bytes / 2**20:.0f} MiB"
         )
 
 
