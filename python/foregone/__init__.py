@@ -4,12 +4,12 @@ from . import openspiel, reports
 from ._audit import Audit, Blunder, audit
 from ._chance import Chain, Question, chain, race, walk
 from ._errors import BudgetError, Error, FileError, InputError, TableError
-from ._files import Tables, review
+from ._files import Proof, ReviewInterrupted, Tables, review, verify
 from ._game import Game, Position
 from ._limits import Limits
 from ._native import VERSION as __version__
 from ._report import Interval, Number, Report
-from ._solving import UNKNOWN, Labels, Solver, count, label, odds, sample, solve
+from ._solving import UNKNOWN, Labels, Solver, count, label, odds, perft, prove, sample, solve
 
 __all__ = [
     "UNKNOWN",
@@ -26,8 +26,10 @@ __all__ = [
     "Limits",
     "Number",
     "Position",
+    "Proof",
     "Question",
     "Report",
+    "ReviewInterrupted",
     "Solver",
     "TableError",
     "Tables",
@@ -38,10 +40,13 @@ __all__ = [
     "label",
     "odds",
     "openspiel",
+    "perft",
+    "prove",
     "race",
     "reports",
     "review",
     "sample",
     "solve",
+    "verify",
     "walk",
 ]

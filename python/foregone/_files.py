@@ -1,12 +1,25 @@
-"""Work on files: reviews of PDN, and tables."""
+"""Work on files: reviews of PDN, proofs, and tables."""
 
+from dataclasses import dataclass, field
 from typing import Unpack
 
 from . import _native
-from ._errors import refusal
+from ._errors import FileError, refusal
 from ._game import Game, as_game
 from ._limits import Limits, Path, expanded, native_limits, whole_or_none
-from .reports import Review, TableList, TablePlan
+from .reports import Review, TableList, TablePlan, Verdict
+
+
+class ReviewInterrupted(KeyboardInterrupt):
+    """Ctrl-C stopped `review`. The games that were finished are in `review`."""
+
+    __module__ = "foregone"
+
+    def __init__(self, review: Review) -> None:
+        self.review = review
+
+    def __str__(self) -> str:
+        return "the games that were finished are in its `review`"
 
 
 def review(
@@ -15,12 +28,40 @@ def review(
     max_pieces: int | None = None,
     **limits: Unpack[Limits],
 ) -> Review:
-    """Checks the problems and games of PDN files."""
+    """Checks the problems and games of PDN files. Ctrl-C raises `ReviewInterrupted`."""
     if not files:
         raise refusal("there is no file to review", "give the path of a PDN file")
     rules, native = None if game is None else as_game(game)._native, native_limits(limits)
     most = whole_or_none("max_pieces", max_pieces)
-    return Review._read(_native.review(list(map(expanded, files)), rules, most, native), native)
+    found, is_interrupted = _native.review(list(map(expanded, files)), rules, most, native)
+    if is_interrupted:
+        raise ReviewInterrupted(Review._read(found, native))
+    return Review._read(found, native)
+
+
+@dataclass(frozen=True)
+class Proof:
+    """The evidence for a position's value. `text` is what `solve --proof` writes."""
+
+    text: str = field(repr=False)
+
+    def save(self, path: Path) -> None:
+        """Writes the proof file."""
+        try:
+            with open(expanded(path), "wb") as file:
+                file.write(self.text.encode())
+        except OSError as error:
+            raise FileError(f"cannot write {path}: {error.strerror}") from error
+
+
+def verify(proof: Proof | Path, *, deep: bool = False, **limits: Unpack[Limits]) -> Verdict:
+    """Checks a proof or its file against every defence. A flaw is no error: `valid` is False.
+
+    `deep` also rechecks every value in the tables that it relies on.
+    """
+    path, text = ("proof", proof.text) if isinstance(proof, Proof) else (expanded(proof), None)
+    native = native_limits(limits)
+    return Verdict._read(_native.verify(path, text, deep, native), native)
 
 
 class Tables:

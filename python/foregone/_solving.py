@@ -1,4 +1,4 @@
-"""Questions about positions: values, counts, odds, labels and samples."""
+"""Questions about positions: values, proofs, counts, odds, labels and samples."""
 
 import sys
 from array import array
@@ -7,9 +7,10 @@ from typing import Any, Final, Literal, NamedTuple, Unpack
 
 from . import _native
 from ._errors import refusal
+from ._files import Proof
 from ._game import Game, Position, Subject, as_game, as_position, row_bytes
 from ._limits import Limits, Path, native_limits, whole, whole_or_none
-from .reports import Count, Odds, Solution
+from .reports import Count, Odds, Perft, Solution
 
 UNKNOWN: Final = -128
 """The label of a position that was not decided."""
@@ -37,6 +38,10 @@ class Solver:
         """See `foregone.solve`."""
         found = self._native.solve(as_position(game, position)._native, not no_moves)
         return Solution._read(found, self._limits)
+
+    def prove(self, game: Subject, position: Any = None) -> Proof:
+        """See `foregone.prove`."""
+        return Proof(self._native.prove(as_position(game, position)._native))
 
     def label(self, game: Game | Path, positions: Iterable[Any], *, search: bool = True) -> Labels:
         """See `foregone.label`."""
@@ -95,6 +100,11 @@ def solve(
     return Solver(**limits).solve(game, position, no_moves=no_moves)
 
 
+def prove(game: Subject, position: Any = None, **limits: Unpack[Limits]) -> Proof:
+    """A proof of the value, for `verify`. Raises `BudgetError` if none fits the limits."""
+    return Solver(**limits).prove(game, position)
+
+
 def label(
     game: Game | Path, positions: Iterable[Any], *, search: bool = True, **limits: Unpack[Limits]
 ) -> Labels:
@@ -124,6 +134,19 @@ def count(
     """The positions and games that play can reach, or those within `depth` plies."""
     root, native = as_position(game, position)._native, native_limits(limits)
     return Count._read(root.count(whole_or_none("depth", depth), native), native)
+
+
+def perft(
+    game: Subject,
+    position: Any = None,
+    *,
+    depth: int,
+    paths: bool = False,
+    **limits: Unpack[Limits],
+) -> Perft:
+    """The lines of play of `depth` plies. With `paths`, each route of a capture is a move."""
+    root, native = as_position(game, position)._native, native_limits(limits)
+    return Perft._read(root.perft(whole("depth", depth), paths, native), native)
 
 
 def odds(

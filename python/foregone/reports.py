@@ -91,6 +91,35 @@ class Count(Report):
 
 
 @dataclass(frozen=True, repr=False)
+class Perft(Report):
+    """The number of lines of play of one length."""
+
+    game: str
+    rules: str
+    position: str
+    depth: int
+    paths: bool
+    nodes: int | None
+    reason: str | None
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Report):
+    """Whether a proof holds. `valid` is None if the check was stopped."""
+
+    game: str
+    rules: str
+    to_move: str
+    valid: bool | None
+    value: Value
+    positions: int
+    shortcuts: list[str]
+    tables: list[str]
+    deep: bool
+    reason: str | None
+
+
+@dataclass(frozen=True, repr=False)
 class Odds(Report):
     """The chance of each result for the side to move, and the mean length in plies."""
 

@@ -27,6 +27,10 @@ def command(*words):
 QUESTIONS = {
     f"solve checkers {FIRST_POSITION}": lambda: foregone.solve("checkers", FIRST_POSITION),
     "count tictactoe": lambda: foregone.count("tictactoe"),
+    "perft checkers --depth 4": lambda: foregone.perft("checkers", depth=4),
+    "perft pool --depth 2 --paths": lambda: foregone.perft("pool", depth=2, paths=True),
+    "verify draw.proof": lambda: foregone.verify(foregone.prove("tictactoe")),
+    "verify draw.proof --deep": lambda: foregone.verify(Path("draw.proof"), deep=True),
     "odds tictactoe": lambda: foregone.odds("tictactoe"),
     "walk knight --to h8 --within 6": lambda: foregone.walk("knight", to="h8", within=6),
     "walk king --stationary": lambda: foregone.Chain.walk("king").stationary(),
@@ -49,6 +53,7 @@ def assert_has_fields(found, data):
 @pytest.mark.parametrize("words", QUESTIONS)
 def test_a_report_has_the_text_and_every_field_of_the_command(words):
     Path("book.pdn").write_text(BOOK)
+    foregone.prove("tictactoe").save("draw.proof")
     report = QUESTIONS[words]()
     printed = json.loads(command(*words.split(), "--json").stdout)
     assert json.loads(report.to_json()) == printed
@@ -68,6 +73,27 @@ def test_exact_answers_are_ints_and_fractions():
     )
     assert type(foregone.walk("knight").mean) is int
     assert foregone.count("checkers", "W:WK1:BK32").games.total == math.inf
+
+
+def test_a_proof_is_the_file_of_the_command_and_a_flaw_in_it_is_a_verdict():
+    proof = foregone.prove("tictactoe", threads=1)
+    command("solve", "tictactoe", "--proof", "draw.proof", "--threads", "1")
+    assert proof.text == Path("draw.proof").read_text()
+    win = foregone.Solver().prove(foregone.Game("tictactoe").start().after("b2", "b1"))
+    forged = json.loads(win.text) | {"position": json.loads(proof.text)["position"]}
+    verdict = foregone.verify(foregone.Proof(json.dumps(forged)))
+    assert (verdict.valid, verdict.value, bool(verdict.reason)) == (False, "unknown", True)
+
+
+def test_a_proof_that_cannot_be_made_read_or_saved_is_an_error():
+    with pytest.raises(foregone.BudgetError):
+        foregone.prove("connect4:9x8", time=0.05)
+    with pytest.raises(foregone.InputError, match="not a whole proof"):
+        foregone.verify(foregone.Proof("{"))
+    with pytest.raises(foregone.FileError):
+        foregone.verify("missing.proof")
+    with pytest.raises(foregone.FileError):
+        foregone.prove("tictactoe").save("missing/draw.proof")
 
 
 def test_an_error_has_the_message_of_the_command():

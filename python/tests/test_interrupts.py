@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -22,6 +23,8 @@ except KeyboardInterrupt:
     "work",
     [
         'foregone.solve("connect4:9x8", time="none")',
+        'foregone.prove("connect4:9x8", time="none")',
+        'foregone.perft("chess", depth=20)',
         'foregone.label("checkers", ["B:W21-32:B1-12"], time="none", tables="own")',
         'foregone.Tables("checkers", tables="own").build(6)',
         'foregone.walk("knight", "300x300", to="a1", start="b3", exact=True)',
@@ -30,6 +33,23 @@ except KeyboardInterrupt:
 def test_ctrl_c_stops_long_work_and_the_package_goes_on(work):
     command = [sys.executable, "-c", SCRIPT.format(work=work)]
     assert subprocess.check_output(command, text=True, timeout=300) == "draw\n"
+
+
+def test_ctrl_c_keeps_the_games_that_a_review_has_finished():
+    def press_in_second_game(news):
+        if "game 1 " not in news:
+            signal.raise_signal(signal.SIGINT)
+
+    easy, hard = '[Event "easy"]\n[FEN "W:W18:B14"]\n1-0\n\n', '[FEN "B:W21-32:B1-12"]\n1-0\n'
+    Path("easy.pdn").write_text(easy)
+    Path("book.pdn").write_text(easy + hard)
+    whole = foregone.review("easy.pdn", game="checkers")
+    with pytest.raises(KeyboardInterrupt) as caught:
+        foregone.review("book.pdn", game="checkers", time=300, progress=press_in_second_game)
+    assert caught.type is foregone.ReviewInterrupted
+    review = caught.value.review
+    assert (review.interrupted, review.summary.read) == (True, 1)
+    assert review.to_pdn() == whole.to_pdn()
 
 
 def test_an_exception_from_progress_stops_the_work():

@@ -1,14 +1,16 @@
-//! Work on files: reviews of PDN, and tables.
+//! Work on files: reviews of PDN, proofs, and tables.
 
 use std::path::PathBuf;
 
-use foregone::{Reviewer, Text};
+use foregone::{Proof, Reviewer, Text};
+use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 
 use crate::game::Game;
 use crate::limits::{Limits, choose};
 use crate::report::Report;
 
+/// The findings, and whether Ctrl-C was pressed. The caller must then raise.
 #[pyfunction]
 pub(crate) fn review(
     py: Python<'_>,
@@ -16,15 +18,43 @@ pub(crate) fn review(
     game: Option<&Game>,
     max_pieces: Option<u32>,
     limits: &Limits,
-) -> PyResult<Report> {
-    limits.run(py, |options| {
+) -> PyResult<(Report, bool)> {
+    let mut report = None;
+    let ended = limits.run(py, |options| {
         let files = paths.iter().map(Text::read).collect::<Result<Vec<_>, _>>()?;
         let reviewer = Reviewer::new(options.clone()).max_pieces(max_pieces.unwrap_or(u32::MAX));
         let mut reviewer = game.into_iter().try_fold(reviewer, |it, game| it.game(&game.0))?;
         let review = reviewer.review(&files, |_| Ok(()))?;
         let annotated = review.reviews.iter().map(|found| format!("{}\n", found.annotated));
         let findings = review.reviews.iter().map(ToString::to_string).collect();
-        Ok(Report::of(&review).after_text(findings).with_file(annotated.collect()))
+        report = Some(Report::of(&review).after_text(findings).with_file(annotated.collect()));
+        Ok(())
+    });
+    match (report, ended) {
+        (Some(report), Ok(())) => Ok((report, false)),
+        (Some(report), Err(stop)) if stop.is_instance_of::<PyKeyboardInterrupt>(py) => {
+            Ok((report, true))
+        }
+        (_, ended) => Err(ended.expect_err("work that ends well leaves a report")),
+    }
+}
+
+/// `text` is the proof if it is given, and `path` then only names it.
+#[pyfunction]
+pub(crate) fn verify(
+    py: Python<'_>,
+    path: PathBuf,
+    text: Option<&str>,
+    deep: bool,
+    limits: &Limits,
+) -> PyResult<Report> {
+    let verify = if deep { Proof::verify_deeply } else { Proof::verify };
+    limits.run(py, |options| {
+        let file = match text {
+            Some(text) => Text::from_reader(&path.to_string_lossy(), text.as_bytes()),
+            None => Text::read(&path),
+        };
+        Ok(Report::of(&verify(&Proof::read(&file?)?, options)?))
     })
 }
 

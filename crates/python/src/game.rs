@@ -114,6 +114,11 @@ impl Position {
         limits.run(py, |options| Ok(Report::of(&self.0.count(depth, options)?)))
     }
 
+    fn perft(&self, py: Python<'_>, depth: u32, paths: bool, limits: &Limits) -> PyResult<Report> {
+        let count = if paths { foregone::Position::perft_paths } else { foregone::Position::perft };
+        limits.run(py, |options| Ok(Report::of(&count(&self.0, depth, options)?)))
+    }
+
     fn odds(
         &self,
         py: Python<'_>,

@@ -105,6 +105,10 @@ impl Solver {
         Ok(Report::of(&solution).drawn(move |_| solution.picture()))
     }
 
+    fn prove(&self, py: Python<'_>, position: &Position) -> PyResult<String> {
+        self.run(py, |solver, _| Ok(solver.prove(&position.0)?.to_string()))
+    }
+
     fn label_positions(
         &self,
         py: Python<'_>,
