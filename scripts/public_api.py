@@ -2,37 +2,35 @@
 
 import difflib
 import json
-import re
 import shutil
 import subprocess
 import sys
-from html import unescape
 from pathlib import Path
+
+from bs4 import BeautifulSoup
 
 ROOT = Path(__file__).parents[1]
 LISTING = ROOT / "crates/foregone/public-api.txt"
-# Rustdoc's HTML is the one description that a stable compiler gives.
-DECLARATION = re.compile(r'<pre class="rust item-decl">(.*?)</pre>', re.DOTALL)
-SIGNATURE = re.compile(r'<h([34]) class="code-header">(.*?)</h[34]>', re.DOTALL)
-THREAD_TRAIT = re.compile(r"impl !?(Send|Sync) ")
 
 
-def plain(html: str) -> str:
-    html = re.sub(r"<summary.*?</summary>|<a [^>]*tooltip.*?</a>", "", html, flags=re.DOTALL)
-    text = " ".join(unescape(re.sub(r"<[^>]*>", "", html.replace("<div", " <div"))).split())
-    return re.sub(r",? \)", ")", text.replace("( ", "("))
+def texts(page: BeautifulSoup, selector: str) -> list[str]:
+    found = (" ".join(tag.get_text().split()) for tag in page.select(selector))
+    return [it.replace("( ", "(").replace(", )", ")").replace(" )", ")") for it in found]
 
 
-def items(page: str) -> list[str]:
+def items(path: Path) -> list[str]:
     """The declaration, the methods, and the traits that it has."""
-    own, _, rest = page.partition('id="synthetic-implementations"')
-    inherent, _, traits = own.partition('id="trait-implementations"')
-    automatic = rest.partition('id="blanket-implementations"')[0]
-    found = [plain(it) for it in DECLARATION.findall(own)]
-    found += sorted(plain(text) for level, text in SIGNATURE.findall(inherent) if level == "4")
-    found += sorted(plain(text) for level, text in SIGNATURE.findall(traits) if level == "3")
-    found += [
-        it for _, text in SIGNATURE.findall(automatic) if THREAD_TRAIT.match(it := plain(text))
+    page = BeautifulSoup(path.read_text("utf-8"), "html.parser")
+    for aside in page.select(".item-decl summary, .tooltip"):
+        aside.decompose()
+    for clause in page.select("div.where"):
+        clause.insert_before(" ")
+    automatic = texts(page, "#synthetic-implementations-list h3.code-header")
+    found = [
+        *texts(page, ".item-decl"),
+        *sorted(texts(page, ":is(#implementations-list, .methods) h4.code-header")),
+        *sorted(texts(page, "#trait-implementations-list h3.code-header")),
+        *(it for it in automatic if it.split()[1].lstrip("!") in ("Send", "Sync")),
     ]
     # The compiler adds this one, under a name that has changed before.
     return [it for it in found if "StructuralPartialEq" not in it]
@@ -49,7 +47,7 @@ def listing() -> list[str]:
         ["cargo", "doc", "--quiet", "--locked", "--no-deps", "-p", "foregone"], cwd=ROOT, check=True
     )
     pages = sorted((path.name.split(".")[1], path) for path in folder.glob("*.*.html"))
-    return [f"{name}: {item}\n" for name, path in pages for item in items(path.read_text("utf-8"))]
+    return [f"{name}: {item}\n" for name, path in pages for item in items(path)]
 
 
 def main() -> None:
