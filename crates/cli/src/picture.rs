@@ -45,11 +45,9 @@ pub(crate) fn save(
 
 fn png(picture: &Picture) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
     // The font is built in, so that a machine with none still draws the text.
-    let mut fonts = usvg::fontdb::Database::new();
-    fonts.load_font_data(dejavu::sans::regular().to_vec());
-    let font = &usvg::FontdbResolver::new(|| fonts);
-    let resolvers = usvg::Resolvers { font, ..Default::default() };
-    let tree = usvg::Tree::from_str(picture.svg(), &usvg::Options::default(), &resolvers)?;
+    let mut options = usvg::Options::default();
+    options.fontdb_mut().load_font_data(dejavu::sans::regular().to_vec());
+    let tree = usvg::Tree::from_str(picture.svg(), &options)?;
     let size = tree.size();
     let scale = PNG_SCALE.min(MOST_PIXELS / size.width().max(size.height()));
     let [width, height] = [size.width(), size.height()].map(|side| (side * scale).ceil() as u32);

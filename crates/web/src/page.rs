@@ -3,54 +3,26 @@
 use axum::Router;
 use axum::http::header;
 use axum::routing::get;
+use include_dir::{Dir, include_dir};
 
-macro_rules! embedded {
-    ($($name:literal),* $(,)?) => { [$(($name, include_str!(concat!("../page/", $name)))),*] };
-}
-
-const FILES: &[(&str, &str)] = &embedded![
-    "address.js",
-    "api.js",
-    "board/badges.js",
-    "board/board.css",
-    "board/board.js",
-    "board/drawing.js",
-    "board/entry.js",
-    "board/geometry.js",
-    "board/gestures.js",
-    "board/viewport.js",
-    "dom.js",
-    "icon.svg",
-    "index.html",
-    "main.js",
-    "parts/activity.js",
-    "parts/analysis.js",
-    "parts/desk.js",
-    "parts/files.js",
-    "parts/line.js",
-    "parts/picker.js",
-    "parts/room.js",
-    "parts/settings.js",
-    "parts/setup.js",
-    "parts/tables.js",
-    "style.css",
-    "views/explore.js",
-    "views/play.js",
-    "views/reduction.js",
-    "views/review.js",
-    "views/views.css",
-    "views/walks.js",
-    "words.js",
-];
+static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/page");
 
 pub(crate) fn routes() -> Router {
-    FILES.iter().fold(Router::new(), |routes, &(name, text)| {
-        let (path, kind) = match name.rsplit('.').next() {
-            Some("html") => ("", "text/html; charset=utf-8"),
-            Some("css") => (name, "text/css; charset=utf-8"),
-            Some("svg") => (name, "image/svg+xml"),
-            _ => (name, "text/javascript; charset=utf-8"),
+    with_folder(Router::new(), &PAGE)
+}
+
+fn with_folder(routes: Router, folder: &'static Dir<'_>) -> Router {
+    folder.files().fold(folder.dirs().fold(routes, with_folder), |routes, file| {
+        let (name, bytes) = (file.path().to_string_lossy(), file.contents());
+        let (path, kind) = match name.rsplit_once('.') {
+            Some(("index", "html")) => ("", "text/html; charset=utf-8"),
+            Some((_, "css")) => (&*name, "text/css; charset=utf-8"),
+            Some((_, "svg")) => (&*name, "image/svg+xml"),
+            // Only the type checker reads `types.js`.
+            Some((stem, "js")) if stem != "types" => (&*name, "text/javascript; charset=utf-8"),
+            _ => return routes,
         };
-        routes.route(&format!("/{path}"), get(async move || ([(header::CONTENT_TYPE, kind)], text)))
+        let reply = async move || ([(header::CONTENT_TYPE, kind)], bytes);
+        routes.route(&format!("/{path}"), get(reply))
     })
 }
