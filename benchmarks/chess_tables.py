@@ -7,7 +7,7 @@ from pathlib import Path
 from .draughts import build, fastest_build
 from .harness import Bench, Run, check, report
 
-LONGEST_MATES = Path(__file__).parents[1] / "crates/chess/tests/data/longest_mates.tsv"
+LONGEST_MATES = Path(__file__).parents[1] / "crates/chess-tables/tests/data/longest_mates.tsv"
 GAVIOTA = "/usr/share/gaviotatb/gtb4"
 
 

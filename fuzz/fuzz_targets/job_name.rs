@@ -2,14 +2,16 @@
 
 #![no_main]
 
-use foregone_draughts::Board;
-use foregone_draughts::tables::Work;
+use foregone_draughts::{Board, Rules, VARIANTS};
+use foregone_draughts_tables::Endgames;
+use foregone_tablebase::Work;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for (width, height) in [(8, 8), (7, 8), (4, 4), (1_000_000, 1_000_000)] {
         let board = Board { width, height, dark_corner: true };
-        if let Some(work) = Work::from_name(board, text) {
-            assert_eq!(Work::from_name(board, &work.name(board)), Some(work));
+let tables = &Endgames::new(Rules { board, ..VARIANTS[0] });
+        if let Some(work) = Work::from_name(tables, text) {
+            assert_eq!(Work::from_name(tables, &work.name(tables)), Some(work));
         }
     }
 });

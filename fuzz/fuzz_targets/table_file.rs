@@ -3,7 +3,7 @@
 
 #![no_main]
 
-use foregone_store::{BlockCache, KeyedTable, TableFile};
+use foregone_store::{BlockCache, TableFile, keyed};
 
 const PREFIX: usize = 24;
 
@@ -21,14 +21,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     mend(&mut bytes);
     std::fs::write(&file, bytes).unwrap();
     if let Ok(table) = TableFile::open(file.path()) {
-        let header = table.header();
-        if let Ok(mut keyed) = KeyedTable::open(file.path(), &header.rules, &header.index) {
-            drop((keyed.outcome(1), keyed.records()));
-        }
-        let (range, mut cache) = (&table.header().range, BlockCache::new(1 << 16));
+        drop(keyed::read(&table));
+        let (range, cache) = (&table.header().range, BlockCache::new(1 << 16));
         for index in [range.start, range.start.midpoint(range.end), range.end.saturating_sub(1)] {
-            let is_read = cache.cell(&table, index).is_ok();
-            assert!(!is_read || range.contains(&index));
+            let is_read = cache.outcome(&table, index.into()).is_ok_and(|it| it.is_some());
+            assert!(!is_read || table.header().coding == "sorted-keys" || range.contains(&index));
         }
     }
 });

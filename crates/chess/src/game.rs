@@ -42,7 +42,8 @@ pub(crate) fn piece_name(piece: Piece) -> &'static str {
 /// A legal position. Its count of quiet plies is no part of its identity, as no value depends on it.
 #[derive(Clone, Debug)]
 pub struct Position {
-    pub(crate) board: Board,
+    /// The men and their rights.
+    pub board: Board,
     /// The board names a file after every double step, and this only if the pawn can be taken.
     en_passant: Option<File>,
 }
@@ -120,13 +121,15 @@ impl Position {
         self.board.colors(self.to_move()).has(chosen.to)
     }
 
-    pub(crate) fn is_capture(&self, chosen: Move) -> bool {
+    /// Whether a move takes a man.
+    pub fn is_capture(&self, chosen: Move) -> bool {
         let is_pawn = self.board.pieces(Piece::Pawn).has(chosen.from);
         self.board.colors(!self.to_move()).has(chosen.to)
             || (is_pawn && chosen.from.file() != chosen.to.file())
     }
 
-    pub(crate) fn is_mate(&self) -> bool {
+    /// Whether the side to move is mated.
+    pub fn is_mate(&self) -> bool {
         !self.board.checkers().is_empty() && !self.board.generate_moves(|_| true)
     }
 

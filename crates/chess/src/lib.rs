@@ -1,14 +1,11 @@
-//! Chess: its rules, notation and tables. This crate is internal: use `foregone`.
+//! Chess: its rules and notation. This crate is internal: use `foregone`.
 
+pub mod array;
 mod game;
-mod kernel;
-mod mates;
 mod notation;
 mod placements;
 mod setup;
-pub mod tables;
 
 pub use cozy_chess::{Color, File, Move, Piece, Rank, Square};
 pub use game::{Chess, Man, Position};
-pub use mates::Mates;
-pub use setup::{Illegal, Setup};
+pub use setup::{Illegal, Setup, attacks};

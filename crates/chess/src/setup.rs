@@ -99,7 +99,7 @@ impl Illegal {
 
 /// The squares that a man attacks.
 #[inline(always)]
-pub(crate) fn attacks(man: Man, from: Square, occupied: BitBoard) -> BitBoard {
+pub fn attacks(man: Man, from: Square, occupied: BitBoard) -> BitBoard {
     match man.piece {
         Piece::Pawn => get_pawn_attacks(from, man.color),
         Piece::Knight => get_knight_moves(from),

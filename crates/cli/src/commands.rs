@@ -75,8 +75,10 @@ pub(crate) fn run(
 }
 
 fn options(common: &Common, output: &Output) -> Options {
-    let mut options =
-        Options::new().on_progress(output.progress_listener()).build_tables(!common.no_build);
+    let mut options = Options::new()
+        .wording(crate::wording::as_flag)
+        .on_progress(output.progress_listener())
+        .build_tables(!common.no_build);
     if let Some(time) = common.time {
         options = options.time(time);
     }

@@ -13,6 +13,7 @@ mod review;
 mod serve;
 mod theory;
 pub mod units;
+mod wording;
 
 use std::ffi::OsString;
 

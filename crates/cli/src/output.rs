@@ -90,6 +90,7 @@ impl Output {
     /// Prints an error.
     pub(crate) fn fail(&self, error: &Error) -> Exit {
         self.progress.clear();
+        let error = error.clone().worded(crate::wording::as_flag);
         // There is nowhere left to report a failure to report.
         let _ = writeln!(io::stderr(), "error: {error}");
         if self.json {

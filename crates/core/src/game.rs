@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::ControlFlow;
 
-use crate::{InputError, Outcome};
+use crate::{Bounds, InputError, Outcome, Stop};
 
 /// A position whose moves cannot be listed within the game's stated limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,6 +31,16 @@ pub trait Game: Sync {
     /// The result of a position that has no move.
     fn ending(&self, _position: &Self::Position) -> Outcome {
         Outcome::Loss(0)
+    }
+
+    /// How the game has ended for the side to move, if it has.
+    fn ending_if_over(&self, position: &Self::Position) -> Option<Outcome> {
+        let mut has_move = false;
+        let listed = self.visit_moves(position, |_| {
+            has_move = true;
+            ControlFlow::Break(())
+        });
+        (listed.is_ok() && !has_move).then(|| self.ending(position))
     }
 
     /// The number of legal moves.
@@ -124,12 +134,43 @@ pub trait Symmetric: Game<Position: Ord> + Sized {
     }
 }
 
-/// A game whose positions fall into numbered slices, such as one for each material.
+/// A game that can say something of a position without search.
+pub trait Guided: Symmetric {
+    /// Bounds on the outcome, which meet if the game is over. Unless they settle `target`, it
+    /// appends some children that include a best one, the likeliest first.
+    fn survey(
+        &self,
+        position: &Self::Position,
+        target: Outcome,
+        children: &mut Vec<Self::Position>,
+    ) -> Result<Bounds, Stop>;
+}
+
+/// A game of under 100 plies whose positions are keys. Only representatives are handed over.
+pub trait Layered: Sync {
+    /// The first position.
+    fn root(&self) -> u64;
+
+    /// Writes a child for each move and returns their number, or else how the game has ended.
+    fn expand(&self, key: u64, ply: usize, children: &mut [u64; 64]) -> Result<usize, Outcome>;
+
+    /// The number of positions that a key stands for.
+    fn class_size(&self, key: u64) -> u32;
+}
+
+/// A numbering of a game's positions in slices, such as one for each material.
 ///
 /// Play may cycle within a *family* of slices, but never returns to a family that it has left.
-pub trait Sliced: Game {
+pub trait Indexed: Sync {
+    /// The game.
+    type Game: Game<Position = Self::Position>;
+    /// Its positions.
+    type Position;
     /// Names a slice.
-    type Slice: Copy + Eq + Hash + Debug + Send + Sync;
+    type Slice: Copy + Eq + Send + Sync;
+
+    /// The rules.
+    fn game(&self) -> &Self::Game;
 
     /// The number of indices in a slice. Some may be holes.
     fn slice_size(&self, slice: Self::Slice) -> u64;
@@ -139,7 +180,10 @@ pub trait Sliced: Game {
 
     /// A position stored at an index, or none for a hole.
     fn position_at(&self, slice: Self::Slice, index: u64) -> Option<Self::Position>;
+}
 
+/// An indexed game whose moves can be taken back, as retrograde analysis needs.
+pub trait Retractable: Indexed {
     /// Hands over each position of the same family with a move to this one.
     fn visit_parents(&self, position: &Self::Position, visit: impl FnMut(Self::Position));
 }

@@ -1,8 +1,31 @@
 //! The form `NAME[:WIDTHxHEIGHT][,option=value…]` that names every game.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::{InputError, closest, excerpt};
+
+/// What every answer says of its game.
+#[derive(Clone, Debug)]
+pub struct Names {
+    /// With every option.
+    pub full: String,
+    /// As a user would type it.
+    pub short: String,
+    /// The rules in a sentence.
+    pub rules: String,
+    /// What was assumed in reading its file.
+    pub notices: Vec<String>,
+    /// The text of that file, if the full name does not say it all.
+    pub file: Option<Arc<str>>,
+}
+
+impl Names {
+    /// Those of a game that needs no file.
+    pub fn new([full, short]: [String; 2], rules: String) -> Self {
+        Self { full, short, rules, notices: Vec::new(), file: None }
+    }
+}
 
 /// A game's name split into its parts. The game's own family checks them.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::{Error, Message};
+
 /// What is wrong with some text, where, and how to put it right.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}")]
@@ -11,12 +13,12 @@ pub struct InputError {
     /// The offending bytes of the text.
     pub span: Range<usize>,
     /// What to write in their place.
-    pub fix: String,
+    pub fix: Message,
 }
 
 impl InputError {
     /// Describes a fault at `span`.
-    pub fn new(span: Range<usize>, cause: impl Into<String>, fix: impl Into<String>) -> Self {
+    pub fn new(span: Range<usize>, cause: impl Into<String>, fix: impl Into<Message>) -> Self {
         Self { cause: cause.into(), span, fix: fix.into() }
     }
 }
@@ -57,6 +59,22 @@ pub fn excerpt(text: &str) -> String {
         }
     }
     quoted
+}
+
+/// The squares of an array, and whether the side that starts the game is to move.
+pub fn split_array(cells: &[i8], squares: u64) -> Result<(&[i8], bool), Error> {
+    let fix = || {
+        format!(
+            "give a number for each of the {squares} squares, then 1 if the side that starts the game is to move, or else -1"
+        )
+    };
+    match cells {
+        _ if cells.len() as u64 != squares + 1 => {
+            Err(Error::input(format!("the array has {} numbers", cells.len()), fix()))
+        }
+        [board @ .., turn @ (1 | -1)] => Ok((board, *turn == 1)),
+        _ => Err(Error::input("the array does not end with the side to move", fix())),
+    }
 }
 
 #[cfg(test)]

@@ -1,8 +1,9 @@
 //! Checks that every game's tests run. Each panics when its law is broken.
 
+use std::fmt::Debug;
 use std::ops::ControlFlow;
 
-use crate::{Game, Notation, Sliced, Symmetric};
+use crate::{Game, Notation, Retractable, Symmetric};
 
 /// The positions met in seeded random games from `start`.
 pub fn random_positions<G: Game>(
@@ -88,10 +89,13 @@ pub fn check_symmetries<G: Symmetric>(game: &G, position: &G::Position) {
 }
 
 /// The index finds an equivalent position again, and parents and children agree.
-pub fn check_slices<G: Sliced>(game: &G, position: &G::Position) {
+pub fn check_slices<G>(game: &G, position: &G::Position)
+where
+    G: Retractable<Position: PartialEq + Debug, Slice: Debug>,
+{
     let children = |parent: &G::Position| {
         let mut found = Vec::new();
-        game.visit_children(parent, |child| found.push(child)).expect("few moves");
+        game.game().visit_children(parent, |child| found.push(child)).expect("few moves");
         found
     };
     let Some((slice, index)) = game.locate(position) else {

@@ -3,12 +3,11 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
-use crate::{Budget, Halt, Progress, Status};
+use crate::{Budget, Stop};
 
 /// Measures a whole run. Work is counted in the seconds that it was estimated to take.
 pub struct Meter<'a> {
     budget: &'a Budget,
-    progress: &'a dyn Progress,
     started: Instant,
     total_seconds: f64,
     done_nanoseconds: AtomicU64,
@@ -23,9 +22,9 @@ pub struct Stage<'a> {
 
 impl<'a> Meter<'a> {
     /// A run that is estimated to take so long.
-    pub fn new(total_seconds: f64, budget: &'a Budget, progress: &'a dyn Progress) -> Self {
+    pub fn new(total_seconds: f64, budget: &'a Budget) -> Self {
         let done_nanoseconds = AtomicU64::new(0);
-        Self { budget, progress, started: Instant::now(), total_seconds, done_nanoseconds }
+        Self { budget, started: Instant::now(), total_seconds, done_nanoseconds }
     }
 
     /// A step that is estimated to take `seconds` of the total.
@@ -44,15 +43,12 @@ impl Stage<'_> {
         let done =
             (meter.done_nanoseconds.fetch_add(added, Ordering::Relaxed) + added) as f64 / 1e9;
         let pace = (meter.started.elapsed().as_secs_f64() + PRIOR_SECONDS) / (done + PRIOR_SECONDS);
-        meter.progress.update(Status {
-            task: &self.task,
-            fraction: (done / meter.total_seconds).min(1.0),
-            seconds_left: (meter.total_seconds - done).max(0.0) * pace,
-        });
+        let left = (meter.total_seconds - done).max(0.0) * pace;
+        meter.budget.tell(&self.task, Some((done / meter.total_seconds).min(1.0)), Some(left));
     }
 
     /// Fails once the run should stop.
-    pub fn check(&self) -> Result<(), Halt> {
+    pub fn check(&self) -> Result<(), Stop> {
         self.meter.budget.check()
     }
 

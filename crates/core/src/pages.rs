@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 use memmap2::{MmapMut, MmapOptions};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use crate::Halt;
+use crate::Stop;
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -19,12 +19,12 @@ pub struct Pages<C> {
 
 impl<C> Pages<C> {
     /// Asks the system for the memory, which it supplies as it is touched.
-    pub fn zeroed(cells: usize) -> Result<Self, Halt> {
-        let bytes = cells.checked_mul(size_of::<C>()).ok_or(Halt::OutOfMemory)?;
+    pub fn zeroed(cells: usize) -> Result<Self, Stop> {
+        let bytes = cells.checked_mul(size_of::<C>()).ok_or(Stop::OutOfMemory)?;
         // Whole huge pages let the system align the mapping.
         let mapped =
             if bytes > HUGE_PAGE / 2 { bytes.next_multiple_of(HUGE_PAGE) } else { bytes.max(1) };
-        let map = MmapMut::map_anon(mapped).map_err(|_| Halt::OutOfMemory)?;
+        let map = MmapMut::map_anon(mapped).map_err(|_| Stop::OutOfMemory)?;
         // Only speed is lost if the advice is not taken.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
@@ -32,10 +32,10 @@ impl<C> Pages<C> {
     }
 
     /// The same for an array of which little is written. It may be far larger than the memory.
-    pub fn sparse(cells: usize) -> Result<Self, Halt> {
-        let bytes = cells.checked_mul(size_of::<C>()).ok_or(Halt::OutOfMemory)?;
+    pub fn sparse(cells: usize) -> Result<Self, Stop> {
+        let bytes = cells.checked_mul(size_of::<C>()).ok_or(Stop::OutOfMemory)?;
         let map = MmapOptions::new().len(bytes.max(1)).no_reserve_swap().map_anon();
-        let map = map.map_err(|_| Halt::OutOfMemory)?;
+        let map = map.map_err(|_| Stop::OutOfMemory)?;
         // A system that does not take this advice has no huge pages.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::NoHugePage);

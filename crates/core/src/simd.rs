@@ -14,6 +14,10 @@ pub const WIDTH: usize = 32;
 pub trait Vector: Copy + Send + Sync {
     /// `u8` or `u16`.
     type Cell: Cell;
+    /// The same without AVX-512, for code that gains too little to be compiled for both.
+    type Basic: Vector<Cell = Self::Cell>;
+    /// Whether each operation is a loop, which the compiler must vectorise wherever it is inlined.
+    const IS_PORTABLE: bool = false;
 
     /// Runs `work` with this vector's instructions allowed in all that is inlined into it.
     fn enable<T>(work: impl FnOnce() -> T) -> T;
@@ -141,6 +145,8 @@ impl<C: Cell> Portable<C> {
 
 impl<C: Cell> Vector for Portable<C> {
     type Cell = C;
+    type Basic = Self;
+    const IS_PORTABLE: bool = true;
 
     #[inline(always)]
     fn enable<T>(work: impl FnOnce() -> T) -> T {
@@ -232,6 +238,7 @@ mod x86 {
 
             impl Vector for $name {
                 type Cell = u8;
+                type Basic = Avx2;
 
                 #[inline(always)]
                 fn enable<T>(work: impl FnOnce() -> T) -> T {

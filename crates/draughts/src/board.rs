@@ -35,7 +35,7 @@ impl Side {
 
     /// The two directions in which this side's men step.
     #[inline(always)]
-    pub(crate) fn forward(self) -> [Direction; 2] {
+    pub fn forward(self) -> [Direction; 2] {
         let first = 2 * self as u8;
         [Direction(first), Direction(first + 1)]
     }
@@ -52,7 +52,7 @@ pub struct Piece {
 
 impl Piece {
     /// Every kind of piece, in the order of [`Piece::kind`].
-    pub(crate) const ALL: [Self; 4] = [
+    pub const ALL: [Self; 4] = [
         Self::man(Side::Black),
         Self::king(Side::Black),
         Self::man(Side::White),
@@ -71,31 +71,35 @@ impl Piece {
 
     /// A number from 0 to 3, for arrays with an entry for each kind of piece.
     #[inline(always)]
-    pub(crate) fn kind(self) -> usize {
+    pub fn kind(self) -> usize {
         2 * self.side as usize + usize::from(self.king)
     }
 }
 
 /// A diagonal direction: down-left, down-right, up-left or up-right.
+/// One of the four diagonals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Direction(u8);
+pub struct Direction(u8);
 
 impl Direction {
-    pub(crate) const ALL: [Self; 4] = [Self(0), Self(1), Self(2), Self(3)];
+    /// Every direction.
+    pub const ALL: [Self; 4] = [Self(0), Self(1), Self(2), Self(3)];
 
+    /// Its place in [`Direction::ALL`].
     #[inline(always)]
-    pub(crate) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         usize::from(self.0 & 3)
     }
 
+    /// The opposite one.
     #[inline(always)]
-    pub(crate) fn reverse(self) -> Self {
+    pub fn reverse(self) -> Self {
         Self(self.0 ^ 3)
     }
 
     /// The two directions at a right angle.
     #[inline(always)]
-    pub(crate) fn turns(self) -> [Self; 2] {
+    pub fn turns(self) -> [Self; 2] {
         [Self(self.0 ^ 1), Self(self.0 ^ 2)]
     }
 
@@ -174,22 +178,22 @@ impl Board {
     }
 
     /// How many steps fit between a square and the edge.
-    pub(crate) fn room(self, from: Square, direction: Direction) -> u32 {
+    pub(crate) fn steps_to_edge(self, from: Square, direction: Direction) -> u32 {
         let rows = if direction.is_down() { self.height - 1 - from.row } else { from.row };
         let columns = if direction.is_right() { self.width - 1 - from.column } else { from.column };
         rows.min(columns)
     }
 
     /// The square some steps away, if it is on the board.
-    pub(crate) fn step(self, from: Square, direction: Direction, steps: u32) -> Option<Square> {
-        (steps <= self.room(from, direction)).then(|| Square {
+    pub fn step(self, from: Square, direction: Direction, steps: u32) -> Option<Square> {
+        (steps <= self.steps_to_edge(from, direction)).then(|| Square {
             row: if direction.is_down() { from.row + steps } else { from.row - steps },
             column: if direction.is_right() { from.column + steps } else { from.column - steps },
         })
     }
 
     /// How many rows a man of `side` on this square has come.
-    pub(crate) fn advance(self, side: Side, square: Square) -> u32 {
+    pub fn advance(self, side: Side, square: Square) -> u32 {
         if side == Side::Black { square.row } else { self.height - 1 - square.row }
     }
 
@@ -199,7 +203,7 @@ impl Board {
     }
 
     /// The number of squares on which a man of `side` may stand.
-    pub(crate) fn man_squares(self, side: Side) -> u64 {
+    pub fn man_squares(self, side: Side) -> u64 {
         match side {
             Side::Black => self.squares_above(self.height - 1),
             Side::White => self.squares() - self.squares_above(1),
@@ -214,7 +218,7 @@ impl Board {
     /// A square's index as `side` sees it: its own back row comes first. This is its own inverse.
     ///
     /// Where [`Board::swaps_colours`], White's view is that symmetry.
-    pub(crate) fn view(self, side: Side, index: u64) -> u64 {
+    pub fn view(self, side: Side, index: u64) -> u64 {
         if side == Side::Black {
             index
         } else if self.width.is_multiple_of(2) && self.height % 2 == 1 {

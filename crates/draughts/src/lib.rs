@@ -1,22 +1,19 @@
-//! The draughts family: rules, notation and tables. This crate is internal: use `foregone`.
+//! The draughts family: rules and notation. This crate is internal: use `foregone`.
 
+pub mod array;
 mod bitboard;
 mod board;
 mod form;
-pub mod guess;
-mod kernel;
 mod naming;
 mod notation;
 pub mod pdn;
 mod placements;
 mod rules;
 mod sparse;
-pub mod tables;
 
 pub use bitboard::{BitMove, BitPosition, Bitboards, Word};
-pub use board::{Board, Piece, Side, Square};
-pub use foregone_core::simd::Instructions;
+pub use board::{Board, Direction, Piece, Side, Square};
 pub use form::{Form, FormTask};
-pub use notation::draw;
+pub use notation::{Marks, draw};
 pub use rules::{LastRow, Numbering, Priority, Rules, VARIANTS};
 pub use sparse::{MOST_PIECES, Move, Obstacle, Position, Sparse};

@@ -1,7 +1,7 @@
 //! Counts the arrangements of legal material by formula.
 
 use dashu_int::UBig;
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
 
 use crate::rules::Rules;
 
@@ -11,7 +11,7 @@ impl Rules {
 
     /// The boards that are not empty, have no more pieces a side than the start, and have no man
     /// on its crowning row. The side to move is not counted.
-    pub fn placements(&self, budget: &Budget) -> Result<UBig, Halt> {
+    pub fn placements(&self, budget: &Budget) -> Result<UBig, Stop> {
         let (board, rows) = (self.board, (self.board.height - 2) / 2);
         let most_black = board.squares_above(rows) as usize;
         let most_white = (board.squares() - board.squares_above(board.height - rows)) as usize;

@@ -154,7 +154,7 @@ impl Rules {
 
     /// The directions in which a piece captures.
     #[inline(always)]
-    pub(crate) fn capture_directions(&self, piece: Piece) -> &'static [Direction] {
+    pub fn capture_directions(&self, piece: Piece) -> &'static [Direction] {
         match piece.side {
             _ if piece.king || self.backward_capture => &Direction::ALL,
             Side::Black => &Direction::ALL[..2],
@@ -164,19 +164,19 @@ impl Rules {
 
     /// The directions in which a piece moves without capturing.
     #[inline(always)]
-    pub(crate) fn step_directions(piece: Piece) -> &'static [Direction] {
+    pub fn step_directions(piece: Piece) -> &'static [Direction] {
         CHECKERS.capture_directions(piece)
     }
 
     /// Whether a piece moves and captures at a distance.
     #[inline(always)]
-    pub(crate) fn flies(&self, piece: Piece) -> bool {
+    pub fn flies(&self, piece: Piece) -> bool {
         piece.king && self.flying_kings
     }
 
     /// Whether `hunter` may take `prey`.
     #[inline(always)]
-    pub(crate) fn may_take(&self, hunter: Piece, prey: Piece) -> bool {
+    pub fn may_take(&self, hunter: Piece, prey: Piece) -> bool {
         hunter.side != prey.side && (hunter.king || !prey.king || self.men_take_kings)
     }
 
@@ -193,7 +193,7 @@ impl Rules {
 
     /// Whether priority looks at kings, and so may choose between captures of one length.
     #[inline(always)]
-    pub(crate) fn ranks_kings(&self) -> bool {
+    pub fn ranks_kings(&self) -> bool {
         matches!(self.priority, Priority::MostKings | Priority::KingFirst)
     }
 

@@ -1,20 +1,60 @@
 //! Finds the game that a name stands for.
 
 use std::path::Path;
+use std::str::FromStr;
 
 use foregone_chess::Chess;
-use foregone_core::{GameName, InputError, closest, excerpt};
+use foregone_core::{Error, GameName, InputError, closest, excerpt};
+use foregone_formats::Text;
 use foregone_graph::GraphName;
 use foregone_grid::{Fault, Source};
 
-use crate::{Error, Game, Text, chess, draughts, graph, grid};
+use crate::families::{chess, draughts, graph, grid};
+use crate::handles::Game;
 
-pub(crate) fn built_in() -> impl Iterator<Item = &'static str> {
+impl Game {
+    /// The game called `NAME[:WIDTHxHEIGHT][,option=value…]`.
+    ///
+    /// The path of a `.toml` rules file, and `graph:FILE`, make it read that file.
+    pub fn new(name: &str) -> Result<Self, Error> {
+        find(name, |path| Text::read(path))
+    }
+
+    /// As [`Game::new`], but it opens no file: `text` stands for the one that the name gives.
+    pub fn from_text(name: &str, text: &str) -> Result<Self, Error> {
+        find(name, |path| Text::from_reader(path, text.as_bytes()))
+    }
+
+    /// As [`Game::new`], but it refuses a name that needs a file. Use it for names from strangers.
+    pub fn built_in(name: &str) -> Result<Self, Error> {
+        find(name, |_| {
+            Err(Error::input(
+                "this game needs a file, and none is opened here",
+                "give the file's contents",
+            ))
+        })
+    }
+
+    /// The built-in games.
+    pub fn names() -> Vec<&'static str> {
+        built_in().collect()
+    }
+}
+
+impl FromStr for Game {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Self::new(name)
+    }
+}
+
+fn built_in() -> impl Iterator<Item = &'static str> {
     foregone_draughts::Rules::names().chain(foregone_grid::Rules::names()).chain([Chess::NAME])
 }
 
 /// `read` gives the contents of a file that the name asks for.
-pub(crate) fn find(name: &str, read: impl Fn(&str) -> Result<Text, Error>) -> Result<Game, Error> {
+fn find(name: &str, read: impl Fn(&str) -> Result<Text, Error>) -> Result<Game, Error> {
     let in_name = |fault| Error::at(name, fault);
     if let Some(parts) = GraphName::parse(name).map_err(in_name)? {
         return graph::game(&parts, &read(&parts.path)?);

@@ -3,18 +3,19 @@
 use std::fmt;
 use std::time::Duration;
 
-use foregone_core::Notation;
-use foregone_draughts::{Form, Side, Sparse};
+use foregone_core::words::grouped;
+use foregone_core::{Bounds, Error, ErrorKind, Notation, Options, Stop, in_rust};
+use foregone_draughts::{Form, Marks, Side, Sparse};
+use foregone_engine::Pick;
+use foregone_present::layout::{columns, fill, paragraph};
+use foregone_present::report::{Choice, Report, Sealed, json, write_rules};
+use foregone_present::{Picture, draw_marked};
+use foregone_reduction::Stage;
 use foregone_reduction::construct::{self, Built, Phalanx};
-use foregone_reduction::{Marks, Refusal, Stage};
-use foregone_solve::search::UNKNOWN;
 use serde::Serialize;
 
-use crate::error::Fault;
+use crate::handles::{Game, Position};
 use crate::reduction::{edge_geography, position_of};
-use crate::report::{Choice, MoveValue, Report, json, write_rules};
-use crate::words::{columns, fill, grouped, paragraph};
-use crate::{Error, ErrorKind, Game, Options, Picture, Position, draughts};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -89,8 +90,7 @@ impl Construction {
     /// The (n, m, k) phalanx: n White `kings` in an m by m `interior`, with k Black kings on its
     /// `rim`, in a frame 4n deep. Every defence is tried, for up to 10 s by default.
     pub fn phalanx(kings: u32, interior: u32, rim: u32, options: &Options) -> Result<Self, Error> {
-        let phalanx =
-            Phalanx::new(kings.into(), interior.into(), rim.into()).map_err(Fault::into_error)?;
+        let phalanx = Phalanx::new(kings.into(), interior.into(), rim.into())?;
         let built = Self::of(phalanx.build(&options.budget(Some(DEFAULT_TIME))))?;
         Ok(Self { phalanx: Some(phalanx), ..built })
     }
@@ -116,8 +116,8 @@ impl Construction {
         Self::of(construct::nested(&edge_geography(geography)?.graph, depth.into(), &budget))
     }
 
-    fn of(built: Result<Built, Refusal>) -> Result<Self, Error> {
-        let Built { stage, picture, claims, lines, sizes } = built.map_err(Fault::into_error)?;
+    fn of(built: Result<Built, Stop>) -> Result<Self, Error> {
+        let Built { stage, picture, claims, lines, sizes } = built?;
         let claim = |(claim, evidence)| Claim {
             claim,
             evidence: match evidence {
@@ -150,7 +150,7 @@ impl Construction {
     /// The position with its parts named.
     pub fn picture(&self) -> Result<Picture, Error> {
         let (stage, marks) = &self.drawn;
-        draughts::picture::draw_marked(&stage.game, &stage.position, marks)
+        draw_marked(&stage.game, &stage.position, marks)
     }
 
     /// Black's move by the squeezing strategy, in any position on a phalanx's board.
@@ -165,8 +165,8 @@ impl Construction {
                     "give a position on its board, with Black to move",
                 )
             })?;
-        let chosen = phalanx.squeeze(inner).map_err(Fault::into_error)?;
-        let moves = foregone_core::Game::moves(game, inner).map_err(Fault::into_error)?;
+        let chosen = phalanx.squeeze(inner)?;
+        let moves = foregone_core::Game::moves(game, inner)?;
         let named = game
             .write_moves(inner, &moves)
             .into_iter()
@@ -175,11 +175,13 @@ impl Construction {
         let (name, _) = named.ok_or_else(|| {
             Error::new(ErrorKind::Input, "the squeeze has no move in this position")
         })?;
-        let mut choice = Choice::unknown(position);
-        choice.chosen = MoveValue::new(name, UNKNOWN);
-        Ok(choice)
+        let pick =
+            Pick { name, worth: Bounds::UNKNOWN, is_proved: false, replies: None, shortfall: None };
+        Ok(Choice::new(&*position.0, pick, in_rust))
     }
 }
+
+impl Sealed for Construction {}
 
 impl Report for Construction {
     fn to_json(&self) -> String {
@@ -202,7 +204,7 @@ impl fmt::Display for Construction {
         )?;
         match self.position.len() {
             ..MOST_SHOWN => writeln!(f, "{}\n", self.position)?,
-            _ => writeln!(f, "--out writes the position, and --picture draws it.\n")?,
+            _ => writeln!(f, "The position is too long to print. It can be saved or drawn.\n")?,
         }
         for Claim { claim, evidence } in &self.claims {
             let lead = match evidence {

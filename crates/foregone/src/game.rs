@@ -1,60 +1,22 @@
-//! Handles on a game and a position, which hide the family's own types.
+//! What can be asked of a game and of a position, short of solving it.
 
 use std::fmt;
-use std::str::FromStr;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use foregone_core::Halt;
+use foregone_core::{Error, Options};
+use foregone_draughts::Sparse;
+use foregone_present::Picture;
+use foregone_present::report::{
+    Count, Diagram, Odds, OddsQuestion, Perft, Placements, Scene, Sweep,
+};
 
-use crate::erased::{AnyGame, AnyPosition, Named};
-use crate::error::Fault;
-use crate::family::{Family, Names};
-use crate::report::{Count, Diagram, Odds, Perft, Placements, Scene, ending_sentence};
-use crate::{Error, OddsQuestion, Options, Picture, Tables, Text, catalogue};
+use crate::handles::{DEFINED, Game, Position};
 
 /// Far past what can be counted, unless nearly every move is forced.
 const MOST_DEPTH: u32 = 1000;
 
-/// A game with all its rules decided. It is cheap to clone.
-#[derive(Clone)]
-pub struct Game(pub(crate) Arc<dyn AnyGame>);
-
-/// A legal position of one game. It prints in the game's notation, and is cheap to clone.
-#[derive(Clone)]
-pub struct Position(pub(crate) Arc<dyn AnyPosition>);
-
 impl Game {
-    /// The game called `NAME[:WIDTHxHEIGHT][,option=value…]`.
-    ///
-    /// The path of a `.toml` rules file, and `graph:FILE`, make it read that file.
-    pub fn new(name: &str) -> Result<Self, Error> {
-        catalogue::find(name, |path| Text::read(path))
-    }
-
-    /// As [`Game::new`], but it opens no file: `text` stands for the one that the name gives.
-    pub fn from_text(name: &str, text: &str) -> Result<Self, Error> {
-        catalogue::find(name, |path| Text::from_reader(path, text.as_bytes()))
-    }
-
-    /// As [`Game::new`], but it refuses a name that needs a file. Use it for names from strangers.
-    pub fn built_in(name: &str) -> Result<Self, Error> {
-        catalogue::find(name, |_| {
-            Err(Error::input(
-                "this game needs a file, and none is opened here",
-                "give the file's contents",
-            ))
-        })
-    }
-
-    pub(crate) fn of(family: impl Family, names: Names) -> Self {
-        Self(Arc::new(Named { names, family }))
-    }
-
-    /// The built-in games.
-    pub fn names() -> Vec<&'static str> {
-        catalogue::built_in().collect()
-    }
-
     /// What was assumed in reading the game's file.
     pub fn notices(&self) -> &[String] {
         &self.0.names().notices
@@ -85,20 +47,9 @@ impl Game {
         self.0.clone().read_array(cells)
     }
 
-    /// The game's tables, in the folder that `options` give.
-    pub fn tables(&self, options: &Options) -> Result<Tables, Error> {
-        Ok(Tables { game: self.clone(), set: self.0.tables(options)? })
-    }
-
     /// Counts by formula the arrangements of pieces, whether or not play can reach them.
     pub fn placements(&self, options: &Options) -> Result<Placements, Error> {
-        let (placements, meaning) = self.0.placements(&options.budget(None))?;
-        Ok(Placements {
-            game: self.name().to_owned(),
-            rules: self.rules().to_owned(),
-            placements,
-            meaning,
-        })
+        Ok(Placements::new(self.0.names(), self.0.placements(&options.budget(None))?))
     }
 }
 
@@ -139,16 +90,7 @@ impl Position {
 
     /// The board and the legal moves.
     pub fn diagram(&self) -> Result<Diagram, Error> {
-        let game = self.game();
-        Ok(Diagram {
-            game: game.name().to_owned(),
-            rules: game.rules().to_owned(),
-            position: self.to_string(),
-            to_move: self.to_move().to_owned(),
-            board: self.0.draw(),
-            legal_moves: self.moves()?,
-            ending: self.0.ending().map(|ending| ending_sentence(self.0.sides(), ending)),
-        })
+        Diagram::new(&*self.0)
     }
 
     /// A picture of the board.
@@ -158,23 +100,20 @@ impl Position {
 
     /// The board of [`Position::picture`] in parts, for a front that lets people point at it.
     pub fn scene(&self) -> Result<Scene, Error> {
-        Scene::new(self, self.0.lay_out()?)
+        Scene::new(&*self.0, self.0.lay_out()?)
     }
 
     /// Counts the positions that play can reach from here, and the games.
     ///
     /// With a `depth` of up to 1,000, it counts only what lies within that many plies.
     pub fn count(&self, depth: impl Into<Option<u32>>, options: &Options) -> Result<Count, Error> {
-        let mut count = Count::unknown(self, depth.into().map(checked_depth).transpose()?);
-        options.on_threads(|| self.0.count(&mut count, options))??;
-        Ok(count)
+        let depth = depth.into().map(checked_depth).transpose()?;
+        options.on_threads(|| self.0.count(depth, options))
     }
 
     /// The chance of each result from here, when one side or both move at random.
     pub fn odds(&self, question: &OddsQuestion, options: &Options) -> Result<Odds, Error> {
-        let mut odds = Odds::unknown(self, question);
-        options.on_threads(|| self.0.odds(&mut odds, options))??;
-        Ok(odds)
+        options.on_threads(|| self.0.odds(question, options))
     }
 
     /// Counts the lines of play of `depth` plies, up to 1,000.
@@ -187,22 +126,28 @@ impl Position {
         self.count_lines(depth, true, options)
     }
 
+    /// Whether one move can take every enemy piece, in a game of draughts.
+    ///
+    /// It takes linear time unless kings fly, or a man's moves can change during its capture.
+    pub fn sweep(&self) -> Result<Sweep, Error> {
+        self.in_family::<Sparse>().map(|(game, position)| Sweep::find(game, position)).ok_or_else(
+            || {
+                Error::input(
+                    "only draughts has captures to sweep with",
+                    "name a game such as checkers:20x20",
+                )
+            },
+        )
+    }
+
     fn count_lines(&self, depth: u32, paths: bool, options: &Options) -> Result<Perft, Error> {
-        checked_depth(depth)?;
-        let (game, budget) = (self.game(), options.budget(None));
-        let nodes = options.on_threads(|| self.0.perft(depth, paths, &budget))?;
-        if nodes == Err(Halt::Cancelled) {
-            return Err(Halt::Cancelled.into_error());
-        }
-        Ok(Perft {
-            game: game.name().to_owned(),
-            rules: game.rules().to_owned(),
-            position: self.to_string(),
+        let (depth, budget) = (checked_depth(depth)?, options.budget(None));
+        Perft::new(
+            &*self.0,
             depth,
             paths,
-            nodes: nodes.ok(),
-            reason: nodes.err().map(|halt| halt.to_string()),
-        })
+            options.on_threads(|| self.0.perft(depth, paths, &budget)),
+        )
     }
 }
 
@@ -213,11 +158,33 @@ pub(crate) fn checked_depth(depth: u32) -> Result<u32, Error> {
     }
 }
 
-impl FromStr for Game {
-    type Err = Error;
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        let [a, b] = [self, other].map(|game| game.0.names());
+        let is_alike = || (&a.full, &a.rules, &a.file) == (&b.full, &b.rules, &b.file);
+        Arc::ptr_eq(&self.0, &other.0) || (!a.full.starts_with(DEFINED) && is_alike())
+    }
+}
 
-    fn from_str(name: &str) -> Result<Self, Error> {
-        Self::new(name)
+impl Eq for Game {}
+
+impl Hash for Game {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.name().hash(hasher);
+    }
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.is_same(other.0.inner()) && self.game() == other.game()
+    }
+}
+
+impl Eq for Position {}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.hash(hasher);
     }
 }
 

@@ -1,8 +1,12 @@
 //! Values for many positions at once, and samples of positions where the choice of move matters.
 
+use foregone_core::{Error, ErrorKind};
+use foregone_present::report::Value;
 use rustc_hash::FxHashSet;
 
-use crate::{Error, Position, Solver, Tables, Value};
+use crate::handles::{Game, Position};
+use crate::solver::Solver;
+use crate::tables::Tables;
 
 /// The candidates whose moves are valued together.
 const MOST_BATCH: usize = 1 << 14;
@@ -74,13 +78,15 @@ impl Sampling {
 }
 
 impl Tables {
-    pub(crate) fn labels(
-        &self,
-        positions: &[Position],
-        may_build: bool,
-    ) -> Result<Vec<Label>, Error> {
-        check_game(positions, self.game.name())?;
-        let outcomes = self.set.look_up(positions, may_build)?.into_iter().zip(positions);
+    /// What the tables on disk say of many positions. It builds and searches nothing.
+    pub fn look_up(&self, positions: &[Position]) -> Result<Vec<Label>, Error> {
+        self.labels(positions, false)
+    }
+
+    fn labels(&self, positions: &[Position], may_build: bool) -> Result<Vec<Label>, Error> {
+        check_game(positions, &self.game)?;
+        let inner: Vec<_> = positions.iter().map(|position| position.0.inner()).collect();
+        let outcomes = self.set.look_up(&inner, may_build)?.into_iter().zip(positions);
         let known = outcomes.map(|(outcome, position)| outcome.or_else(|| position.0.ending()));
         Ok(known
             .map(|it| it.map_or(UNKNOWN, |it| Label { value: Value::of(it), plies: it.plies() }))
@@ -88,8 +94,8 @@ impl Tables {
     }
 }
 
-fn check_game(positions: &[Position], name: &str) -> Result<(), Error> {
-    match positions.iter().position(|position| position.0.game_name() != name) {
+fn check_game(positions: &[Position], game: &Game) -> Result<(), Error> {
+    match positions.iter().position(|position| position.game() != *game) {
         Some(at) => Err(Error::input(
             format!("position {at} belongs to another game"),
             "label one game at a time",
@@ -112,15 +118,15 @@ impl Solver {
     fn tabled(&self, positions: &[Position]) -> Result<Vec<Label>, Error> {
         let Some(game) = positions.first().map(Position::game) else { return Ok(Vec::new()) };
         // Some games have no tables.
-        match game.tables(&self.options) {
+        match game.tables(self.options()) {
             Ok(tables) => tables.labels(positions, true),
-            Err(_) => check_game(positions, game.name()).map(|()| vec![UNKNOWN; positions.len()]),
+            Err(_) => check_game(positions, &game).map(|()| vec![UNKNOWN; positions.len()]),
         }
     }
 
     fn complete(&mut self, label: &mut Label, position: &Position) -> Result<Value, Error> {
         if label.value == Value::Unknown {
-            self.options.check_cancelled()?;
+            self.options().budget(None).untimed().check()?;
             let solution = self.value(position)?;
             *label = Label { value: solution.value, plies: solution.plies };
         }
@@ -137,7 +143,7 @@ impl Solver {
         while found.len() < sampling.count && fruitless < MOST_FRUITLESS {
             let (mut candidates, mut children) = (Vec::new(), Vec::new());
             for _ in 0..(sampling.count - found.len()).saturating_mul(4).clamp(256, MOST_BATCH) {
-                self.options.check_cancelled()?;
+                self.options().budget(None).untimed().check()?;
                 let drawn =
                     sampling.draw(root, &mut random)?.filter(|it| seen.insert(it.to_string()));
                 let mut next =
@@ -163,7 +169,7 @@ impl Solver {
                 }
                 if undecided == MOST_UNDECIDED {
                     let cause = "the positions of this game are not decided in the time";
-                    return Err(Error::new(crate::ErrorKind::Budget, cause)
+                    return Err(Error::new(ErrorKind::Budget, cause)
                         .with_fix("give a number of pieces, a later start, or more time"));
                 }
                 fruitless = if matters == Some(true) { 0 } else { fruitless + 1 };

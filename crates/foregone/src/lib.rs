@@ -14,60 +14,46 @@
 //! Every answer is a [`Report`]: it has fields, prints as text, and converts to JSON.
 
 mod catalogue;
-mod chance;
-mod chess;
 mod construction;
-mod counting;
-mod draughts;
-mod endgames;
-mod erased;
-mod error;
+mod families;
 mod family;
 mod game;
-mod graph;
-mod grid;
+mod handles;
 mod labels;
-mod listing;
-mod odds;
-mod opponent;
-mod options;
-mod picture;
 mod proof;
-mod proving;
 mod reduction;
-mod report;
 mod review;
-mod searching;
 mod solver;
-mod strategy;
+mod table_set;
 mod tables;
-mod text;
-mod tree;
-mod words;
 
-pub use chance::{Board, Chain, ChainFormat, ChainReading, Finish, Method, Question, Race};
 pub use construction::{Claim, Construction, Evidence, NamedLine, NamedSize};
-pub use error::{Error, ErrorKind};
-pub use game::{Game, Position};
-pub use graph::GameGraph;
+pub use families::custom::{Ending, Rules};
+pub use families::listed::GameGraph;
+pub use foregone_chance::report::{
+    MethodResult, Passage, Quantile, RaceOdds, Sampled, Simulation, StateTable, StateValues, Within,
+};
+pub use foregone_chance::{
+    Board, Chain, ChainFormat, ChainReading, Finish, Method, Question, Race,
+};
+pub use foregone_core::{
+    Builder, Canceller, Error, ErrorKind, Options, Progress, Remedy, Request, Wording,
+};
+pub use foregone_formats::Text;
+pub use foregone_present::report::{
+    Choice, Count, Diagram, Estimate, Finding, GameCounts, GameReview, Mistake, MoveValue,
+    NaiveBounds, Odds, OddsQuestion, Perft, Placements, PlannedJob, Player, Quantity, Report,
+    Review, ReviewSummary, Rival, RivalKind, Scene, SliceStats, Solution, Sweep, TableAction,
+    TableEntry, TableList, TablePlan, TableStats, Value, Verdict,
+};
+pub use foregone_present::{Picture, Tree};
+pub use handles::{Game, Position};
 pub use labels::{Label, Sampling};
-pub use odds::{OddsQuestion, Player};
-pub use options::{Builder, Canceller, Options, Progress};
-pub use picture::Picture;
 pub use proof::Proof;
 pub use reduction::Reduction;
-pub use report::{
-    Choice, Count, Diagram, Estimate, GameCounts, MethodResult, MoveValue, NaiveBounds, Odds,
-    Passage, Perft, Placements, PlannedJob, Quantile, Quantity, RaceOdds, Report, Sampled, Scene,
-    Simulation, SliceStats, Solution, StateTable, StateValues, Sweep, TableAction, TableEntry,
-    TableList, TablePlan, TableStats, Value, Verdict, Within,
-};
-pub use report::{Finding, GameReview, Mistake, Review, ReviewSummary, Rival, RivalKind};
 pub use review::Reviewer;
 pub use solver::Solver;
 pub use tables::Tables;
-pub use text::Text;
-pub use tree::Tree;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]

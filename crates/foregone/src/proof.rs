@@ -2,14 +2,12 @@
 
 use std::fmt;
 
-use foregone_core::Halt;
-use foregone_proof::{Goal, Rejection, Tally, Unreadable, check_policy, check_tree};
+use foregone_core::{Error, Message, Options, Remedy};
+use foregone_formats::Text;
+use foregone_present::report::Verdict;
+use foregone_proof::Unreadable;
 
-use crate::error::Fault;
-use crate::family::Family;
-use crate::report::{Value, Verdict};
-use crate::words::counted;
-use crate::{Error, ErrorKind, Game, Options, Text};
+use crate::handles::Game;
 
 /// A position's value, with the evidence for it. It prints as the text of a proof file.
 #[derive(Clone, Debug)]
@@ -26,7 +24,7 @@ impl Proof {
                 ),
                 Unreadable::Malformed(cause) => Error::input(
                     format!("this is not a whole proof: {cause}"),
-                    "give a file that --proof wrote",
+                    Message::advice("give a file that {} wrote", Remedy::Proof),
                 ),
             };
             error.in_file(file.name(), 1)
@@ -47,86 +45,9 @@ impl Proof {
     fn check(&self, is_deep: bool, options: &Options) -> Result<Verdict, Error> {
         let game = Game::from_text(&self.0.game, self.0.file.as_deref().unwrap_or_default())?;
         let position = game.position(&self.0.position)?;
-        let mut verdict = Verdict {
-            game: game.name().to_owned(),
-            rules: game.rules().to_owned(),
-            to_move: position.to_move().to_owned(),
-            valid: None,
-            value: Value::Unknown,
-            positions: 0,
-            shortcuts: Vec::new(),
-            tables: Vec::new(),
-            deep: is_deep,
-            reason: None,
-        };
-        options.on_threads(|| position.0.check(&self.0, &mut verdict, options))??;
-        Ok(verdict)
+        let checked = options.on_threads(|| position.0.check(&self.0, is_deep, options))?;
+        Ok(Verdict::new(&*position.0, checked, is_deep, options.chosen_wording()))
     }
-}
-
-/// Fills in an empty `verdict`.
-pub(crate) fn check<F: Family>(
-    game: &F,
-    root: &F::Position,
-    proof: &foregone_proof::Proof,
-    verdict: &mut Verdict,
-    options: &Options,
-) -> Result<(), Error> {
-    let budget = &options.budget(None);
-    let (mut cited, mut fault) = (game.cited(&proof.tables, options, budget)?, None);
-    let mut check_all = || {
-        let goals = Goal::for_value(&proof.value)
-            .ok_or(Rejection::Flaw("its value is not win, draw or loss".to_owned()))?;
-        let mut tally = Tally::default();
-        for goal in goals {
-            if goal.must_win && !proof.tree.is_empty() {
-                let check_mill = |position: &_, mill: &_| game.check_mill(position, mill, budget);
-                return check_tree(game, (root, goal.is_mover), &proof.tree, check_mill, budget);
-            }
-            let known = |position: &_| {
-                cited.outcome(position, true).map_err(|error| {
-                    fault = Some(error);
-                    Halt::Cancelled.into()
-                })
-            };
-            tally.positions += check_policy(game, (root, goal), proof.moves(goal), known, budget)?;
-        }
-        Ok(tally)
-    };
-    let mut checked = check_all();
-    fault.map_or(Ok(()), Err)?;
-    if checked.is_ok() && verdict.deep {
-        checked = match cited.recheck(options, budget) {
-            Err(error) if error.kind() == ErrorKind::Table => {
-                Err(Rejection::Flaw(error.to_string()))
-            }
-            other => other.map(|()| checked)?,
-        };
-    }
-    verdict.tables = cited.names();
-    match checked {
-        Ok(Tally { positions, mills }) => {
-            (verdict.valid, verdict.positions) = (Some(true), positions);
-            verdict.value = [Value::Win, Value::Draw]
-                .into_iter()
-                .find(|it| it.to_string() == proof.value)
-                .unwrap_or(Value::Loss);
-            verdict.shortcuts.extend((mills > 0).then(|| {
-                format!(
-                    "In {}, the loser owes a capture in each row of a mill, in any order. The rows were \
-                     checked to be equal and out of each other's reach, so three stood for all. The \
-                     winner's play was checked in each of their eight states.",
-                    counted(mills, "line", "lines")
-                )
-            }));
-        }
-        Err(Rejection::Flaw(reason)) => {
-            (verdict.valid, verdict.reason) = (Some(false), Some(reason))
-        }
-        Err(Rejection::Halt(Halt::Cancelled)) => return Err(Halt::Cancelled.into_error()),
-        Err(Rejection::Halt(halt)) => verdict.reason = Some(halt.to_string()),
-    }
-    Ok(())
 }
 
 impl fmt::Display for Proof {

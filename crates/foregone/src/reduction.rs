@@ -2,17 +2,20 @@
 
 use std::fmt;
 
-use foregone_core::{Game as _, Halt, Notation};
+use foregone_core::words::{capitalised, counted, grouped};
+use foregone_core::{Error, Game as _, Message, Notation, Options, Remedy, Wording};
 use foregone_draughts::{Form, Sparse};
-use foregone_graph::{Geography, Journey, Mode, Winners};
-use foregone_reduction::{Compiled, Instance, Refusal, Stage, Unproved};
+use foregone_graph::{Geography, Journey, Mode};
+use foregone_graph_search::Winners;
+use foregone_present::layout::{fill, paragraph};
+use foregone_present::report::{Report, Scene, Sealed, json, write_rules};
+use foregone_present::{Picture, draw_marked, lay_out_marked};
+use foregone_reduction::{Compiled, Instance, Stage};
 use serde::Serialize;
 
-use crate::error::Fault;
-use crate::family::Stop;
-use crate::report::{Report, Scene, json, write_rules};
-use crate::words::{capitalised, counted, fill, grouped, paragraph};
-use crate::{Error, Game, Options, Picture, Position, Proof, draughts};
+use crate::families::draughts;
+use crate::handles::{Game, Position};
+use crate::proof::Proof;
 
 /// A checkers position that Black, moving first, wins just if the first player wins a geography.
 #[derive(Clone, Debug, Serialize)]
@@ -41,21 +44,14 @@ pub struct Reduction {
     #[serde(skip)]
     notices: Vec<String>,
     #[serde(skip)]
+    wording: Wording,
+    #[serde(skip)]
     source: (Game, Journey),
     #[serde(skip)]
     compiled: Compiled,
     /// The geography and the checkers after the last line that was translated.
     #[serde(skip)]
     reached: (Journey, Stage),
-}
-
-impl Fault for Refusal {
-    fn into_error(self) -> Error {
-        match self {
-            Self::Input(cause, fix) => Error::input(cause, fix),
-            Self::Halt(halt) => halt.into_error(),
-        }
-    }
 }
 
 /// The geography in a game, if each of its arcs serves once.
@@ -78,14 +74,14 @@ impl Reduction {
     /// Checks that a game is Bipartite Planar Geography, compiles it, and solves the geography.
     pub fn new(geography: &Game, options: &Options) -> Result<Self, Error> {
         let (source, budget) = (edge_geography(geography)?, options.budget(None));
-        let instance = Instance::check(&source.graph, &budget).map_err(Fault::into_error)?;
-        let compiled = Compiled::new(&instance, &budget).map_err(Fault::into_error)?;
+        let instance = Instance::check(&source.graph, &budget)?;
+        let compiled = Compiled::new(&instance, &budget)?;
         let (start, rules) = (source.journey(Some(instance.start)), compiled.stage.game.rules());
         let (winner, reason) = match options
-            .on_threads(|| Winners::new(source).mover_wins(&start, &budget))?
+            .on_threads(|| Winners::new(source).mover_wins(&start, &budget))
         {
             Ok(first_wins) => (Some(if first_wins { "black" } else { "white" }.to_owned()), None),
-            Err(halt) => (None, Some(Stop::from(halt).shortfall()?.reason)),
+            Err(stop) => (None, Some(stop.shortfall()?.reason.text)),
         };
         let left_out = Some(instance.unreachable()).filter(|&vertices| vertices > 0);
         let left_out = left_out.map(|it| {
@@ -105,6 +101,7 @@ impl Reduction {
             line: None,
             reason,
             notices: geography.notices().iter().cloned().chain(left_out).collect(),
+            wording: options.chosen_wording(),
             reached: (start.clone(), compiled.stage.clone()),
             source: (geography.clone(), start),
             compiled,
@@ -120,14 +117,10 @@ impl Reduction {
     pub fn certify(&mut self, options: &Options) -> Result<Option<Proof>, Error> {
         let (geography, start) = (edge_geography(&self.source.0)?, &self.source.1);
         let budget = options.budget(None);
-        let proof =
-            match options.on_threads(|| self.compiled.strategy(geography, start, &budget))? {
-                Ok(proof) => Ok(Proof(proof)),
-                Err(Unproved::Halt(halt)) => Err(Stop::from(halt).shortfall()?.reason),
-                Err(Unproved::Stuck) => {
-                    Err("in one line, no way was found to take every king".to_owned())
-                }
-            };
+        let proof = match options.on_threads(|| self.compiled.strategy(geography, start, &budget)) {
+            Ok(proof) => Ok(Proof(proof)),
+            Err(stop) => Err(stop.shortfall()?.reason.text),
+        };
         let rest = budget.time_left().map_or(options.clone(), |left| options.clone().time(left));
         self.reason = match &proof {
             Ok(proof) => proof.verify(&rest)?.reason,
@@ -146,7 +139,7 @@ impl Reduction {
         let journey = from_start().map_or_else(|| geography.play_text(start, moves), Ok);
         let journey = journey.map_err(|fault| Error::at(moves, fault))?;
         let arcs: Vec<_> = journey.steps().iter().map(|step| step.item).collect();
-        let (names, position) = self.compiled.translate(&arcs).map_err(Halt::into_error)?;
+        let (names, position) = self.compiled.translate(&arcs)?;
         self.line = Some(names);
         self.reached = (journey, self.compiled.stage.with_position(position));
         Ok(position_of(&self.reached.1))
@@ -162,27 +155,27 @@ impl Reduction {
     /// for moves of the geography, under the names of those.
     pub fn scene(&self) -> Result<Scene, Error> {
         let (geography, (journey, stage)) = (edge_geography(&self.source.0)?, &self.reached);
-        let steps = geography.moves(journey).map_err(Fault::into_error)?;
+        let steps = geography.moves(journey)?;
         let names = geography.write_moves(journey, &steps);
-        let captures =
-            self.compiled.core.moves(stage, &stage.position).map_err(Halt::into_error)?;
+        let captures = self.compiled.core.moves(stage, &stage.position)?;
         let named = captures.into_iter().filter_map(|(_, found, arc)| {
             let head = geography.graph.links[arc? as usize].ends[1];
             Some((names[steps.iter().position(|step| step.to == head)?].clone(), found))
         });
         let marks = self.compiled.picture(&geography.graph);
-        let layout =
-            draughts::scene::lay_out_marked(&stage.game, &stage.position, named.collect(), &marks)?;
-        Scene::new(&position_of(stage), layout)
+        let layout = lay_out_marked(&stage.game, &stage.position, named.collect(), &marks)?;
+        Scene::new(&*position_of(stage).0, layout)
     }
 
     /// The core with its gadgets named, and the foot of the mill.
     pub fn picture(&self) -> Result<Picture, Error> {
         let Stage { game, position, .. } = &self.compiled.stage;
         let marks = self.compiled.picture(&edge_geography(&self.source.0)?.graph);
-        draughts::picture::draw_marked(game, position, &marks)
+        draw_marked(game, position, &marks)
     }
 }
+
+impl Sealed for Reduction {}
 
 impl Report for Reduction {
     fn to_json(&self) -> String {
@@ -212,10 +205,9 @@ impl fmt::Display for Reduction {
                     Some(reason) => {
                         format!("should win the checkers. That is not certified: {reason}")
                     }
-                    None => {
-                        "should win the checkers. That is not certified until --proof checks it"
-                            .to_owned()
-                    }
+                    None => Message::from("should win the checkers. That is not certified")
+                        .and(" until {} checks it", Remedy::Proof)
+                        .worded(self.wording),
                 };
                 format!(
                     "The {player} player wins the geography, and {} {checkers}.",

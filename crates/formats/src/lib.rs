@@ -8,6 +8,8 @@ pub mod number;
 pub mod piece;
 mod span;
 mod table;
+mod text;
 
 pub use span::Span;
 pub use table::{Delimiter, Row, Table};
+pub use text::Text;

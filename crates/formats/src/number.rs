@@ -3,7 +3,7 @@
 use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use foregone_core::{InputError, excerpt};
+use foregone_core::{InputError, Message, Remedy, excerpt};
 
 use crate::Span;
 
@@ -83,7 +83,7 @@ pub fn weight(cell: Span) -> Result<RBig, InputError> {
         return Err(cell.error(format!("`{}` is not a number", excerpt(&text)), fix));
     };
     if number < RBig::ZERO {
-        let fix = "chances and weights cannot be negative; if these are the rates of a chain in continuous time, blank the diagonal and use --weights for its jumps";
+        let fix = Message::from("chances and weights cannot be negative").and("; if these are the rates of a chain in continuous time, blank the diagonal and use {} for its jumps", Remedy::Weights);
         return Err(cell.error(format!("`{}` is negative", excerpt(&text)), fix));
     }
     Ok(number)

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use foregone_core::InputError;
+use foregone_core::{InputError, Message};
 
 /// Some text and its place in the whole.
 #[derive(Clone, Copy, Debug)]
@@ -88,7 +88,7 @@ impl<'a> Span<'a> {
     }
 
     /// A fault here.
-    pub fn error(self, cause: impl Into<String>, fix: impl Into<String>) -> InputError {
+    pub fn error(self, cause: impl Into<String>, fix: impl Into<Message>) -> InputError {
         InputError::new(self.range(), cause, fix)
     }
 }

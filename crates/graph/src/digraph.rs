@@ -2,7 +2,9 @@
 
 use std::ops::{ControlFlow, Range};
 
-use foregone_core::{Game, InputError, Outcome, Symmetric, TooManyMoves, closest, excerpt};
+use foregone_core::{
+    Game, InputError, Message, Outcome, Remedy, Symmetric, TooManyMoves, closest, excerpt,
+};
 use foregone_formats::{Span, dot, number};
 use foregone_markov::read::{Format, NamedArcs, Reading, read_arcs};
 use rustc_hash::FxHashMap;
@@ -49,6 +51,11 @@ pub struct Digraph {
 }
 
 impl Digraph {
+    /// How the game ends at a vertex with no arc.
+    pub(crate) fn ending(&self, vertex: Vertex) -> Outcome {
+        self.endings.get(vertex as usize).copied().unwrap_or(Outcome::Loss(0))
+    }
+
     /// Reads the contents of the file that a game's name gives.
     pub fn read(name: &GraphName, text: &str) -> Result<Self, InputError> {
         let format = name.format.and_then(|format| format.1);
@@ -58,9 +65,9 @@ impl Digraph {
             return Ok(graph);
         }
         let reading = Reading { format, is_undirected: name.is_undirected, ..Reading::default() };
-        let NamedArcs { mut names, mut arcs, notices } = read_arcs(text, reading)?;
-        let mut notices: Vec<_> =
-            notices.iter().map(|it| it.replace("--format ", "format=")).collect();
+        let NamedArcs { mut names, mut arcs, notices } = read_arcs(text, reading)
+            .map_err(|error| InputError { fix: as_options(&error.fix).into(), ..error })?;
+        let mut notices: Vec<_> = notices.iter().map(as_options).collect();
         let is_apart = matches!(&arcs[..], [([0, 1], _), rest @ ..] if !rest.is_empty() && rest.iter().all(|arc| arc.0[0].min(arc.0[1]) > 1));
         if is_apart && !dot::is_dot(text) {
             let first = format!("`{}` to `{}`", excerpt(&names[0]), excerpt(&names[1]));
@@ -172,7 +179,11 @@ impl Digraph {
     }
 }
 
-impl Game for Digraph {
+/// A token on a graph with no turn, since the value depends on the vertex alone.
+#[derive(Clone, Debug)]
+pub struct Vertices(pub std::sync::Arc<Digraph>);
+
+impl Game for Vertices {
     type Position = Vertex;
     type Move = Vertex;
 
@@ -181,7 +192,7 @@ impl Game for Digraph {
         &vertex: &Vertex,
         visit: impl FnMut(Vertex) -> ControlFlow<()>,
     ) -> Result<(), TooManyMoves> {
-        let _ = self.heads(vertex).iter().copied().try_for_each(visit);
+        let _ = self.0.heads(vertex).iter().copied().try_for_each(visit);
         Ok(())
     }
 
@@ -190,8 +201,16 @@ impl Game for Digraph {
     }
 
     fn ending(&self, &vertex: &Vertex) -> Outcome {
-        self.endings.get(vertex as usize).copied().unwrap_or(Outcome::Loss(0))
+        self.0.ending(vertex)
     }
 }
 
-impl Symmetric for Digraph {}
+impl Symmetric for Vertices {}
+
+/// A graph's settings are part of its name, and so are the same in every front.
+fn as_options(message: &Message) -> String {
+    message.worded(|remedy| match remedy {
+        Remedy::Format(format) => Some(format!("format={format}")),
+        _ => None,
+    })
+}

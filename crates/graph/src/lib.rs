@@ -8,8 +8,8 @@ mod successors;
 mod token;
 mod words;
 
-pub use digraph::{Digraph, Link, Node, Vertex};
-pub use geography::{Geography, Journey, Step, Winners};
+pub use digraph::{Digraph, Link, Node, Vertex, Vertices};
+pub use geography::{Geography, Journey, Step};
 pub use name::{GraphName, Mode};
 pub use token::{Token, TokenGame};
 

@@ -42,7 +42,7 @@ impl Game for TokenGame {
     }
 
     fn ending(&self, token: &Token) -> Outcome {
-        self.0.ending(&token.vertex)
+        self.0.ending(token.vertex)
     }
 }
 

@@ -51,7 +51,9 @@ fn every_form_gives_the_same_arcs() {
 #[test]
 fn a_path_may_hold_a_comma_and_a_wrong_option_is_named() {
     assert_eq!(GraphName::parse("graph:a,b.txt,format=dot").unwrap().unwrap().path, "a,b.txt");
-    assert!(GraphName::parse("graph:g,fromat=dot").unwrap_err().fix.contains("`format`"));
+    assert!(
+        GraphName::parse("graph:g,fromat=dot").unwrap_err().fix.to_string().contains("`format`")
+    );
     assert!(GraphName::parse("graph").unwrap_err().cause.contains("needs a file"));
 }
 
@@ -67,5 +69,5 @@ fn names_with_spaces_read_back() {
     for moves in ["Kyoto, New York", "Kyoto \"New York\"", "Kyoto -> \"New York\""] {
         assert_eq!(game.play_text(&start, moves), Ok(start), "{moves}");
     }
-    assert!(game.play_text(&start, "Oslo").unwrap_err().fix.contains("Kyoto"));
+    assert!(game.play_text(&start, "Oslo").unwrap_err().fix.to_string().contains("Kyoto"));
 }

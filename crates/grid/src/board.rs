@@ -85,17 +85,17 @@ impl Board {
     }
 
     /// Whether the board is a whole rectangle.
-    pub(crate) fn is_rectangle(&self) -> bool {
+    pub fn is_rectangle(&self) -> bool {
         self.size.is_some_and(|[width, height]| width * height == self.names.len())
     }
 
     /// A square's x and y.
-    pub(crate) fn place(&self, cell: Cell) -> [i64; 2] {
+    pub fn place(&self, cell: Cell) -> [i64; 2] {
         self.places[usize::from(cell)].map(|along| along as i64)
     }
 
     /// The square at a place, going round the board if it wraps.
-    pub(crate) fn at(&self, place: [i64; 2]) -> Option<Cell> {
+    pub fn at(&self, place: [i64; 2]) -> Option<Cell> {
         let size = self.size?;
         let along = |axis: usize| match self.wraps[axis] {
             true => Some(place[axis].rem_euclid(size[axis] as i64) as usize),

@@ -4,8 +4,7 @@ use std::cmp::Ordering;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use foregone_core::{Game, Outcome, Symmetric, TooManyMoves};
-use foregone_solve::search::Guided;
+use foregone_core::{Game, Guided, Outcome, Symmetric, TooManyMoves};
 
 use crate::board::{Cell, MOST_CELLS};
 use crate::cells::Cells;
@@ -48,6 +47,16 @@ impl<const N: usize> Position<N> {
     #[inline(always)]
     pub(crate) fn filled(&self) -> Cells<N> {
         self.pieces[0] | self.pieces[1]
+    }
+
+    /// The cells that one side's pieces are on.
+    pub fn cells_of(&self, side: usize) -> impl Iterator<Item = Cell> {
+        self.pieces[side].iter()
+    }
+
+    /// Whether the last move has met a goal.
+    pub fn has_ended(&self) -> bool {
+        self.ending.is_some()
     }
 
     pub(crate) fn counts(&self) -> [usize; 2] {
@@ -220,7 +229,8 @@ impl<const N: usize> Grid<N> {
             && position.pieces[mover].count() < self.rules.sides[mover].supply
     }
 
-    pub(crate) fn maps(&self) -> &[Vec<Cell>] {
+    /// Where each symmetry takes each cell.
+    pub fn maps(&self) -> &[Vec<Cell>] {
         self.kept.as_ref().unwrap_or_else(|| self.rules.symmetries())
     }
 }

@@ -2,8 +2,7 @@
 
 use std::cmp::Reverse;
 
-use foregone_core::{Game, Outcome};
-use foregone_solve::search::{Guided, Window, settled};
+use foregone_core::{Bounds, Game, Guided, Outcome, Stop};
 
 use crate::cells::Cells;
 use crate::game::{Grid, Move, Position};
@@ -30,13 +29,13 @@ impl<const N: usize> Guided for Grid<N> {
         position: &Position<N>,
         target: Outcome,
         children: &mut Vec<Position<N>>,
-    ) -> Window {
+    ) -> Result<Bounds, Stop> {
         let open = self.open_cells(position.filled());
         if position.ending.is_some() || open.is_empty() || !self.has_supply(position) {
-            return [self.ending(position); 2];
+            return Ok(self.ending(position).into());
         }
         if self.rules.is_race_to_a_line() {
-            return self.survey_race(position, open, target, children);
+            return Ok(self.survey_race(position, open, target, children));
         }
         let first = children.len();
         let mut least = Outcome::Loss(1);
@@ -46,14 +45,14 @@ impl<const N: usize> Guided for Grid<N> {
                 None => children.push(child),
             }
         }
-        let window = match children.len() == first || least == Outcome::Win(1) {
-            true => [least; 2],
-            false => [least, Outcome::Win(1)],
+        let bounds = match children.len() == first || least == Outcome::Win(1) {
+            true => least.into(),
+            false => Bounds::new(least, Outcome::Win(1)),
         };
-        if settled(window, target).is_some() {
+        if bounds.settle(target).is_some() {
             children.truncate(first);
         }
-        window
+        Ok(bounds)
     }
 }
 
@@ -80,7 +79,7 @@ impl<const N: usize> Grid<N> {
         open: Cells<N>,
         target: Outcome,
         children: &mut Vec<Position<N>>,
-    ) -> Window {
+    ) -> Bounds {
         let empty = self.all.without(position.filled()).count();
         let sides = [(position.mover(), empty.div_ceil(2)), (1 - position.mover(), empty / 2)];
         let [own, other] = sides.map(|(side, moves)| {
@@ -95,9 +94,9 @@ impl<const N: usize> Grid<N> {
         });
         let forced = other.threats & open;
         if !(own.threats & open).is_empty() {
-            return [Outcome::Win(1); 2];
+            return Outcome::Win(1).into();
         } else if forced.count() > 1 {
-            return [Outcome::Loss(2); 2];
+            return Outcome::Loss(2).into();
         }
         // Erdős and Selfridge: a side that only blocks can stop lines that weigh under 1/2, or
         // under 1 if it moves first. That needs a free choice of cell.
@@ -110,8 +109,9 @@ impl<const N: usize> Grid<N> {
             true => Outcome::Draw,
             false => Outcome::Loss(2 * other.fewest_lacking as u32),
         };
-        if settled([least, most], target).is_some() {
-            return [least, most];
+        let bounds = Bounds::new(least, most);
+        if bounds.settle(target).is_some() {
+            return bounds;
         }
 
         let mut merits = vec![0; self.rules.board.cells().len()];
@@ -127,6 +127,6 @@ impl<const N: usize> Grid<N> {
             cells.truncate(cells.partition_point(|&cell| merits[usize::from(cell)] > 0).max(1));
         }
         children.extend(cells.into_iter().map(|to| self.play(position, &Move { from: None, to })));
-        [least, most]
+        bounds
     }
 }

@@ -42,7 +42,7 @@ impl Keys {
     }
 
     /// A cell's bit, with gravity or for the first side.
-    pub(crate) fn bit(&self, cell: Cell) -> u32 {
+    pub fn bit(&self, cell: Cell) -> u32 {
         let rules = &self.game.rules;
         u32::from(cell) + if rules.has_gravity() { rules.board.place(cell)[0] as u32 } else { 0 }
     }

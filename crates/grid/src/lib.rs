@@ -7,7 +7,6 @@
 mod board;
 mod cells;
 mod game;
-mod gravity;
 mod guide;
 mod key;
 mod notation;
@@ -20,4 +19,4 @@ pub use board::{Board, Cell, MOST_CELLS};
 pub use game::{Form, FormTask, Grid, Move, Plain, Position};
 pub use key::Keys;
 pub use rules::{Fault, Rules, Source};
-pub use stones::Stones;
+pub use stones::{Shape, Stones, shapes};

@@ -5,21 +5,22 @@
 
 use std::collections::BTreeMap;
 
-use foregone_core::{Outcome, Word};
-use foregone_solve::layers::{Children, Layered};
+use foregone_core::{Layered, Outcome, Word};
 
 use crate::game::{Plain, Position};
 use crate::key::Keys;
 
 /// Lines of one shape: each is a bit of `starts`, and the bits at some offsets from it.
 #[derive(Clone, Debug)]
-pub(crate) struct Shape<W> {
-    pub(crate) starts: W,
-    pub(crate) offsets: Vec<u32>,
+pub struct Shape<W> {
+    /// Where such a line can start.
+    pub starts: W,
+    /// How far each of its cells is from there.
+    pub offsets: Vec<u32>,
 }
 
 /// A game's lines by shape, in the bits of its keys. A rectangle has four shapes.
-pub(crate) fn shapes<W: Word>(game: &Plain, keys: &Keys) -> Vec<Shape<W>> {
+pub fn shapes<W: Word>(game: &Plain, keys: &Keys) -> Vec<Shape<W>> {
     let mut starts = BTreeMap::new();
     for line in &game.rules.lines {
         let offsets: Vec<_> =
@@ -177,7 +178,7 @@ impl Layered for Stones {
     }
 
     #[inline(always)]
-    fn expand(&self, key: u64, ply: usize, children: &mut Children) -> Result<usize, Outcome> {
+    fn expand(&self, key: u64, ply: usize, children: &mut [u64; 64]) -> Result<usize, Outcome> {
         let mover = (self.root_mover + ply) % 2;
         let (last, moves) = self.read(key, mover);
         if self.shapes.iter().any(|shapes| shapes.has_line(last)) {

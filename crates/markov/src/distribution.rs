@@ -6,11 +6,11 @@
 use dashu_base::{BitTest, Gcd};
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
 
 use crate::bounds::fraction;
 use crate::powers::Powers;
-use crate::solver::{Effort, Failure, Precision, QUICK_WORK};
+use crate::solver::{Effort, Precision, QUICK_WORK};
 use crate::system::System;
 use crate::wide::Wide;
 use crate::{Bounds, Chain};
@@ -179,7 +179,7 @@ impl<'a> Distribution<'a> {
         steps: u64,
         precision: Precision,
         budget: &Budget,
-    ) -> Result<Bounds, Halt> {
+    ) -> Result<Bounds, Stop> {
         let steps = if self.system.has_cycle() {
             steps
         } else {
@@ -192,12 +192,8 @@ impl<'a> Distribution<'a> {
         };
         match self.exactly_within(steps, &mut Effort::new(budget, exact_work)) {
             Ok(chance) => return Ok(Bounds::Exact(chance)),
-            Err(Failure::Halted(halt))
-                if precision == Precision::Exact || halt != Halt::OutOfMemory =>
-            {
-                return Err(halt);
-            }
-            Err(_) => {}
+            Err(Stop::OutOfSteps | Stop::OutOfMemory) if precision != Precision::Exact => {}
+            Err(stop) => return Err(stop),
         }
         let size = f64::from(self.system.target() + 1);
         let is_far = steps as f64 * self.step_work() > size.powi(3) * (steps as f64).log2();
@@ -231,7 +227,7 @@ impl<'a> Distribution<'a> {
         Ok(if chance == Wide::ZERO { Bounds::ZERO } else { chance.bounds().at_most_one() })
     }
 
-    fn exactly_within(&self, steps: u64, effort: &mut Effort) -> Result<RBig, Failure> {
+    fn exactly_within(&self, steps: u64, effort: &mut Effort) -> Result<RBig, Stop> {
         let mut scale = UBig::ONE;
         for total in
             self.rows().map(|(chain, state)| chain.total(state)).filter(|total| !total.is_zero())
@@ -260,7 +256,7 @@ impl<'a> Distribution<'a> {
         levels: &[RBig],
         overall: &Bounds,
         budget: &Budget,
-    ) -> Result<Vec<Option<u64>>, Halt> {
+    ) -> Result<Vec<Option<u64>>, Stop> {
         let has_cycle = self.system.has_cycle();
         let is_reached =
             |level: &&RBig| *level < overall.high() || (*level == overall.high() && !has_cycle);
@@ -307,11 +303,11 @@ impl<'a> Distribution<'a> {
     }
 
     /// Whether the chance within `steps` is at least `level`, if exact arithmetic says so quickly.
-    fn reaches(&self, steps: u64, level: &RBig, budget: &Budget) -> Result<Option<bool>, Halt> {
+    fn reaches(&self, steps: u64, level: &RBig, budget: &Budget) -> Result<Option<bool>, Stop> {
         match self.exactly_within(steps, &mut Effort::new(budget, QUICK_WORK / 10.0)) {
             Ok(chance) => Ok(Some(chance >= *level)),
-            Err(Failure::TooHard | Failure::Halted(Halt::OutOfMemory)) => Ok(None),
-            Err(Failure::Halted(halt)) => Err(halt),
+            Err(Stop::OutOfSteps | Stop::OutOfMemory) => Ok(None),
+            Err(stop) => Err(stop),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The first passage of a walk to some targets: its chance, mean and variance.
 
 use dashu_int::UBig;
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
 
 use crate::distribution::Distribution;
 use crate::solver::{self, Precision, Request, Values};
@@ -124,7 +124,7 @@ impl<'a> FirstPassage<'a> {
     }
 
     /// Solves the equations for each start.
-    pub fn moments(&self, detail: Detail, budget: &Budget) -> Result<Vec<Moments>, Halt> {
+    pub fn moments(&self, detail: Detail, budget: &Budget) -> Result<Vec<Moments>, Stop> {
         let Reduction { system, places, fates, .. } = &self.reduction;
         let mut wanted = Vec::new();
         for &start in &self.starts {

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use dashu_ratio::RBig;
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
 
 use crate::Chain;
 use crate::distribution::{Distribution, MOST_STEPS, wide_chance};
@@ -47,7 +47,7 @@ impl Powers {
     }
 
     /// Where a walk is 2^`bit` steps after `vector`.
-    fn advance(&mut self, vector: &[Wide], bit: usize, budget: &Budget) -> Result<Vec<Wide>, Halt> {
+    fn advance(&mut self, vector: &[Wide], bit: usize, budget: &Budget) -> Result<Vec<Wide>, Stop> {
         while self.matrices.len() <= bit {
             budget.check()?;
             let last = &self.matrices[self.matrices.len() - 1];
@@ -56,7 +56,7 @@ impl Powers {
         Ok(times(vector, &self.matrices[bit]))
     }
 
-    pub(crate) fn within(&mut self, steps: u64, budget: &Budget) -> Result<Wide, Halt> {
+    pub(crate) fn within(&mut self, steps: u64, budget: &Budget) -> Result<Wide, Stop> {
         let Some(rest) = steps.checked_sub(1) else { return Ok(Wide::ZERO) };
         let mut vector = self.first_step.clone();
         for bit in (0..64).filter(|bit| rest >> bit & 1 == 1) {
@@ -65,7 +65,7 @@ impl Powers {
         Ok(arrived(&vector))
     }
 
-    pub(crate) fn quantile(&mut self, level: &RBig, budget: &Budget) -> Result<Option<u64>, Halt> {
+    pub(crate) fn quantile(&mut self, level: &RBig, budget: &Budget) -> Result<Option<u64>, Stop> {
         let compare = |vector: &[Wide]| match arrived(vector).bounds() {
             bounds if bounds.high() < level => Some(Ordering::Less),
             bounds => (bounds.low() >= level).then_some(Ordering::Greater),

@@ -1,11 +1,11 @@
 //! Estimates a first passage by running walks. The result depends on the seed, never on threads.
 
-use foregone_core::{Budget, Halt};
-use rayon::prelude::*;
+use foregone_core::{Budget, Stop};
 
 use crate::FirstPassage;
 use crate::system::Fate;
 use crate::wide::Wide;
+use rayon::prelude::*;
 
 /// The walks that share one stream of random numbers.
 const BATCH: u64 = 256;
@@ -50,7 +50,7 @@ impl FirstPassage<'_> {
         seed: u64,
         advance: impl Fn(u64) + Sync,
         budget: &Budget,
-    ) -> Result<Sample, Halt> {
+    ) -> Result<Sample, Stop> {
         const CHECK_EVERY: u64 = 1 << 16;
         let (chain, fates) = (self.chain, &self.reduction.fates);
         // For each state whose arcs differ, the running sum of their chances.

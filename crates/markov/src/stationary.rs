@@ -3,7 +3,7 @@
 use dashu_base::BitTest;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
 use rustc_hash::FxHashMap;
 
 use crate::components::{Components, UNREACHED};
@@ -59,7 +59,7 @@ pub fn long_run(
     start: u32,
     precision: Precision,
     budget: &Budget,
-) -> Result<Vec<(u32, Bounds)>, Halt> {
+) -> Result<Vec<(u32, Bounds)>, Stop> {
     let classes = closed_classes(chain, [start]);
     let mut shares = Vec::new();
     for (class, chance) in
@@ -80,7 +80,7 @@ fn chances_to_enter(
     classes: &[Vec<u32>],
     precision: Precision,
     budget: &Budget,
-) -> Result<Vec<Bounds>, Halt> {
+) -> Result<Vec<Bounds>, Stop> {
     if classes.len() == 1 {
         return Ok(vec![Bounds::ONE]);
     }
@@ -109,7 +109,7 @@ pub fn stationary(
     class: &[u32],
     precision: Precision,
     budget: &Budget,
-) -> Result<Vec<(u32, Bounds)>, Halt> {
+) -> Result<Vec<(u32, Bounds)>, Stop> {
     if let [only] = class {
         return Ok(vec![(*only, Bounds::ONE)]);
     }
@@ -131,7 +131,7 @@ pub fn stationary(
     };
     let total: Bounds = weights.iter().map(|weight| weight.1.clone()).sum();
     let share = |(state, weight): (u32, Bounds)| Some((class[state as usize], (&weight / &total)?));
-    weights.into_iter().map(share).collect::<Option<_>>().ok_or(Halt::OutOfMemory)
+    weights.into_iter().map(share).collect::<Option<_>>().ok_or(Stop::NotConverged)
 }
 
 /// The mean visits to each state by a walk from `start`, counting the first, until it steps onto
@@ -142,7 +142,7 @@ fn visits(
     ends: impl Fn(u32) -> bool,
     precision: Precision,
     budget: &Budget,
-) -> Result<Vec<(u32, Bounds)>, Halt> {
+) -> Result<Vec<(u32, Bounds)>, Stop> {
     let Reduction { mut system, places, .. } = Reduction::new(chain, &[start], &ends);
     system.join_blocks();
     let states: Vec<_> =

@@ -9,23 +9,23 @@ mod policy;
 mod tree;
 
 pub use file::{Mill, Node, Proof, Unreadable};
-use foregone_core::Halt;
+use foregone_core::Stop;
 pub use mill::check_mill;
 pub use policy::{Goal, check_policy};
 pub use tree::{Tally, check_tree};
 
 /// Why a proof was not accepted.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Rejection {
     /// It is wrong, for this reason.
     Flaw(String),
     /// The check was stopped.
-    Halt(Halt),
+    Stop(Stop),
 }
 
-impl<H: Into<Halt>> From<H> for Rejection {
-    fn from(halt: H) -> Self {
-        Self::Halt(halt.into())
+impl<H: Into<Stop>> From<H> for Rejection {
+    fn from(stop: H) -> Self {
+        Self::Stop(stop.into())
     }
 }
 

@@ -7,6 +7,7 @@ mod game;
 mod limits;
 mod report;
 mod solver;
+mod wording;
 
 use pyo3::prelude::*;
 

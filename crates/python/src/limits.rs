@@ -9,6 +9,8 @@ use foregone::{Canceller, Error, ErrorKind, Options};
 use foregone_cli::units;
 use pyo3::prelude::*;
 
+use crate::wording::as_keyword;
+
 /// How often to let Python handle its signals.
 const POLL: Duration = Duration::from_millis(50);
 /// As much as a main thread has.
@@ -16,6 +18,7 @@ const STACK_BYTES: usize = 8 << 20;
 
 /// The exception that stands for an error.
 pub(crate) fn raised(error: Error) -> PyErr {
+    let error = error.worded(as_keyword);
     Python::attach(|py| {
         let details = (error.kind().name(), error.to_string(), error.line(), error.column());
         let made = py.import("foregone._errors").and_then(|it| it.call_method1("of_kind", details));
@@ -66,7 +69,7 @@ impl Limits {
         tables: Option<PathBuf>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
-        let mut options = Options::new();
+        let mut options = Options::new().wording(as_keyword);
         if let Some(text) = time {
             options = options.time(
                 units::time(text).map_err(|fix| refused(format!("`{text}` is not a time"), fix))?,

@@ -1,11 +1,11 @@
 //! Puts the core and the mill on one board.
 
-use foregone_core::{Budget, Game, Halt, Notation};
-use foregone_draughts::{Move, Position, Side, Square};
+use foregone_core::{Budget, Game, Notation, Stop};
+use foregone_draughts::{Marks, Move, Position, Side, Square};
 use foregone_graph::{Digraph, Vertex};
 
-use crate::plane::{Kings, Marks, Point, Stage, step};
-use crate::{Instance, Refusal, mill, tiles};
+use crate::plane::{Kings, Point, Stage, step};
+use crate::{Instance, mill, tiles};
 
 /// The mill's rows for each king and each vertex of the core, and to spare. `docs/checkers-hardness.md` says how
 /// many a hunt has been seen to need.
@@ -25,7 +25,7 @@ pub struct Core {
 
 impl Core {
     /// Lays the graph out and builds its gadgets.
-    pub fn new(instance: &Instance, budget: &Budget) -> Result<Self, Halt> {
+    pub fn new(instance: &Instance, budget: &Budget) -> Result<Self, Stop> {
         tiles::build(instance, budget)
     }
 
@@ -72,7 +72,7 @@ impl Core {
         &self,
         stage: &Stage,
         position: &Position,
-    ) -> Result<Vec<(String, Move, Option<u32>)>, Halt> {
+    ) -> Result<Vec<(String, Move, Option<u32>)>, Stop> {
         let moves = stage.game.moves(position)?;
         let arc = |found: &Move| {
             let end = Some(stage.point(found.ends().1)).filter(|_| !found.taken().is_empty())?;
@@ -100,7 +100,7 @@ pub struct Compiled {
 
 impl Compiled {
     /// Compiles a graph. The game is not solved on the way.
-    pub fn new(instance: &Instance, budget: &Budget) -> Result<Self, Refusal> {
+    pub fn new(instance: &Instance, budget: &Budget) -> Result<Self, Stop> {
         let core = Core::new(instance, budget)?;
         let ([left, right], [_, top]) = (core.span(0), core.span(1));
         let core = core.moved([2 - left.midpoint(right), mill::CORE_TOP - top]);
@@ -125,7 +125,7 @@ impl Compiled {
 
     /// The checkers moves for some arcs, by their numbers, and the position after them. A player
     /// who then has no arc still makes one capture, which is included.
-    pub fn translate(&self, arcs: &[u32]) -> Result<(Vec<String>, Position), Halt> {
+    pub fn translate(&self, arcs: &[u32]) -> Result<(Vec<String>, Position), Stop> {
         let (mut position, mut names) = (self.stage.position.clone(), Vec::new());
         for wanted in arcs.iter().copied().map(Some).chain([None]) {
             let mut moves = self.core.moves(&self.stage, &position)?.into_iter();

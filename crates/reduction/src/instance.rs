@@ -2,35 +2,14 @@
 
 use std::collections::VecDeque;
 
-use foregone_core::{Budget, Halt, excerpt};
+use foregone_core::{Budget, Stop, excerpt};
 use foregone_draughts::Side;
 use foregone_graph::{Digraph, Vertex};
 
-use crate::layout;
+use crate::{layout, refusal};
 
 /// The most vertices. Fewer can need more kings than a position holds, if their wires are long.
 pub const MOST_VERTICES: usize = 2000;
-
-/// Why something cannot be built.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Refusal {
-    /// The cause and the fix.
-    Input(String, String),
-    /// The work was stopped.
-    Halt(Halt),
-}
-
-impl Refusal {
-    pub(crate) fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self::Input(cause.into(), fix.into())
-    }
-}
-
-impl From<Halt> for Refusal {
-    fn from(halt: Halt) -> Self {
-        Self::Halt(halt)
-    }
-}
 
 /// A graph that has passed every check.
 #[derive(Clone, Debug)]
@@ -52,19 +31,16 @@ fn listed(graph: &Digraph, vertices: &[Vertex]) -> String {
 
 impl Instance {
     /// Checks the graph, and names the part that fails.
-    pub fn check(graph: &Digraph, budget: &Budget) -> Result<Self, Refusal> {
+    pub fn check(graph: &Digraph, budget: &Budget) -> Result<Self, Stop> {
         let vertices = graph.size()[0];
         if vertices > MOST_VERTICES {
-            return Err(Refusal::new(
-                format!("the graph has {vertices} vertices"),
-                "use at most 2,000",
-            ));
+            return Err(refusal(format!("the graph has {vertices} vertices"), "use at most 2,000"));
         } else if let Some(link) = graph.links.iter().find(|link| link.is_two_way) {
             let cause = format!(
                 "the edge between {} has no direction",
                 listed(graph, &link.ends).replace(", ", " and ")
             );
-            return Err(Refusal::new(cause, "give arcs; in DOT, use digraph and ->"));
+            return Err(refusal(cause, "give arcs; in DOT, use digraph and ->"));
         }
         let arcs: Vec<_> = graph.links.iter().map(|link| link.ends).collect();
         if let Some(cycle) = odd_cycle(vertices, &arcs) {
@@ -72,7 +48,7 @@ impl Instance {
                 "the graph is not bipartite: it has the odd cycle {}",
                 listed(graph, &cycle)
             );
-            return Err(Refusal::new(
+            return Err(refusal(
                 cause,
                 "every arc must lead from one player's vertices to the other's",
             ));
@@ -89,10 +65,7 @@ impl Instance {
             } else {
                 format!(", which go through {}", listed(graph, &paths))
             };
-            return Err(Refusal::new(
-                cause,
-                format!("remove an arc from one of those paths{through}"),
-            ));
+            return Err(refusal(cause, format!("remove an arc from one of those paths{through}")));
         }
         let (mut movers, mut waiting) = (vec![None; vertices], vec![(start, Side::Black)]);
         while let Some((vertex, side)) = waiting.pop() {
@@ -110,7 +83,7 @@ impl Instance {
 }
 
 /// The start, if every vertex has a degree that is allowed.
-fn check_degrees(graph: &Digraph, arcs: &[[Vertex; 2]]) -> Result<Vertex, Refusal> {
+fn check_degrees(graph: &Digraph, arcs: &[[Vertex; 2]]) -> Result<Vertex, Stop> {
     let fix =
         "the start has no arc in and one out, and every other vertex (1,0), (1,1), (1,2) or (2,1)";
     let mut degrees = vec![[0_usize; 2]; graph.size()[0]];
@@ -128,14 +101,14 @@ fn check_degrees(graph: &Digraph, arcs: &[[Vertex; 2]]) -> Result<Vertex, Refusa
                     "the vertex {} has degree ({entering},{leaving}), in and out",
                     listed(graph, &[vertex])
                 );
-                return Err(Refusal::new(cause, fix));
+                return Err(refusal(cause, fix));
             }
         }
     }
     match starts[..] {
         [start] => Ok(start),
-        [] => Err(Refusal::new("the graph has no start: an arc enters every vertex", fix)),
-        _ => Err(Refusal::new(
+        [] => Err(refusal("the graph has no start: an arc enters every vertex", fix)),
+        _ => Err(refusal(
             format!("the graph has more than one start: {}", listed(graph, &starts)),
             fix,
         )),

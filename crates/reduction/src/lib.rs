@@ -14,6 +14,10 @@ mod strategy;
 mod tiles;
 
 pub use compile::{Compiled, Core};
-pub use instance::{Instance, MOST_VERTICES, Refusal};
-pub use plane::{Marks, Stage};
-pub use strategy::Unproved;
+pub use instance::{Instance, MOST_VERTICES};
+pub use plane::Stage;
+
+/// The stop for input that cannot be compiled.
+fn refusal(cause: impl Into<String>, fix: impl Into<String>) -> foregone_core::Stop {
+    foregone_core::Error::input(cause, fix.into()).into()
+}

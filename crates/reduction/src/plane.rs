@@ -1,12 +1,12 @@
 //! Kings on an endless board that is turned by 45 degrees, so that they move along its axes.
 
-use foregone_core::Notation;
+use foregone_core::{Notation, Stop};
 use foregone_draughts::{
     Board, Form, MOST_PIECES, Piece, Position, Rules, Side, Sparse, Square, VARIANTS,
 };
 use rustc_hash::FxHashMap;
 
-use crate::Refusal;
+use crate::refusal;
 
 /// A dark square as u and v. On the true board, u runs down to the right and v up to the right.
 pub(crate) type Point = [i32; 2];
@@ -38,17 +38,6 @@ pub(crate) fn lay_wire(kings: &mut Kings, path: &[Point], jumper: Side) {
     }
 }
 
-/// What a picture of a position should show beyond its pieces.
-#[derive(Clone, Debug, Default)]
-pub struct Marks {
-    /// Squares that it must include. If there are none, it includes every piece.
-    pub frame: Vec<Square>,
-    /// Names, each at a square.
-    pub labels: Vec<(Square, String)>,
-    /// A move to trace.
-    pub route: Vec<Square>,
-}
-
 /// Some kings on a true checkers board.
 #[derive(Clone, Debug)]
 pub struct Stage {
@@ -62,11 +51,11 @@ pub struct Stage {
 
 impl Stage {
     /// The least square board that has a margin around the kings.
-    pub(crate) fn new(kings: &Kings, to_move: Side) -> Result<Self, Refusal> {
+    pub(crate) fn new(kings: &Kings, to_move: Side) -> Result<Self, Stop> {
         Self::with_margin(kings, to_move, MARGIN)
     }
 
-    pub(crate) fn with_margin(kings: &Kings, to_move: Side, margin: i32) -> Result<Self, Refusal> {
+    pub(crate) fn with_margin(kings: &Kings, to_move: Side, margin: i32) -> Result<Self, Stop> {
         let along = |axis: usize| kings.keys().map(move |&point| to_true(point)[axis]);
         let [left, bottom] = [0, 1].map(|axis| along(axis).min().unwrap_or(0) - margin);
         // The bottom left square must be dark.
@@ -84,10 +73,10 @@ impl Stage {
         Ok(stage)
     }
 
-    pub(crate) fn check_size(side: u64, kings: u64) -> Result<(), Refusal> {
+    pub(crate) fn check_size(side: u64, kings: u64) -> Result<(), Stop> {
         match side <= *Board::SIDES.end() && kings <= MOST_PIECES {
             true => Ok(()),
-            false => Err(Refusal::new(
+            false => Err(refusal(
                 format!(
                     "this needs about {kings} kings on a board of side {side}, and the limits are 5,000,000 and 1,000,000"
                 ),

@@ -1,29 +1,15 @@
 //! Writes down the winner's strategy for a compiled position. Nothing here is trusted: the proof
 //! checker decides whether it wins.
 
-use foregone_core::{Budget, Game, Halt};
+use foregone_core::{Budget, Game, Stop};
 use foregone_draughts::{Form, Position, Side};
-use foregone_graph::{Geography, Journey, Winners};
+use foregone_graph::{Geography, Journey};
+use foregone_graph_search::Winners;
 use foregone_proof::{Mill, Node, Proof};
-use rayon::prelude::*;
 
 use crate::plane::{Kings, Point};
 use crate::{Compiled, hunt, mill};
-
-/// Why there is no strategy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unproved {
-    /// The work was stopped.
-    Halt(Halt),
-    /// In some line, no way was found to take a king.
-    Stuck,
-}
-
-impl From<Halt> for Unproved {
-    fn from(halt: Halt) -> Self {
-        Self::Halt(halt)
-    }
-}
+use rayon::prelude::*;
 
 impl Compiled {
     /// The strategy of whichever side wins the geography from `start`.
@@ -32,7 +18,7 @@ impl Compiled {
         geography: &Geography,
         start: &Journey,
         budget: &Budget,
-    ) -> Result<Proof, Unproved> {
+    ) -> Result<Proof, Stop> {
         let (game, mut winners) = (&self.stage.game, Winners::new(geography));
         let winner = if winners.mover_wins(start, budget)? { Side::Black } else { Side::White };
         let follow = |journey: &Journey, arc: Option<u32>| {
@@ -59,14 +45,14 @@ impl Compiled {
                         break;
                     }
                 }
-                let (name, found, next) = chosen.ok_or(Unproved::Stuck)?;
+                let (name, found, next) = chosen.ok_or_else(stuck)?;
                 (tree[number].chosen, position, journey) =
                     (Some(name), game.play(&position, &found), next);
                 if found.taken().len() > self.rows {
                     hunts.push((number, self.below_mill(&position, winner)));
                     bytes += 16 * self.rows + 32 * self.core.size();
                     if bytes as u64 > budget.memory / 2 {
-                        return Err(Halt::OutOfMemory.into());
+                        return Err(Stop::OutOfMemory.into());
                     }
                     continue;
                 }
@@ -80,11 +66,9 @@ impl Compiled {
         }
         let plan = |(number, kings)| {
             budget.check()?;
-            Ok((number, self.mill(kings, winner).ok_or(Unproved::Stuck)?))
+            Ok((number, self.mill(kings, winner).ok_or_else(stuck)?))
         };
-        for (number, mill) in
-            hunts.into_par_iter().map(plan).collect::<Result<Vec<_>, Unproved>>()?
-        {
+        for (number, mill) in hunts.into_par_iter().map(plan).collect::<Result<Vec<_>, Stop>>()? {
             tree[number].mill = Some(mill);
         }
         let value = if winner == Side::Black { "win" } else { "loss" };
@@ -112,4 +96,8 @@ impl Compiled {
             sweep: name(mill::sweep(4, rows)),
         })
     }
+}
+
+fn stuck() -> Stop {
+    Stop::undecided("in one line, no way was found to take every king")
 }

@@ -10,7 +10,7 @@
 //! Black's jump stops on p, since the taker is backed. The taker must capture it, lands on m, and
 //! goes on down the wire out. If that is used up, it stops there, and Black has a free move.
 
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
 use foregone_draughts::Side;
 use foregone_graph::Vertex;
 use rustc_hash::FxHashSet;
@@ -76,7 +76,7 @@ fn heading(from: Point, to: Point) -> Point {
     [0, 1].map(|axis| (to[axis] - from[axis]).signum())
 }
 
-pub(crate) fn build(instance: &Instance, budget: &Budget) -> Result<Core, Halt> {
+pub(crate) fn build(instance: &Instance, budget: &Budget) -> Result<Core, Stop> {
     let Skeleton { nodes, edges, vertices, routes } = Skeleton::of(instance);
     let has_tile = |&(vertex, _): &(Vertex, _)| vertex != instance.start;
     let upright: Vec<_> =

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use foregone_core::{Budget, Game, Notation};
 use foregone_graph::{Geography, Mode};
 use foregone_proof::{Mill, Proof, Rejection, check_mill, check_tree};
-use foregone_reduction::{Compiled, Instance, Refusal};
+use foregone_reduction::{Compiled, Instance};
 use rayon::prelude::*;
 
 fn compile(arcs: &[[u32; 2]]) -> (Compiled, Proof) {
@@ -127,7 +127,9 @@ fn a_proof_that_is_changed_is_rejected() {
 #[test]
 fn a_graph_of_the_wrong_kind_is_refused_with_its_faulty_part() {
     let refusal = |arcs: &[[u32; 2]]| match Instance::check(&graph(arcs), &Budget::unlimited()) {
-        Err(Refusal::Input(cause, _)) => cause,
+        Err(foregone_core::Stop::Fault(error)) => {
+            error.to_string().lines().next().unwrap().to_owned()
+        }
         other => panic!("{other:?}"),
     };
     assert!(refusal(&[[0, 1], [1, 2], [2, 3], [3, 1]]).ends_with("odd cycle v1, v2, v3"));

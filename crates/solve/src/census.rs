@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use foregone_core::{Budget, Halt, Symmetric};
+use foregone_core::{Budget, Stop, Symmetric};
 use foregone_markov::UBig;
 
 use crate::graph::{Graph, Limits, reach};
@@ -60,8 +60,8 @@ impl Census {
         root: &G::Position,
         limits: Limits,
         budget: &Budget,
-    ) -> Result<Self, Halt> {
-        let list = |game: &G| -> Result<_, Halt> {
+    ) -> Result<Self, Stop> {
+        let list = |game: &G| -> Result<_, Stop> {
             let (positions, graph) = reach(game, root, limits, budget)?;
             let sizes: Vec<_> =
                 positions.iter().map(|position| game.class_size(position)).collect();
@@ -86,7 +86,7 @@ impl Census {
         Ok(census)
     }
 
-    fn of_games(graph: &Graph, depth: Option<u32>, budget: &Budget) -> Result<Self, Halt> {
+    fn of_games(graph: &Graph, depth: Option<u32>, budget: &Budget) -> Result<Self, Stop> {
         let count = |is_merged: bool| {
             let turns = Turns::new(graph, |_, _, children| {
                 if is_merged {
@@ -127,7 +127,7 @@ impl<'a> Paths<'a> {
         count
     }
 
-    fn add(&mut self, nodes: &[u32], more: &Count) -> Result<(), Halt> {
+    fn add(&mut self, nodes: &[u32], more: &Count) -> Result<(), Stop> {
         for &node in nodes {
             let count = &mut self.counts[node as usize];
             self.bytes = self.bytes.saturating_sub(count.bytes());
@@ -136,14 +136,14 @@ impl<'a> Paths<'a> {
         }
         self.steps += 1;
         match self.bytes as u64 > self.budget.memory {
-            true => Err(Halt::OutOfMemory),
+            true => Err(Stop::OutOfMemory),
             false if self.steps.is_multiple_of(1024) => self.budget.check(),
             false => Ok(()),
         }
     }
 }
 
-fn all_games(turns: &Turns, budget: &Budget) -> Result<[Count; 3], Halt> {
+fn all_games(turns: &Turns, budget: &Budget) -> Result<[Count; 3], Stop> {
     let graph = &turns.graph;
     let (mut paths, mut games) = (Paths::new(graph, budget), [Count::ZERO; 3]);
     let mut follows_cycle = vec![true; graph.nodes() as usize];
@@ -161,7 +161,7 @@ fn all_games(turns: &Turns, budget: &Budget) -> Result<[Count; 3], Halt> {
     Ok(games)
 }
 
-fn games_within(graph: &Graph, depth: u32, budget: &Budget) -> Result<[Count; 3], Halt> {
+fn games_within(graph: &Graph, depth: u32, budget: &Budget) -> Result<[Count; 3], Stop> {
     let (mut paths, mut games) = (Paths::new(graph, budget), [Count::ZERO; 3]);
     let mut nodes = vec![0];
     for ply in 0..=depth as usize {

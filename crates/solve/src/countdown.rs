@@ -4,11 +4,11 @@
 //! The rule only ever turns a win into a draw or a slower win. So the outcomes of the game without
 //! it are bounds, and they are exact wherever the end comes before the count can run out.
 
-use foregone_core::{Game, Halt, Outcome};
+use foregone_core::{Bounds, Game, Outcome, Stop};
 use smallvec::SmallVec;
 
 use crate::graph::Positions;
-use crate::search::{Prover, Pulse, Window};
+use crate::search::{Poll, Prover};
 
 /// Stands for any number of plies, and for a win that never comes.
 const NEVER: u32 = 1 << 29;
@@ -21,7 +21,7 @@ pub trait Guide<G: Game>: Send {
     fn resets(&self, chosen: &G::Move) -> bool;
 
     /// A position's outcome with no drawing rule, if it is known.
-    fn unlimited(&mut self, position: &G::Position) -> Option<Outcome>;
+    fn unlimited(&mut self, position: &G::Position) -> Result<Option<Outcome>, Stop>;
 }
 
 /// With so many plies left on the count, one side wins within so many plies.
@@ -67,8 +67,8 @@ impl<G: Game> Countdown<G> {
         Self { game, limit: limit.min(NEVER.into()) as u32, positions, nodes, most_nodes }
     }
 
-    /// Whether it has room to go on.
-    pub fn has_room(&self) -> bool {
+    /// Whether it has used less than half of its memory.
+    pub fn is_half_empty(&self) -> bool {
         self.nodes.len() < self.most_nodes / 2
     }
 
@@ -82,12 +82,12 @@ impl<G: Game> Countdown<G> {
 }
 
 /// What follows from a position's outcome with no drawing rule, when so many plies are left.
-pub fn bounds(unlimited: Outcome, left: u64) -> Window {
+pub fn bounds(unlimited: Outcome, left: u64) -> Bounds {
     match unlimited.plies() {
         Some(plies) if u64::from(plies) > left => {
-            [unlimited.min(Outcome::Draw), unlimited.max(Outcome::Draw)]
+            Bounds::new(unlimited.min(Outcome::Draw), unlimited.max(Outcome::Draw))
         }
-        _ => [unlimited; 2],
+        _ => unlimited.into(),
     }
 }
 
@@ -98,14 +98,14 @@ struct Search<'a, G: Game, D> {
 }
 
 impl<G: Game, D: Guide<G>> Search<'_, G, D> {
-    fn number(&mut self, position: G::Position) -> Result<u32, Halt> {
+    fn number(&mut self, position: G::Position) -> Result<u32, Stop> {
         let Countdown { game, positions, nodes, most_nodes, .. } = &mut *self.known;
         if let Some(number) = positions.get_index_of(&position) {
             return Ok(number as u32);
         } else if nodes.len() >= *most_nodes {
-            return Err(Halt::OutOfMemory);
+            return Err(Stop::OutOfMemory);
         }
-        let unlimited = self.guide.unlimited(&position);
+        let unlimited = self.guide.unlimited(&position)?;
         let may_be_over = unlimited.is_none_or(|outcome| outcome.plies().unwrap_or(0) == 0);
         let ending =
             (may_be_over && game.count_moves(&position)? == 0).then(|| game.ending(&position));
@@ -113,7 +113,7 @@ impl<G: Game, D: Guide<G>> Search<'_, G, D> {
         Ok(positions.insert_full(position).0 as u32)
     }
 
-    fn expand(&mut self, number: usize) -> Result<(), Halt> {
+    fn expand(&mut self, number: usize) -> Result<(), Stop> {
         let (position, mut children) = (self.known.positions[number].clone(), Vec::new());
         for chosen in self.known.game.moves(&position)? {
             let child = self.known.game.play(&position, &chosen);
@@ -132,8 +132,8 @@ impl<G: Game, D: Guide<G>> Search<'_, G, D> {
         side: usize,
         claim: Claim,
         depth: u32,
-        pulse: Pulse,
-    ) -> Result<Option<u32>, Halt> {
+        poll: Poll,
+    ) -> Result<Option<u32>, Stop> {
         let node = &self.known.nodes[number];
         let fastest =
             |outcome: Outcome| outcome.plies().filter(|_| outcome.sign().is_gt() == (side == 0));
@@ -150,13 +150,13 @@ impl<G: Game, D: Guide<G>> Search<'_, G, D> {
         if let Some(held) = node.proved[side].iter().find(|held| held.implies(claim)) {
             return Ok(Some(held.plies));
         } else if depth == MOST_DEPTH {
-            return Err(Halt::OutOfMemory);
+            return Err(Stop::TooDeep);
         } else if node.children.is_empty() {
             self.expand(number)?;
         }
         self.searched += 1;
         if self.searched.is_multiple_of(64) {
-            pulse(64)?;
+            poll(64)?;
         }
 
         let mut found = Some(0).filter(|_| side == 1);
@@ -165,7 +165,7 @@ impl<G: Game, D: Guide<G>> Search<'_, G, D> {
             let left = if resets { self.known.limit } else { claim.left - 1 };
             let rest = Claim { left, plies: claim.plies - u32::from(claim.plies < NEVER) };
             let plies =
-                self.wins(child as usize, 1 - side, rest, depth + 1, pulse)?.map(|it| it + 1);
+                self.wins(child as usize, 1 - side, rest, depth + 1, poll)?.map(|it| it + 1);
             // The winner needs one move, and the loser one escape.
             let decides = plies.is_some() == (side == 0);
             found = if decides { plies } else { found.max(plies) };
@@ -191,8 +191,8 @@ impl<G: Game + Send, D: Guide<G>> Prover<(G::Position, u64)> for Search<'_, G, D
         &mut self,
         (position, left): &(G::Position, u64),
         target: Outcome,
-        pulse: Pulse,
-    ) -> Result<Outcome, Halt> {
+        poll: Poll,
+    ) -> Result<Outcome, Stop> {
         let (number, left) =
             (self.number(position.clone())? as usize, (*left).min(NEVER.into()) as u32);
         let (side, plies) = match target {
@@ -202,7 +202,7 @@ impl<G: Game + Send, D: Guide<G>> Prover<(G::Position, u64)> for Search<'_, G, D
             Outcome::Loss(plies) => (1, (plies - 1).min(NEVER)),
         };
         let outcome = [Outcome::Win, Outcome::Loss][side];
-        Ok(match self.wins(number, side, Claim { left, plies }, 0, pulse)? {
+        Ok(match self.wins(number, side, Claim { left, plies }, 0, poll)? {
             Some(plies) => outcome(plies),
             None if plies == NEVER => Outcome::Draw,
             None => outcome(plies + 1),

@@ -1,6 +1,6 @@
 //! Solves everything reachable from one position. It needs nothing of a game but its moves.
 
-use foregone_core::{Budget, Halt, Outcome, Symmetric};
+use foregone_core::{Budget, Outcome, Stop, Symmetric};
 
 use crate::graph::{Graph, Limits, Positions, reach};
 use crate::retrograde::Node;
@@ -30,7 +30,7 @@ pub fn explore<G: Symmetric>(
     root: &G::Position,
     limits: Limits,
     budget: &Budget,
-) -> Result<Explored<G::Position>, Halt> {
+) -> Result<Explored<G::Position>, Stop> {
     let (positions, graph) = reach(game, root, Limits { depth: None, ..limits }, budget)?;
     Ok(Explored { positions, outcomes: graph.outcomes(budget)? })
 }
@@ -40,16 +40,16 @@ pub fn explore<G: Symmetric>(
 pub fn explore_above<G: Symmetric>(
     game: &G,
     root: &G::Position,
-    known: impl Fn(&G::Position) -> Result<Option<Outcome>, Halt>,
+    known: impl Fn(&G::Position) -> Result<Option<Outcome>, Stop>,
     budget: &Budget,
-) -> Result<Explored<G::Position>, Halt> {
+) -> Result<Explored<G::Position>, Stop> {
     let [node_bytes, arc_bytes] = Limits::default().bytes::<G::Position>();
     let mut positions = Positions::from_iter([game.representative(root.clone())]);
     let (mut graph, mut nodes, mut arcs) = (Graph::new(), Vec::new(), 0);
     while let Some(position) = positions.get_index(nodes.len()).cloned() {
         budget.check()?;
         if (positions.len() * node_bytes + arcs * arc_bytes) as u64 > budget.memory {
-            return Err(Halt::OutOfMemory);
+            return Err(Stop::OutOfMemory);
         }
         let (moves, mut children) = (game.moves(&position)?, Vec::new());
         let mut best_exit = moves.is_empty().then(|| game.ending(&position));

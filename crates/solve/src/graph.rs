@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use foregone_core::{Budget, Halt, Outcome, Progress, Symmetric};
+use foregone_core::{Budget, Outcome, Stop, Symmetric};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -25,16 +25,14 @@ pub struct Graph {
 
 /// How far to list a game.
 #[derive(Clone, Copy, Default)]
-pub struct Limits<'a> {
+pub struct Limits {
     /// The last ply to reach.
     pub depth: Option<u32>,
     /// What one position holds outside itself.
     pub heap_bytes: usize,
-    /// Who to tell how many have been listed.
-    pub progress: Option<&'a dyn Progress>,
 }
 
-impl Limits<'_> {
+impl Limits {
     /// What a node and an arc need. Vectors grow in steps, and solvers add arrays of their own.
     pub fn bytes<P>(self) -> [usize; 2] {
         [3 * size_of::<P>() / 2 + 56 + self.heap_bytes, 10]
@@ -47,7 +45,7 @@ pub fn reach<G: Symmetric>(
     root: &G::Position,
     limits: Limits,
     budget: &Budget,
-) -> Result<(Positions<G::Position>, Graph), Halt> {
+) -> Result<(Positions<G::Position>, Graph), Stop> {
     let [node_bytes, arc_bytes] = limits.bytes::<G::Position>();
     let mut positions = Positions::default();
     positions.insert(game.representative(root.clone()));
@@ -56,8 +54,8 @@ pub fn reach<G: Symmetric>(
         let is_last = limits.depth == Some(graph.plies.len() as u32);
         graph.plies.push(graph.nodes()..positions.len() as u32);
         for node in graph.nodes() as usize..positions.len() {
-            if let Some(progress) = limits.progress.filter(|_| node % 4096 == 4095) {
-                progress.note("listing", positions.len() as u64);
+            if node % 4096 == 4095 {
+                budget.note("listing", positions.len() as u64);
             }
             let position = positions[node].clone();
             let moves = game.moves(&position)?;
@@ -70,7 +68,7 @@ pub fn reach<G: Symmetric>(
                 }
                 let bytes = positions.len() * node_bytes + graph.children.len() * arc_bytes;
                 if bytes as u64 > budget.memory || positions.len() == i32::MAX as usize {
-                    return Err(Halt::OutOfMemory);
+                    return Err(Stop::OutOfMemory);
                 }
                 let child = game.representative(game.play(&position, chosen));
                 graph.children.push(positions.insert_full(child).0 as u32);
@@ -147,7 +145,7 @@ impl Graph {
     }
 
     /// The outcome of each node of a graph that was listed to the end.
-    pub(crate) fn outcomes(&self, budget: &Budget) -> Result<Vec<Outcome>, Halt> {
+    pub(crate) fn outcomes(&self, budget: &Budget) -> Result<Vec<Outcome>, Stop> {
         let node = |node: u32| {
             Node::new(self.ending(node).map(Outcome::ended), self.children(node).len() as u32)
         };
@@ -159,7 +157,7 @@ impl Graph {
         &self,
         mut nodes: Vec<Node>,
         budget: &Budget,
-    ) -> Result<Vec<Outcome>, Halt> {
+    ) -> Result<Vec<Outcome>, Stop> {
         let reversed = self.reversed();
         let parents = |child: usize, found: &mut Vec<usize>| {
             found.extend(reversed.children(child as u32).iter().map(|&parent| parent as usize));

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use foregone_core::simd::accelerated;
-use foregone_core::{Budget, Game, Halt};
+use foregone_core::{Budget, Game, Stop};
+
 use rayon::prelude::*;
 
 /// Subtrees deeper than this are shared among threads, and look at the clock.
@@ -17,7 +18,7 @@ pub fn perft<G: Game<Move: Sync>>(
     position: &G::Position,
     depth: u32,
     budget: &Budget,
-) -> Result<u128, Halt> {
+) -> Result<u128, Stop> {
     if depth == 0 {
         return Ok(1);
     }
@@ -42,7 +43,7 @@ struct Counter<'a, G: Game> {
 }
 
 impl<G: Game> Counter<'_, G> {
-    fn descend(&mut self, position: &G::Position, depth: u32) -> Result<(), Halt> {
+    fn descend(&mut self, position: &G::Position, depth: u32) -> Result<(), Stop> {
         const BATCH: usize = 1024;
         let game = self.game;
         if depth == 1 {
@@ -72,7 +73,7 @@ impl<G: Game> Counter<'_, G> {
         result
     }
 
-    fn flush(&mut self) -> Result<(), Halt> {
+    fn flush(&mut self) -> Result<(), Stop> {
         self.leaves += u128::from(self.game.count_all_moves(&self.waiting)?);
         self.waiting.clear();
         self.budget.check()

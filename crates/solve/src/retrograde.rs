@@ -1,6 +1,6 @@
 //! Plain retrograde analysis: settle the quickest wins and losses first, then their parents.
 
-use foregone_core::{Budget, Halt, Outcome};
+use foregone_core::{Budget, Outcome, Stop};
 
 /// How many nodes to handle between looks at the clock.
 pub(crate) const CHECK_EVERY: usize = 1 << 12;
@@ -37,7 +37,7 @@ pub(crate) fn settle(
     nodes: &mut [Node],
     mut parents: impl FnMut(usize, &mut Vec<usize>),
     budget: &Budget,
-) -> Result<(), Halt> {
+) -> Result<(), Stop> {
     let mut by_distance: Vec<Vec<usize>> = Vec::new();
     let schedule = |by_distance: &mut Vec<Vec<usize>>, distance: usize, node: usize| {
         if by_distance.len() <= distance {

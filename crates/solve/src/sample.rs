@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use foregone_core::{Budget, Game, Halt};
+use foregone_core::{Budget, Game, Stop};
 use rustc_hash::FxBuildHasher;
 
 const WALKERS: usize = 1 << 17;
@@ -19,7 +19,7 @@ pub fn least_positions<G: Game>(
     root: &G::Position,
     limits: crate::Limits,
     budget: &Budget,
-) -> Result<f64, Halt> {
+) -> Result<f64, Stop> {
     let bytes = size_of::<G::Position>() + limits.heap_bytes;
     let mut walkers = vec![root.clone(); WALKERS.min(MOST_BYTES / bytes)];
     let (mut random, mut least) = (fastrand::Rng::with_seed(1), 1.0_f64);
@@ -28,7 +28,7 @@ pub fn least_positions<G: Game>(
         for (count, position) in walkers.drain(..).enumerate() {
             if limits.heap_bytes > 0 || count.is_multiple_of(1024) {
                 match budget.check() {
-                    Err(Halt::OutOfTime) => return Ok(least),
+                    Err(Stop::OutOfTime) => return Ok(least),
                     other => other?,
                 }
             }

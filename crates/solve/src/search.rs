@@ -1,39 +1,35 @@
 //! Alpha-beta search for games in which no position can recur. It proves bounds, and narrows them
 //! until they meet. A game with cycles may use it for targets of a set length, which end every line.
 
-use foregone_core::{Halt, Outcome, Symmetric};
+use foregone_core::{Bounds, Budget, Guided, Outcome, Stop};
 use rustc_hash::FxHashMap;
 
-/// The least and the most that an outcome can be.
-pub type Window = [Outcome; 2];
-
-/// What is known of any position.
-pub const UNKNOWN: Window = [Outcome::Loss(0), Outcome::Win(0)];
-
 /// Told the number of positions searched since its last call, and says whether to go on.
-pub type Pulse<'a> = &'a mut dyn FnMut(u64) -> Result<(), Halt>;
+pub type Poll<'a> = &'a mut dyn FnMut(u64) -> Result<(), Stop>;
 
 /// Answers whether a position is worth at least some outcome.
 pub trait Prover<P>: Send {
     /// A lower bound that reaches `target`, or else an upper bound below it.
-    fn bound(&mut self, position: &P, target: Outcome, pulse: Pulse) -> Result<Outcome, Halt>;
+    fn bound(&mut self, position: &P, target: Outcome, poll: Poll) -> Result<Outcome, Stop>;
 
-    /// Narrows `window` to the outcome. If it is stopped, `window` holds what was proved.
-    fn narrow(&mut self, position: &P, window: &mut Window, pulse: Pulse) -> Result<Outcome, Halt> {
+    /// Narrows `known` to the outcome. If it is stopped, `known` holds what was proved.
+    fn narrow(&mut self, position: &P, known: &mut Bounds, poll: Poll) -> Result<(), Stop> {
         /// Positions to spend on looking for a quick end, which a deep search would wander past.
-        const GLANCE: u64 = 1 << 12;
+        const SHALLOW_POSITIONS: u64 = 1 << 12;
         let (mut horizon, mut searched) = (1, 0);
-        while window[0] < window[1] {
+        while known.least < known.most {
             let quick = [Outcome::Win(horizon), Outcome::Loss(horizon + 1)];
-            let is_open = |target: &Outcome| window[0] < *target && *target <= window[1];
-            let target = match *window {
-                _ if searched < GLANCE && horizon < 16 => match quick.into_iter().find(is_open) {
-                    Some(target) => target,
-                    None => {
-                        horizon += 2;
-                        continue;
+            let is_open = |target: &Outcome| known.settle(*target).is_none();
+            let target = match [known.least, known.most] {
+                _ if searched < SHALLOW_POSITIONS && horizon < 16 => {
+                    match quick.into_iter().find(is_open) {
+                        Some(target) => target,
+                        None => {
+                            horizon += 2;
+                            continue;
+                        }
                     }
-                },
+                }
                 [Outcome::Win(slow), Outcome::Win(fast)] => {
                     Outcome::Win(slow - 1 - (slow - fast) / 8)
                 }
@@ -45,31 +41,52 @@ pub trait Prover<P>: Send {
             };
             let bound = self.bound(position, target, &mut |more| {
                 searched += more;
-                pulse(more)
+                poll(more)
             })?;
-            window[usize::from(bound < target)] = bound;
+            known.tighten(bound, target);
         }
-        Ok(window[0])
+        Ok(())
+    }
+
+    /// Narrows `known` by trying the shortest win that is still possible, for either side. It goes
+    /// no further than `most_plies`.
+    fn deepen(
+        &mut self,
+        position: &P,
+        known: &mut Bounds,
+        most_plies: u32,
+        poll: Poll,
+    ) -> Result<(), Stop> {
+        while known.least < known.most {
+            let win =
+                if let Outcome::Win(plies) = known.most { Some((plies, known.most)) } else { None };
+            let loss = if let Outcome::Loss(plies) = known.least {
+                Some((plies, Outcome::Loss(plies + 1)))
+            } else {
+                None
+            };
+            let next = win.into_iter().chain(loss).min().filter(|next| next.0 < most_plies);
+            let Some((_, target)) = next else { break };
+            poll(1)?;
+            known.tighten(self.bound(position, target, poll)?, target);
+        }
+        Ok(())
     }
 }
 
-/// A game that can say something of a position without search.
-pub trait Guided: Symmetric {
-    /// Bounds on the outcome, which meet if the game is over. Unless they settle `target`, it
-    /// appends some children that include a best one, the likeliest first.
-    fn survey(
-        &self,
-        position: &Self::Position,
-        target: Outcome,
-        children: &mut Vec<Self::Position>,
-    ) -> Window;
+/// A [`Poll`] that stops a search after so many positions, or when the budget does.
+pub fn allowing(mut positions: u64, budget: &Budget) -> impl FnMut(u64) -> Result<(), Stop> {
+    move |more| {
+        positions = positions.checked_sub(more).ok_or(Stop::OutOfSteps)?;
+        budget.check()
+    }
 }
 
 /// The search for any guided game. It remembers whole positions, so no two can be confused.
 pub struct Search<G: Guided> {
     game: G,
     /// What was proved, and the logarithm of the work that it took.
-    known: FxHashMap<G::Position, (Window, u8)>,
+    known: FxHashMap<G::Position, (Bounds, u8)>,
     most_known: usize,
     /// The children of each position on the current line.
     children: Vec<G::Position>,
@@ -82,7 +99,7 @@ impl<G: Guided> Search<G> {
     pub fn new(game: G, memory: u64) -> Self {
         // A growing map holds its old and its new table at once.
         let most_known =
-            (memory / (4 * size_of::<(G::Position, Window, u8)>() as u64)).max(64) as usize;
+            (memory / (4 * size_of::<(G::Position, Bounds, u8)>() as u64)).max(64) as usize;
         Self {
             game,
             known: FxHashMap::default(),
@@ -93,52 +110,58 @@ impl<G: Guided> Search<G> {
         }
     }
 
-    /// What has been proved of a position, and is still remembered.
-    pub fn known(&self, position: &G::Position) -> Window {
-        self.known.get(&self.game.representative(position.clone())).map_or(UNKNOWN, |known| known.0)
+    /// The game.
+    pub fn game(&self) -> &G {
+        &self.game
     }
 
-    fn report(&mut self, pulse: Pulse) -> Result<(), Halt> {
-        pulse(self.searched - std::mem::replace(&mut self.reported, self.searched))
+    /// What has been proved of a position, and is still remembered.
+    pub fn known(&self, position: &G::Position) -> Bounds {
+        self.known
+            .get(&self.game.representative(position.clone()))
+            .map_or(Bounds::UNKNOWN, |known| known.0)
+    }
+
+    fn report(&mut self, poll: Poll) -> Result<(), Stop> {
+        poll(self.searched - std::mem::replace(&mut self.reported, self.searched))
     }
 
     fn search(
         &mut self,
         position: G::Position,
         target: Outcome,
-        pulse: Pulse,
-    ) -> Result<Outcome, Halt> {
+        poll: Poll,
+    ) -> Result<Outcome, Stop> {
         let position = self.game.representative(position);
-        let known = self.known.get(&position).map_or(UNKNOWN, |known| known.0);
-        if let Some(bound) = settled(known, target) {
+        let known = self.known.get(&position).map_or(Bounds::UNKNOWN, |known| known.0);
+        if let Some(bound) = known.settle(target) {
             return Ok(bound);
         }
         self.searched += 1;
         if self.searched.is_multiple_of(256) {
-            self.report(pulse)?;
+            self.report(poll)?;
         }
         let (first, before) = (self.children.len(), self.searched);
-        let [least, most] = self.game.survey(&position, target, &mut self.children);
-        let mut window = [least.max(known[0]), most.min(known[1])];
-        if let Some(bound) = settled(window, target) {
+        let mut bounds = self.game.survey(&position, target, &mut self.children)?.and(known);
+        if let Some(bound) = bounds.settle(target) {
             return Ok(bound);
         }
         let mut best = Outcome::Loss(0);
         for at in first..self.children.len() {
             let reply =
-                self.search(self.children[at].clone(), target.for_child().just_above(), pulse)?;
+                self.search(self.children[at].clone(), target.for_child().just_above(), poll)?;
             best = best.max(reply.for_parent());
             if best >= target {
                 break;
             }
         }
         self.children.truncate(first);
-        window[usize::from(best < target)] = best;
-        self.remember(position, window, (self.searched - before + 1).ilog2() as u8);
+        bounds.tighten(best, target);
+        self.remember(position, bounds, (self.searched - before + 1).ilog2() as u8);
         Ok(best)
     }
 
-    fn remember(&mut self, position: G::Position, window: Window, work: u8) {
+    fn remember(&mut self, position: G::Position, bounds: Bounds, work: u8) {
         if self.known.len() >= self.most_known {
             for cheapest in 0.. {
                 self.known.retain(|_, known| known.1 > cheapest);
@@ -147,14 +170,9 @@ impl<G: Guided> Search<G> {
                 }
             }
         }
-        let known = self.known.entry(position).or_insert((window, work));
-        *known = (window, work.max(known.1));
+        let known = self.known.entry(position).or_insert((bounds, work));
+        *known = (bounds, work.max(known.1));
     }
-}
-
-/// The bound that puts a window on one side of `target`, if there is one.
-pub fn settled([least, most]: Window, target: Outcome) -> Option<Outcome> {
-    (least >= target).then_some(least).or((most < target).then_some(most))
 }
 
 impl<G: Guided + Send> Prover<G::Position> for Search<G> {
@@ -162,12 +180,12 @@ impl<G: Guided + Send> Prover<G::Position> for Search<G> {
         &mut self,
         position: &G::Position,
         target: Outcome,
-        pulse: Pulse,
-    ) -> Result<Outcome, Halt> {
+        poll: Poll,
+    ) -> Result<Outcome, Stop> {
         self.children.clear();
-        let bound = self.search(position.clone(), target, pulse)?;
+        let bound = self.search(position.clone(), target, poll)?;
         // The answer is in hand, so it no longer matters whether to go on.
-        let _ = self.report(pulse);
+        let _ = self.report(poll);
         Ok(bound)
     }
 }

@@ -1,10 +1,10 @@
 //! Builds and checks whole slices of any game that has an index.
 
-use foregone_core::{Budget, Cell, Halt, Outcome, Sliced};
-use rayon::prelude::*;
+use foregone_core::{Budget, Cell, Error, ErrorKind, Game, Indexed, Outcome, Retractable, Stop};
 use smallvec::SmallVec;
 
 use crate::retrograde::{CHECK_EVERY, Node, settle};
+use rayon::prelude::*;
 
 /// The most memory that [`solve_family`] needs for each index: a node, a queue entry and a cell.
 pub const BYTES_PER_POSITION: u64 = (size_of::<Node>() + 2 * size_of::<usize>() + 2) as u64;
@@ -13,13 +13,13 @@ pub const BYTES_PER_POSITION: u64 = (size_of::<Node>() + 2 * size_of::<usize>() 
 ///
 /// `known` gives the outcome at an index of any other slice that a move can reach.
 /// `advance` is told of each batch of indices as it is prepared.
-pub fn solve_family<G: Sliced>(
+pub fn solve_family<G: Retractable>(
     game: &G,
     family: &[G::Slice],
-    known: impl Fn(G::Slice, u64) -> Outcome + Sync,
+    known: impl Fn(G::Slice, u64) -> Result<Outcome, Stop> + Sync,
     advance: impl Fn(u64) + Sync,
     budget: &Budget,
-) -> Result<Vec<Vec<u16>>, Halt> {
+) -> Result<Vec<Vec<u16>>, Stop> {
     let mut starts = vec![0];
     for &slice in family {
         starts.push(starts[starts.len() - 1] + game.slice_size(slice) as usize);
@@ -30,22 +30,23 @@ pub fn solve_family<G: Sliced>(
     };
     let member_of = |slice: G::Slice| family.iter().position(|&member| member == slice);
 
-    let prepare = |position: &G::Position| -> Result<Node, Halt> {
-        let (mut best_exit, mut open) = (None, SmallVec::<[_; 64]>::new());
-        game.visit_children(position, |child| match game.locate(&child) {
+    let prepare = |position: &G::Position| -> Result<Node, Stop> {
+        let (mut best_exit, mut open) = (Ok(None), SmallVec::<[_; 64]>::new());
+        game.game().visit_children(position, |child| match game.locate(&child) {
             Some(place) if member_of(place.0).is_some() => open.push((member_of(place.0), place.1)),
-            place => {
-                let outcome = place.map_or_else(|| game.ending(&child), |at| known(at.0, at.1));
-                best_exit = best_exit.max(Some(outcome.for_parent()));
-            }
+            place => offer(&mut best_exit, outcome_of(game, &child, place, &known)),
         })?;
+        let best_exit = best_exit?;
         // Under symmetry, the moves to a child need not be as many as the un-moves from it. So each
         // child counts once, and each parent too.
         open.sort_unstable();
         open.dedup();
         let open_moves = open.len() as u32;
         let is_over = best_exit.is_none() && open_moves == 0;
-        Ok(Node::new(if is_over { Some(game.ending(position)) } else { best_exit }, open_moves))
+        Ok(Node::new(
+            if is_over { Some(game.game().ending(position)) } else { best_exit },
+            open_moves,
+        ))
     };
     let mut nodes = vec![Node::new(Some(Outcome::Draw), 0); starts[family.len()]];
     let mut is_hole = vec![false; nodes.len()];
@@ -74,9 +75,35 @@ pub fn solve_family<G: Sliced>(
 
     let pack = |number: usize| match is_hole[number] {
         true => Ok(u16::HOLE),
-        false => u16::pack(nodes[number].outcome()).ok_or(Halt::TooLong),
+        false => u16::pack(nodes[number].outcome()).ok_or(Stop::TooLong),
     };
     starts.windows(2).map(|ends| (ends[0]..ends[1]).map(pack).collect()).collect()
+}
+
+/// The outcome of a child. One with neither a place nor an ending is a fault, and never a draw.
+#[inline]
+fn outcome_of<G: Indexed>(
+    game: &G,
+    child: &G::Position,
+    place: Option<(G::Slice, u64)>,
+    known: &impl Fn(G::Slice, u64) -> Result<Outcome, Stop>,
+) -> Result<Outcome, Stop> {
+    let unplaced =
+        || Error::new(ErrorKind::Table, "a move leads to a position that no table holds");
+    match place {
+        Some((slice, index)) => known(slice, index),
+        None => Ok(game.game().ending_if_over(child).ok_or_else(unplaced)?),
+    }
+}
+
+/// Counts a child towards the best worth so far, and keeps the first fault.
+#[inline]
+fn offer(best: &mut Result<Option<Outcome>, Stop>, child: Result<Outcome, Stop>) {
+    match (best.as_mut(), child) {
+        (Ok(best), Ok(outcome)) => *best = Some(outcome.for_parent()).max(*best),
+        (Ok(_), Err(fault)) => *best = Err(fault),
+        (Err(_), _) => {}
+    }
 }
 
 /// A stored value that does not follow from its children.
@@ -103,23 +130,20 @@ impl Mismatch {
 /// Recomputes every value of a slice from its children, and returns the first that differs.
 ///
 /// Distances must fall by exactly one along the best move, so a cycle of false wins cannot pass.
-pub fn check_slice<G: Sliced>(
+pub fn check_slice<G: Indexed>(
     game: &G,
     slice: G::Slice,
-    stored: impl Fn(G::Slice, u64) -> Option<Outcome> + Sync,
+    stored: impl Fn(u64) -> Option<Outcome> + Sync,
+    known: impl Fn(G::Slice, u64) -> Result<Outcome, Stop> + Sync,
     advance: impl Fn(u64) + Sync,
     budget: &Budget,
-) -> Result<Option<Mismatch>, Halt> {
-    let from_children = |position: G::Position| -> Result<Outcome, Halt> {
-        let mut best = None;
-        game.visit_children(&position, |child| {
-            let outcome = match game.locate(&child) {
-                Some((slice, index)) => stored(slice, index),
-                None => Some(game.ending(&child)),
-            };
-            best = best.max(outcome.map(Outcome::for_parent));
+) -> Result<Option<Mismatch>, Stop> {
+    let from_children = |position: G::Position| -> Result<Outcome, Stop> {
+        let mut best = Ok(None);
+        game.game().visit_children(&position, |child| {
+            offer(&mut best, outcome_of(game, &child, game.locate(&child), &known));
         })?;
-        Ok(best.unwrap_or_else(|| game.ending(&position)))
+        Ok(best?.unwrap_or_else(|| game.game().ending(&position)))
     };
     let size = game.slice_size(slice);
     let check_batch = |batch: u64| {
@@ -127,7 +151,7 @@ pub fn check_slice<G: Sliced>(
         let end = size.min(first + CHECK_EVERY as u64);
         for index in first..end {
             let expected = game.position_at(slice, index).map(from_children).transpose()?;
-            let stored = stored(slice, index);
+            let stored = stored(index);
             if stored != expected {
                 return Ok(Some(Mismatch { index, stored, expected }));
             }

@@ -6,27 +6,29 @@ use std::path::Path;
 
 use foregone_core::simd::accelerated;
 use foregone_core::{Cell, Outcome};
-use rayon::prelude::*;
 
+use crate::header::CODEC;
 use crate::{Draft, Header, StoreError, TableFile, Tally};
+
+use rayon::prelude::*;
 
 const CODING: &str = "last-mover-wins";
 /// Small enough to unpack in tens of microseconds; twice the size saves only 2% of the disk.
 pub const BLOCK_CELLS: u64 = 1 << 15;
 
 /// The header of a whole table, in the narrowest cells that hold it.
-pub fn header([rules, slice, to_move, index]: [&str; 4], cells: u64, tally: Tally) -> Header {
+pub fn header([rules, slice, to_move, index]: [String; 4], cells: u64, tally: Tally) -> Header {
     Header {
-        rules: rules.to_owned(),
-        slice: slice.to_owned(),
-        to_move: to_move.to_owned(),
-        index: index.to_owned(),
+        rules,
+        slice,
+        to_move,
+        index,
         coding: CODING.to_owned(),
         cell_bytes: if tally.longest() <= u8::MAX_PLIES { 1 } else { 2 },
         slice_cells: cells,
         range: 0..cells,
         block_cells: BLOCK_CELLS,
-        codec: Header::CODEC.to_owned(),
+        codec: CODEC.to_owned(),
         tally,
     }
 }
@@ -39,21 +41,21 @@ pub struct Loaded {
 
 /// What a stored cell means.
 #[inline]
-pub fn decode(cell: u32, cell_bytes: u8) -> Option<Outcome> {
+fn decode(cell: u32, cell_bytes: u8) -> Option<Outcome> {
     if cell_bytes == 1 { u8::truncate(cell).outcome() } else { u16::truncate(cell).outcome() }
 }
 
 /// The outcome of one of some cells, as a file holds them.
 #[inline]
-pub fn outcome_at(bytes: &[u8], cell_bytes: u8, number: u64) -> Option<Outcome> {
+pub(crate) fn outcome_at(bytes: &[u8], cell_bytes: u8, number: u64) -> Option<Outcome> {
     let at = number as usize * usize::from(cell_bytes);
     let high = if cell_bytes == 2 { bytes[at + 1] } else { 0 };
     decode(u16::from_le_bytes([bytes[at], high]).into(), cell_bytes)
 }
 
 /// The fault of a file that has a hole where a position belongs.
-pub fn no_value(file: &TableFile, index: u64) -> StoreError {
-    StoreError::damaged(file.path(), format!("it has no value at index {index}"))
+pub fn no_value(path: &Path, index: u64) -> StoreError {
+    StoreError::damaged(path, format!("it has no value at index {index}"))
 }
 
 impl Loaded {

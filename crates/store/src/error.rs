@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use foregone_core::{Halt, TooManyMoves};
+use foregone_core::{Error, ErrorKind, Stop};
 
 /// A fault in reading or writing a table. Each message names the file and the fix.
 #[derive(Debug, thiserror::Error)]
@@ -92,19 +92,15 @@ impl StoreError {
     }
 }
 
-/// A fault in work on tables.
-#[derive(Debug, thiserror::Error)]
-pub enum TableError {
-    /// A file could not be read or written, or is not sound.
-    #[error(transparent)]
-    Store(#[from] StoreError),
-    /// The work was stopped.
-    #[error(transparent)]
-    Halt(#[from] Halt),
+impl From<StoreError> for Error {
+    fn from(fault: StoreError) -> Self {
+        let is_refusal = matches!(fault, StoreError::Read { .. } | StoreError::Write { .. });
+        Self::new(if is_refusal { ErrorKind::File } else { ErrorKind::Table }, fault.to_string())
+    }
 }
 
-impl From<TooManyMoves> for TableError {
-    fn from(error: TooManyMoves) -> Self {
-        Self::Halt(error.into())
+impl From<StoreError> for Stop {
+    fn from(fault: StoreError) -> Self {
+        Self::Fault(fault.into())
     }
 }

@@ -101,6 +101,11 @@ impl Tally {
         Self { wins, draws, losses, ..self }
     }
 
+    /// The number of positions.
+    pub fn positions(&self) -> u64 {
+        self.wins.saturating_add(self.draws).saturating_add(self.losses)
+    }
+
     /// The greatest distance of any kind.
     pub fn longest(&self) -> u32 {
         self.longest_win.max(self.longest_loss).unwrap_or(0)
@@ -108,9 +113,6 @@ impl Tally {
 }
 
 impl Header {
-    /// The codec that [`Draft::write`](crate::Draft::write) uses.
-    pub const CODEC: &str = CODEC;
-
     pub(crate) fn block_count(&self) -> u64 {
         (self.range.end - self.range.start).div_ceil(self.block_cells)
     }

@@ -10,15 +10,13 @@
 use std::path::Path;
 
 use foregone_core::Outcome;
-use rustc_hash::FxHashMap;
 
-use crate::{Draft, Header, StoreError, TableFile, Tally};
+use crate::{Draft, Header, StoreError, TableFile, Tally, cells};
 
 const CODING: &str = "sorted-keys";
 const BLOCK_BYTES: usize = 1 << 15;
 /// The two lengths, the longest key and the longest outcome.
 const SPARE_BYTES: usize = 4 + 19 + 5;
-const MOST_KEPT_BLOCKS: usize = 256;
 
 /// Keys in ascending order, with their outcomes.
 pub type Records = Vec<(u128, Outcome)>;
@@ -82,116 +80,48 @@ impl KeyedWriter {
         self.last_key = 0;
     }
 
-    /// Writes the table of a game with some `rules`, whose keys are made as `index` says.
-    pub fn write(mut self, path: &Path, rules: &str, index: &str) -> Result<Draft, StoreError> {
+    /// Writes the table, with the words that [`header`] takes.
+    pub fn write(mut self, path: &Path, words: [String; 4]) -> Result<Draft, StoreError> {
         self.end_block();
-        let cells = self.blocks.len() as u64;
-        let header = Header {
-            slice_cells: cells,
-            range: 0..cells,
-            tally: self.tally,
-            ..header(rules, index)
-        };
-        Draft::write(path, &header, |range, cells| {
+        Draft::write(path, &header(words, self.blocks.len() as u64, self.tally), |range, cells| {
             cells.extend(&self.blocks[range.start as usize..range.end as usize]);
         })
     }
 }
 
-fn header(rules: &str, index: &str) -> Header {
-    Header {
-        rules: rules.to_owned(),
-        slice: KeyedTable::SLICE.to_owned(),
-        to_move: "either".to_owned(),
-        index: index.to_owned(),
-        coding: CODING.to_owned(),
-        cell_bytes: 1,
-        slice_cells: 0,
-        range: 0..0,
-        block_cells: BLOCK_BYTES as u64,
-        codec: Header::CODEC.to_owned(),
-        tally: Tally::default(),
+/// As [`cells::header`], for so many bytes of records. There is always a block.
+pub fn header(words: [String; 4], bytes: u64, tally: Tally) -> Header {
+    let (coding, block_cells) = (CODING.to_owned(), BLOCK_BYTES as u64);
+    Header { coding, cell_bytes: 1, block_cells, ..cells::header(words, bytes.max(1), tally) }
+}
+
+pub(crate) fn is_keyed(file: &TableFile) -> bool {
+    file.header().coding == CODING
+}
+
+/// The outcome of a key among some records.
+pub fn find(records: &Records, key: u128) -> Option<Outcome> {
+    records.binary_search_by_key(&key, |record| record.0).ok().map(|at| records[at].1)
+}
+
+/// Every record of a table.
+pub fn read(file: &TableFile) -> Result<Records, StoreError> {
+    let mut records = Records::new();
+    for block in 0..file.header().block_count() {
+        records.extend(read_block(file, block)?);
+    }
+    match records.is_sorted_by(|a, b| a.0 < b.0) {
+        true => Ok(records),
+        false => Err(StoreError::damaged(file.path(), "its keys are out of order")),
     }
 }
 
-/// An open table of outcomes by key.
-#[derive(Debug)]
-pub struct KeyedTable {
-    file: TableFile,
-    blocks: FxHashMap<u64, Records>,
-    first_keys: FxHashMap<u64, u128>,
-}
-
-impl KeyedTable {
-    /// The name of a whole game's one slice.
-    pub const SLICE: &str = "whole";
-
-    /// Opens the table, and checks that it is for these rules and keys.
-    pub fn open(path: &Path, rules: &str, index: &str) -> Result<Self, StoreError> {
-        let file = TableFile::open(path)?;
-        let slice_cells = file.header().slice_cells;
-        file.expect(&Header { slice_cells, range: 0..slice_cells, ..header(rules, index) })?;
-        if file.header().cell_bytes != 1 || slice_cells == 0 {
-            return Err(StoreError::damaged(path, "its header contradicts itself"));
-        }
-        Ok(Self { file, blocks: FxHashMap::default(), first_keys: FxHashMap::default() })
-    }
-
-    /// The file.
-    pub fn file(&self) -> &TableFile {
-        &self.file
-    }
-
-    /// The outcome of a key, if the table has it.
-    pub fn outcome(&mut self, key: u128) -> Result<Option<Outcome>, StoreError> {
-        let (mut low, mut high) = (0, self.file.header().block_count());
-        while high - low > 1 {
-            let middle = low.midpoint(high);
-            let first = match self.first_keys.get(&middle) {
-                Some(&first) => first,
-                None => self.block(middle)?[0].0,
-            };
-            *(if first <= key { &mut low } else { &mut high }) = middle;
-        }
-        let records = self.block(low)?;
-        Ok(records.binary_search_by_key(&key, |record| record.0).ok().map(|at| records[at].1))
-    }
-
-    /// Every record.
-    pub fn records(&self) -> Result<Records, StoreError> {
-        let mut records = Records::new();
-        for block in 0..self.file.header().block_count() {
-            records.extend(self.read(block)?);
-        }
-        match records.is_sorted_by(|a, b| a.0 < b.0) {
-            true => Ok(records),
-            false => Err(StoreError::damaged(self.file.path(), "its keys are out of order")),
-        }
-    }
-
-    fn block(&mut self, block: u64) -> Result<&Records, StoreError> {
-        if !self.blocks.contains_key(&block) {
-            if self.blocks.len() == MOST_KEPT_BLOCKS {
-                self.blocks.clear();
-            }
-            let records = self.read(block)?;
-            self.first_keys.insert(block, records[0].0);
-            self.blocks.insert(block, records);
-        }
-        Ok(&self.blocks[&block])
-    }
-
-    /// The records of a block, of which there is at least one.
-    fn read(&self, block: u64) -> Result<Records, StoreError> {
-        let mut bytes = Vec::new();
-        self.file.read_cells(self.file.header().block_range(block), &mut bytes)?;
-        unpack(&bytes).filter(|records| !records.is_empty()).ok_or_else(|| {
-            StoreError::damaged(
-                self.file.path(),
-                format!("block {block} does not hold whole records"),
-            )
-        })
-    }
+/// The records of a block, of which there is at least one.
+pub(crate) fn read_block(file: &TableFile, block: u64) -> Result<Records, StoreError> {
+    let records = unpack(&file.read_block(block)?);
+    records.filter(|it| !it.is_empty() && file.header().cell_bytes == 1).ok_or_else(|| {
+        StoreError::damaged(file.path(), format!("block {block} does not hold whole records"))
+    })
 }
 
 fn unpack(bytes: &[u8]) -> Option<Records> {

@@ -2,22 +2,20 @@
 //!
 //! `docs/table-format.md` gives the layout byte by byte.
 
+mod cache;
 pub mod cells;
 mod error;
 mod header;
-mod keyed;
+pub mod keyed;
 mod lock;
 mod publisher;
 mod reader;
-mod shared;
-pub mod shelf;
 mod writer;
 
-pub use error::{StoreError, TableError};
+pub use cache::BlockCache;
+pub use error::StoreError;
 pub use header::{FORMAT_VERSION, Header, Tally};
-pub use keyed::{KeyedTable, KeyedWriter, Records};
 pub use lock::Lock;
 pub use publisher::Publisher;
-pub use reader::{BlockCache, TableFile};
-pub use shared::{Room, SharedFile};
+pub use reader::TableFile;
 pub use writer::{Draft, partial_path};

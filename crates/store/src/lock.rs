@@ -5,9 +5,9 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
-use foregone_core::Stage;
+use foregone_core::{Stage, Stop};
 
-use crate::{StoreError, TableError};
+use crate::StoreError;
 
 /// How often to look whether another process has finished.
 const POLL: Duration = Duration::from_millis(5);
@@ -23,7 +23,7 @@ impl Lock {
     pub fn wait(
         waiting: &Stage,
         attempt: impl Fn() -> Result<Option<Self>, StoreError>,
-    ) -> Result<Self, TableError> {
+    ) -> Result<Self, Stop> {
         loop {
             waiting.check()?;
             if let Some(lock) = attempt()? {

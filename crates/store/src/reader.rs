@@ -5,11 +5,10 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use foregone_core::excerpt;
-use rustc_hash::FxHashMap;
 use zstd::bulk::Decompressor;
 
 use crate::StoreError;
@@ -18,17 +17,22 @@ use crate::header::{
     PREFIX_BYTES, block_checksum,
 };
 
+/// Well under the limit on open files that most systems set by default.
+const MOST_OPEN_FILES: usize = 128;
+static OPEN_FILES: AtomicUsize = AtomicUsize::new(0);
+
 /// An open table whose header has been checked.
 #[derive(Debug)]
 pub struct TableFile {
     path: PathBuf,
-    file: Mutex<File>,
+    /// None if too many were open. The file is then opened for each read.
+    file: Option<Mutex<File>>,
     bytes: u64,
     header: Header,
     description_checksum: u32,
     directory_start: u64,
     /// Tells this table's blocks from others' in a cache.
-    identity: u64,
+    pub(crate) identity: u64,
 }
 
 fn number(little_endian: &[u8]) -> u64 {
@@ -87,7 +91,8 @@ impl TableFile {
             header,
             description_checksum: crc32fast::hash(description),
             directory_start: head.len() as u64,
-            file: Mutex::new(file),
+            file: (OPEN_FILES.fetch_add(1, Ordering::Relaxed) < MOST_OPEN_FILES)
+                .then(|| file.into()),
             identity: OPENED.fetch_add(1, Ordering::Relaxed),
         })
     }
@@ -145,7 +150,7 @@ impl TableFile {
         Ok(())
     }
 
-    fn block_of(&self, index: u64) -> Result<u64, StoreError> {
+    pub(crate) fn block_of(&self, index: u64) -> Result<u64, StoreError> {
         if !self.header.range.contains(&index) {
             return Err(StoreError::damaged(&self.path, format!("it lacks index {index}")));
         }
@@ -153,16 +158,21 @@ impl TableFile {
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<(), StoreError> {
-        // Every read seeks first, so a panic elsewhere leaves nothing to repair.
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        let read = file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer));
+        let mut read = |mut file: &File| {
+            file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer))
+        };
+        let read = match &self.file {
+            // Every read seeks first, so a panic elsewhere leaves nothing to repair.
+            Some(file) => read(&file.lock().unwrap_or_else(PoisonError::into_inner)),
+            None => File::open(&self.path).and_then(|file| read(&file)),
+        };
         read.map_err(|error| match error.kind() {
             std::io::ErrorKind::UnexpectedEof => StoreError::damaged(&self.path, "it is cut short"),
             _ => StoreError::reading(&self.path)(error),
         })
     }
 
-    fn read_block(&self, block: u64) -> Result<Vec<u8>, StoreError> {
+    pub(crate) fn read_block(&self, block: u64) -> Result<Vec<u8>, StoreError> {
         let damaged =
             |cause: &str| StoreError::damaged(&self.path, format!("block {block} {cause}"));
         let held = self.header.block_range(block);
@@ -189,44 +199,13 @@ impl TableFile {
     }
 }
 
+impl Drop for TableFile {
+    fn drop(&mut self) {
+        OPEN_FILES.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
 thread_local! {
     /// Making one asks the processor what it can do, which is slow in a virtual machine.
     static UNPACKER: RefCell<Decompressor<'static>> = RefCell::default();
-}
-
-/// Recently unpacked blocks, of any number of tables.
-#[derive(Debug)]
-pub struct BlockCache {
-    /// When `recent` fills it replaces `older`, so blocks in use survive and the rest are freed.
-    recent: FxHashMap<(u64, u64), Vec<u8>>,
-    older: FxHashMap<(u64, u64), Vec<u8>>,
-    recent_bytes: usize,
-    most_bytes: usize,
-}
-
-impl BlockCache {
-    /// A cache that holds about `most_bytes`.
-    pub fn new(most_bytes: usize) -> Self {
-        let (recent, older) = Default::default();
-        Self { recent, older, recent_bytes: 0, most_bytes }
-    }
-
-    /// The cell at an index of `table`.
-    pub fn cell(&mut self, table: &TableFile, index: u64) -> Result<u32, StoreError> {
-        let block = table.block_of(index)?;
-        let width = usize::from(table.header.cell_bytes);
-        let offset = (index - table.header.block_range(block).start) as usize * width;
-        let cell_of = |cells: &[u8]| number(&cells[offset..offset + width]) as u32;
-        let key = (table.identity, block);
-        if let Some(cells) = self.recent.get(&key) {
-            return Ok(cell_of(cells));
-        }
-        let cells = self.older.remove(&key).map_or_else(|| table.read_block(block), Ok)?;
-        if self.recent_bytes > self.most_bytes / 2 {
-            self.older = std::mem::take(&mut self.recent);
-            self.recent_bytes = 0;
-        }
-        self.recent_bytes += cells.len();
-        Ok(cell_of(self.recent.entry(key).or_insert(cells)))
-    }
 }

@@ -21,7 +21,7 @@ fn write(path: &Path, range: Range<u64>, block_cells: u64) -> Result<u64, StoreE
         slice_cells: 1 << 40,
         range,
         block_cells,
-        codec: Header::CODEC.into(),
+        codec: "zstd".into(),
         tally: Tally::default(),
     };
     Draft::write(path, &header, |range, cells| {
@@ -44,12 +44,14 @@ fn a_part_of_a_slice_is_probed_at_its_own_indices() {
     let bytes = write(&path, 5000..60_001, 100).unwrap();
     let table = TableFile::open(&path).unwrap();
     assert_eq!(table.bytes(), bytes);
-    let mut cache = BlockCache::new(4000);
+    let cache = BlockCache::new(4000);
+    let read = |index| cache.with_cells(&table, index, |it| u16::from_le_bytes([it[0], it[1]]));
     let mut random = fastrand::Rng::with_seed(1);
     for index in (0..3000).map(|_| random.u64(5000..60_001)).chain([5000, 60_000]) {
-        assert_eq!(cache.cell(&table, index).unwrap(), u32::from(cell(index)));
+        assert_eq!(read(index).unwrap(), cell(index));
+        assert!((1..=4000).contains(&cache.bytes()));
     }
-    assert!(cache.cell(&table, 4999).is_err() && cache.cell(&table, 60_001).is_err());
+    assert!(read(4999).is_err() && read(60_001).is_err());
     let mut cells = Vec::new();
     table.read_cells(5150..5420, &mut cells).unwrap();
     assert!(cells.into_iter().eq((5150..5420).flat_map(|index| cell(index).to_le_bytes())));
@@ -110,4 +112,27 @@ fn a_lock_has_one_holder_at_a_time() {
     assert!(Lock::try_take(folder.path(), "KvM").unwrap().is_some());
     drop(held);
     assert!(Lock::try_take(folder.path(), "KvK").unwrap().is_some());
+}
+
+#[test]
+fn a_full_cache_evicts_old_blocks_for_those_in_use() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("large.fgt");
+    write(&path, 0..50_000, 100).unwrap();
+    let (table, cache) = (TableFile::open(&path).unwrap(), BlockCache::new(8000));
+    let read = |block: u64| cache.with_cells(&table, 100 * block, |_| ()).is_ok();
+    assert!((0..490).chain((490..500).cycle().take(100)).all(read));
+    // Only what the cache holds can be read now.
+    fs::write(&path, "").unwrap();
+    assert!((490..500).all(read));
+    assert!((0..490).filter(|&block| read(block)).count() < 15);
+}
+
+#[test]
+fn more_tables_can_be_read_than_files_can_be_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("many.fgt");
+    write(&path, 0..250, 100).unwrap();
+    let tables: Vec<_> = (0..3000).map(|_| TableFile::open(&path).unwrap()).collect();
+    assert!(tables.iter().all(|table| table.read_cells(0..250, &mut Vec::new()).is_ok()));
 }

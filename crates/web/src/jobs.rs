@@ -17,7 +17,7 @@ use tokio::task::JoinHandle;
 use tokio::time::{Instant, timeout};
 
 use crate::fields::Fields;
-use crate::refusal::{self, Refusal, bad_input};
+use crate::refusal::{self, Refusal, as_setting, bad_input};
 
 pub(crate) const MOST_BODY_BYTES: usize = 32 << 20;
 const LONG_JOBS: usize = 2;
@@ -115,7 +115,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 fn over_time(lead: &str, limit: Duration) -> Error {
     let cause = format!("{lead} the server's limit of {} s", limit.as_secs_f64());
-    Error::new(ErrorKind::Budget, cause).with_fix("start the server with a longer --time")
+    Error::new(ErrorKind::Budget, cause).with_fix("start the server with a longer time limit")
 }
 
 impl Running {
@@ -143,7 +143,9 @@ impl Running {
         let lines = futures_util::stream::unfold(Some(self), async |running| {
             let mut running = running?;
             let (line, rest) = match running.tick().await {
-                Some(result) => (result.unwrap_or_else(|error| error.to_json()), None),
+                Some(result) => {
+                    (result.unwrap_or_else(|error| error.worded(as_setting).to_json()), None)
+                }
                 None => {
                     let progress = lock(&running.progress).take();
                     (
@@ -181,7 +183,7 @@ impl Jobs {
     pub(crate) fn new(options: Options, time: Duration, memory: Option<u64>) -> Self {
         let memory = memory.unwrap_or_else(Options::default_memory) / LONG_JOBS as u64;
         let [quick, long] = [QUICK_JOBS, LONG_JOBS].map(|places| Arc::new(Semaphore::new(places)));
-        let options = options.memory(memory).build_tables(false);
+        let options = options.wording(as_setting).memory(memory).build_tables(false);
         Self { options, time, memory, quick, long, solvers: Mutex::default() }
     }
 

@@ -2,9 +2,20 @@
 
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use foregone::{Error, ErrorKind};
+use foregone::{Error, ErrorKind, Remedy};
 
 pub(crate) struct Refusal(pub(crate) StatusCode, pub(crate) Error);
+
+/// The page's words for a remedy. Advice that it has no setting for is left out.
+pub(crate) fn as_setting(remedy: &Remedy) -> Option<String> {
+    let setting = match remedy {
+        Remedy::Time => "a time under “Search for”",
+        Remedy::Game => "the “Rules” menu",
+        Remedy::From => "the “Start” field",
+        _ => return None,
+    };
+    Some(setting.to_owned())
+}
 
 pub(crate) fn bad_input(cause: impl Into<String>, fix: impl Into<String>) -> Error {
     Error::new(ErrorKind::Input, cause).with_fix(fix)
@@ -38,6 +49,6 @@ impl From<Error> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        json(self.0, self.1.to_json())
+        json(self.0, self.1.worded(as_setting).to_json())
     }
 }

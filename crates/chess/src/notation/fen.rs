@@ -1,7 +1,7 @@
 //! FEN, alone or as it comes in a PGN tag, a line of EPD, a link, or under our own drawing.
 
 use cozy_chess::{BitBoard, Color, File, Piece, Rank, Square};
-use foregone_core::{InputError, excerpt};
+use foregone_core::{InputError, Message, Remedy, excerpt};
 use foregone_formats::Span;
 
 use super::{link, pgn, plain};
@@ -64,9 +64,10 @@ fn is_board(word: &Span) -> bool {
 
 fn only<'a>(mut found: impl Iterator<Item = Span<'a>>) -> Result<Option<Span<'a>>, InputError> {
     match (found.next(), found.next()) {
-        (_, Some(second)) => {
-            Err(second.trim().error("there is more than one position", "give one, or use --batch"))
-        }
+        (_, Some(second)) => Err(second.trim().error(
+            "there is more than one position",
+            Message::from("give one").and(", or use {}", Remedy::Batch),
+        )),
         (first, None) => Ok(first),
     }
 }
@@ -196,7 +197,8 @@ fn read_counters(fields: &[Span]) -> Result<u8, InputError> {
         it.text.len() > 1 && it.text.bytes().all(|it| it.is_ascii_lowercase()) || it.text == "c0"
     };
     if let Some(extra) = fields.get(counters).filter(|it| !is_operation(it) || it.text == "moves") {
-        let fix = "end with the two counters, or leave them out; give moves with --moves";
+        let fix = Message::from("end with the two counters, or leave them out")
+            .and("; give moves with {}", Remedy::Moves);
         return Err(extra.error(format!("`{}` does not belong in a FEN", excerpt(extra.text)), fix));
     }
     let clock =

@@ -26,7 +26,7 @@ impl<W: Word> Bitboards<W> {
 
     /// The mover's pieces that have a capture.
     #[inline(always)]
-    pub(crate) fn capturers(&self, position: &BitPosition<W>) -> W {
+    pub fn capturers(&self, position: &BitPosition<W>) -> W {
         let empty = self.empty(position);
         let [left, right] = position.to_move.forward();
         let launches = |direction| self.man_launches(position, direction, empty);
@@ -52,7 +52,7 @@ impl<W: Word> Bitboards<W> {
 
     /// Lists the legal captures, which are those of `capturers`, and lends them to `read`.
     #[inline(always)]
-    pub(crate) fn with_captures<T>(
+    pub fn with_captures<T>(
         &self,
         position: &BitPosition<W>,
         capturers: W,

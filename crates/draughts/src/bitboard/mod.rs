@@ -16,12 +16,13 @@ mod form;
 
 use std::ops::ControlFlow;
 
-pub use foregone_core::Word;
 use foregone_core::simd::accelerated;
 use foregone_core::{Game, TooManyMoves};
 
 use crate::board::{Direction, Piece, Side, Square};
 use crate::rules::Rules;
+
+pub use foregone_core::Word;
 
 /// The pieces and the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,13 +30,14 @@ pub struct BitPosition<W> {
     pub(crate) mover: W,
     pub(crate) opponent: W,
     pub(crate) kings: W,
-    pub(crate) to_move: Side,
+    /// Whose turn it is.
+    pub to_move: Side,
 }
 
 impl<W: Word> BitPosition<W> {
     /// The position with each kind of piece on the given bits.
     #[inline(always)]
-    pub(crate) fn from_kinds(kinds: [W; 4], to_move: Side) -> Self {
+    pub fn from_kinds(kinds: [W; 4], to_move: Side) -> Self {
         let of = |side| kinds[Piece::man(side).kind()] | kinds[Piece::king(side).kind()];
         let kings = kinds[Piece::king(Side::Black).kind()] | kinds[Piece::king(Side::White).kind()];
         Self { mover: of(to_move), opponent: of(to_move.other()), kings, to_move }
@@ -43,7 +45,7 @@ impl<W: Word> BitPosition<W> {
 
     /// Where the pieces of one kind stand.
     #[inline(always)]
-    pub(crate) fn of(&self, piece: Piece) -> W {
+    pub fn of(&self, piece: Piece) -> W {
         let owned = if piece.side == self.to_move { self.mover } else { self.opponent };
         owned & if piece.king { self.kings } else { !self.kings }
     }
@@ -118,30 +120,31 @@ impl<W: Word> Bitboards<W> {
 
     /// The bit of a square index.
     #[inline(always)]
-    pub(crate) fn place_of(&self, index: usize) -> u32 {
+    pub fn place_of(&self, index: usize) -> u32 {
         self.places[index % 128].into()
     }
 
     /// The square index of a bit.
     #[inline(always)]
-    pub(crate) fn index_of(&self, place: u32) -> usize {
+    pub fn index_of(&self, place: u32) -> usize {
         self.indices[place as usize % 128].into()
     }
 
     /// The dark squares.
     #[inline(always)]
-    pub(crate) fn squares(&self) -> W {
+    pub fn squares(&self) -> W {
         self.squares
     }
 
     /// The squares where men of `side` are crowned.
     #[inline(always)]
-    pub(crate) fn last_row(&self, side: Side) -> W {
+    pub fn last_row(&self, side: Side) -> W {
         self.last_rows[side as usize]
     }
 
+    /// Some squares, moved one step.
     #[inline(always)]
-    pub(crate) fn step(&self, from: W, direction: Direction) -> W {
+    pub fn step(&self, from: W, direction: Direction) -> W {
         from.rotate(self.rotations[direction.index()])
     }
 
@@ -152,7 +155,7 @@ impl<W: Word> Bitboards<W> {
 
     /// The squares that kings on `from` reach in one direction. Their rays never overlap.
     #[inline(always)]
-    pub(crate) fn slide(&self, from: W, direction: Direction, empty: W) -> W {
+    pub fn slide(&self, from: W, direction: Direction, empty: W) -> W {
         let mut front = self.step(from, direction) & empty;
         let mut reached = front;
         while self.rules.flying_kings && front.any() {

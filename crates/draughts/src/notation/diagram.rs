@@ -186,3 +186,14 @@ pub(super) fn parse(rules: &Rules, text: &str) -> Result<Position, InputError> {
         _ => Ok(position),
     }
 }
+
+/// What a picture of a position should show beyond its pieces.
+#[derive(Clone, Debug, Default)]
+pub struct Marks {
+    /// Squares that it must include. If there are none, it includes every piece.
+    pub frame: Vec<Square>,
+    /// Names, each at a square.
+    pub labels: Vec<(Square, String)>,
+    /// A move to trace.
+    pub route: Vec<Square>,
+}

@@ -9,7 +9,8 @@ use foregone_core::{InputError, Notation};
 
 use crate::form::Form;
 use crate::sparse::{Move, Position, Sparse};
-pub use diagram::draw;
+
+pub use diagram::{Marks, draw};
 
 impl Notation for Sparse {
     fn parse_position(&self, text: &str) -> Result<Position, InputError> {

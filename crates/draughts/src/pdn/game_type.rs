@@ -1,6 +1,6 @@
 //! Finds the rules of a game: from its `GameType` tag, or else from which rules its moves fit.
 
-use foregone_core::{InputError, excerpt};
+use foregone_core::{InputError, Message, Remedy, excerpt};
 
 use super::Record;
 use crate::board::{Board, Side};
@@ -27,7 +27,10 @@ impl Record<'_> {
         };
         let Some(mut rules) = (0..VARIANTS.len()).find(is_named).map(|at| VARIANTS[at]) else {
             let cause = format!("game type {} is not one that foregone plays", excerpt(fields[0]));
-            return Some(Err(tag.error(cause, "the types are 20 to 27; --game gives other rules")));
+            return Some(Err(tag.error(
+                cause,
+                Message::from("the types are 20 to 27").and("; {} gives other rules", Remedy::Game),
+            )));
         };
         if let [_, first, width, height, ..] = fields[..] {
             let side = |text: &str| {

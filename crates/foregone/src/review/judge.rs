@@ -2,18 +2,15 @@
 
 use std::cmp::Ordering;
 
-use foregone_core::{Notation, Outcome};
+use foregone_core::{Bounds, Error, Notation, Outcome, Stop, in_limits};
 use foregone_draughts::pdn::{Record, Replay};
 use foregone_draughts::{Position, Sparse};
-use foregone_solve::search::Window;
+use foregone_engine::Analysis;
+use foregone_present::report::{Finding, GameReview, Mistake, MoveValue, Value};
 
-use super::rivals;
-use crate::error::Fault;
-use crate::family::Stop;
-use crate::proving::is_decided;
-use crate::report::{Finding, GameReview, Mistake, MoveValue, Value};
-use crate::solver::{Reader, for_parent};
-use crate::{Error, Solver, draughts};
+use super::cooks;
+use crate::families::draughts;
+use crate::solver::Solver;
 
 fn value(sign: Ordering) -> Value {
     Value::of(Outcome::ended(sign))
@@ -21,19 +18,12 @@ fn value(sign: Ordering) -> Value {
 
 /// A position's value, or why it is unknown. It gets the time of one position.
 fn decide(
-    reader: &mut Reader<Sparse>,
+    analysis: &mut Analysis<Sparse>,
     position: &Position,
-) -> Result<Result<Window, String>, Error> {
-    reader.restart_clock();
-    let mut window = foregone_solve::search::UNKNOWN;
-    let read = |reader: &mut Reader<Sparse>| {
-        window = reader.known(position)?;
-        Ok(is_decided(window))
-    };
-    match reader.finish(position, read) {
-        Ok(()) => Ok(Ok(window)),
-        Err(stop) => Ok(Err(stop.shortfall()?.reason)),
-    }
+) -> Result<Result<Bounds, String>, Error> {
+    analysis.restart_clock();
+    let wording = analysis.query.options.chosen_wording();
+    Ok(analysis.decide(position)?.map_err(|it| it.reason.worded(wording)))
 }
 
 /// Fills in the review of a game that has been read.
@@ -64,38 +54,37 @@ pub(super) fn judge(
         }
         () => (Finding::Unknown, Some("the game has no set-up position".to_owned())),
     };
-    solver.with_reader(&game, |reader: &mut Reader<Sparse>| {
+    solver.context.analyse(game, &Sparse::new(replay.rules), |analysis| {
         let has_verdict = found.position.is_some()
             && is_small(start)
             && replay.has_turn
             && !start.pieces().is_empty();
-        let first = has_verdict.then(|| decide(reader, start)).transpose()?;
+        let first = has_verdict.then(|| decide(analysis, start)).transpose()?;
         match &first {
-            Some(Ok(window)) => {
+            Some(Ok(known)) => {
                 let MoveValue { value, plies, plies_at_most, .. } =
-                    MoveValue::new(String::new(), *window);
+                    MoveValue::new(String::new(), *known);
                 (found.value, found.plies, found.plies_at_most) = (value, plies, plies_at_most);
                 (found.verdict, found.reason) = match found.recorded {
                     Some(recorded) if recorded == value => (Finding::Confirmed, None),
                     Some(_) => (Finding::Refuted, None),
                     None => (Finding::Unknown, Some("no result is recorded".to_owned())),
                 };
-                rivals::find(reader, replay, *window, found)
-                    .or_else(|stop| stop.shortfall().map(drop))?;
+                in_limits(cooks::find(analysis, replay, *known, found))?;
             }
             Some(Err(reason)) => found.reason = Some(reason.clone()),
             None => {}
         }
-        find_mistakes(reader, replay, first, is_small, found)
+        find_mistakes(analysis, replay, first, is_small, found)
     })
 }
 
 /// Works back from the end, and stops at the first position that cannot be decided, as those before
 /// it are harder still. `first` is what is known of the start.
 fn find_mistakes(
-    reader: &mut Reader<Sparse>,
+    analysis: &mut Analysis<Sparse>,
     replay: &Replay,
-    first: Option<Result<Window, String>>,
+    first: Option<Result<Bounds, String>>,
     is_small: impl Fn(&Position) -> bool,
     found: &mut GameReview,
 ) -> Result<(), Error> {
@@ -105,45 +94,35 @@ fn find_mistakes(
     for (ply, position) in
         positions.into_iter().enumerate().rev().filter(|_| !replay.plies.is_empty())
     {
-        reader.keep_search(later.is_some());
-        let window = match first.clone().filter(|_| ply == 0) {
+        analysis.query.is_neighbour = later.is_some();
+        let known = match first.clone().filter(|_| ply == 0) {
             _ if !is_small(position) => break,
             Some(known) => known,
-            None => decide(reader, position)?,
+            None => decide(analysis, position)?,
         };
-        let Ok(window) = window else { break };
-        if let Some(after) = later.replace(window).map(|it| for_parent(it)[0].sign()) {
+        let Ok(known) = known else { break };
+        if let Some(after) = later.replace(known).map(|it| it.for_parent().least.sign()) {
             found.plies_checked += 1;
-            let before = window[0].sign();
+            let before = known.least.sign();
             if after < before {
-                let better = better_move(reader, position, window)
-                    .or_else(|stop| stop.shortfall().map(|_| None))?;
-                let (name, side) =
-                    (replay.plies[ply].name.clone(), position.to_move().name().to_owned());
+                let better = in_limits(better_move(analysis, position, known))?.flatten();
+                let (name, side) = (replay.plies[ply].name.clone(), position.to_move().name());
                 found.mistakes.insert(
                     0,
-                    Mistake {
-                        name,
-                        ply: ply as u32 + 1,
-                        side,
-                        before: value(before),
-                        after: value(after),
-                        better,
-                    },
+                    Mistake::new(name, ply as u32 + 1, side, [before, after].map(value), better),
                 );
             }
         }
     }
-    reader.keep_search(false);
     found.plies_played = replay.plies.len() as u32;
     Ok(())
 }
 
 fn better_move(
-    reader: &mut Reader<Sparse>,
+    analysis: &mut Analysis<Sparse>,
     position: &Position,
-    window: Window,
+    known: Bounds,
 ) -> Result<Option<String>, Stop> {
-    let (mut names, moves) = reader.named_moves(position).map_err(Fault::into_error)?;
-    Ok(reader.best_move(position, &moves, window[0])?.map(|at| names.swap_remove(at)))
+    let (mut names, moves) = analysis.named_moves(position)?;
+    Ok(analysis.best_move(position, &moves, known.least)?.map(|at| names.swap_remove(at)))
 }

@@ -1,15 +1,18 @@
 //! Checks the problems and games of PDN files against the truth.
 
+mod cooks;
 mod judge;
-mod rivals;
 
 use std::time::Duration;
 
+use foregone_core::{Error, ErrorKind, Message, Options, Remedy};
 use foregone_draughts::pdn::{self, Record, Replay};
 use foregone_draughts::{Form, Rules, Sparse};
+use foregone_formats::Text;
+use foregone_present::report::{Finding, GameReview, Review};
 
-use crate::report::{Finding, GameReview, Review};
-use crate::{Error, ErrorKind, Game, Options, Solver, Text};
+use crate::handles::Game;
+use crate::solver::Solver;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// A game with this many legal moves under other rules than the rest of its file has those rules.
@@ -21,7 +24,6 @@ const CONVINCING_PIECES: usize = 3;
 #[derive(Debug)]
 pub struct Reviewer {
     solver: Solver,
-    options: Options,
     max_pieces: u32,
     rules: Option<Rules>,
 }
@@ -29,9 +31,10 @@ pub struct Reviewer {
 impl Reviewer {
     /// A reviewer that gives each position the time of `options`, or 10 s.
     pub fn new(options: Options) -> Self {
-        let mut options = if options.has_time() { options } else { options.time(DEFAULT_TIME) };
-        options.skips_length = true;
-        Self { solver: Solver::new(options.clone()), options, max_pieces: u32::MAX, rules: None }
+        let options = if options.has_time() { options } else { options.time(DEFAULT_TIME) };
+        let mut solver = Solver::new(options);
+        solver.context.query.wants_length = false;
+        Self { solver, max_pieces: u32::MAX, rules: None }
     }
 
     /// Leaves out the positions that have more pieces.
@@ -64,17 +67,19 @@ impl Reviewer {
         }
         let (mut review, games) =
             (Review::default(), books.iter().map(|book| book.1.len()).sum::<usize>());
-        let started = std::time::Instant::now();
+        let (started, options) = (std::time::Instant::now(), self.solver.options());
+        let (budget, wording) = (options.budget(None), options.chosen_wording());
         for (file, records) in &books {
             let untyped: Vec<_> = records.iter().filter(|it| it.stated_rules().is_none()).collect();
             let usual = self.rules.unwrap_or_else(|| pdn::infer_rules(&untyped));
             if self.rules.is_none() && !untyped.is_empty() {
                 let notice = format!(
-                    "{} does not name its rules, so it was read as {}; --game gives others",
+                    "{} does not name its rules, so it was read as {}",
                     file.name(),
                     usual.short_name()
                 );
-                review.notices.push(notice);
+                let notice = Message::from(notice).and("; {} gives others", Remedy::Game);
+                review.notices.push(notice.worded(wording));
             }
             let mut lines = Lines { text: file.content(), offset: 0, line: 1 };
             for (record, number) in records.iter().zip(1..) {
@@ -85,7 +90,7 @@ impl Reviewer {
                     record,
                 );
                 let done = review.reviews.len() as f64;
-                self.options.tell(
+                budget.advance(
                     &format!("game {} of {games}", done + 1.0),
                     done / games as f64,
                     started,
@@ -152,8 +157,14 @@ impl Reviewer {
                 found.annotated = record.annotated(&replay, &found.remarks());
             }
             Err(fault) => {
-                (found.verdict, found.reason) =
-                    (Finding::Unreadable, Some(file.error(fault).to_string()))
+                (found.verdict, found.reason) = (
+                    Finding::Unreadable,
+                    Some(
+                        file.error(fault)
+                            .worded(self.solver.options().chosen_wording())
+                            .to_string(),
+                    ),
+                )
             }
         }
         Ok(())

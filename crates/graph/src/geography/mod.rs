@@ -1,16 +1,12 @@
 //! Geography: the sides move one token along arcs, and each arc or each vertex serves once.
 
-mod arcs;
 mod notation;
-mod winners;
 
 use std::hash::{Hash, Hasher};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use foregone_core::{Game, InputError, Outcome, Symmetric, TooManyMoves};
-use foregone_solve::search::{Guided, Window, settled};
-pub use winners::Winners;
+use foregone_core::{Bounds, Game, Guided, InputError, Outcome, Stop, Symmetric, TooManyMoves};
 
 use crate::{Digraph, GraphName, Link, Mode, Vertex, words};
 
@@ -55,7 +51,9 @@ impl Journey {
         (self.token(), &self.used, self.steps.len())
     }
 
-    fn has_used(&self, item: u32) -> bool {
+    /// Whether an arc, a vertex or a word has served.
+    #[inline]
+    pub fn has_used(&self, item: u32) -> bool {
         self.used.binary_search(&item).is_ok()
     }
 }
@@ -112,7 +110,7 @@ impl Geography {
         }
         let as_words = |error: InputError| match name.format {
             None if !foregone_formats::dot::is_dot(text) => InputError {
-                fix: format!("{}; for a list of words, add format=words", error.fix),
+                fix: format!("{}; for a list of words, add format=words", error.fix).into(),
                 ..error
             },
             _ => error,
@@ -231,14 +229,19 @@ impl Game for Geography {
 impl Symmetric for Geography {}
 
 impl Guided for Geography {
-    fn survey(&self, journey: &Journey, target: Outcome, children: &mut Vec<Journey>) -> Window {
-        let mut steps = self.moves(journey).unwrap_or_default();
-        let window = if steps.is_empty() {
-            [Outcome::Loss(0); 2]
+    fn survey(
+        &self,
+        journey: &Journey,
+        target: Outcome,
+        children: &mut Vec<Journey>,
+    ) -> Result<Bounds, Stop> {
+        let mut steps = self.moves(journey)?;
+        let bounds = if steps.is_empty() {
+            Outcome::Loss(0).into()
         } else {
-            [Outcome::Loss(2), Outcome::Win(1)]
+            Bounds::new(Outcome::Loss(2), Outcome::Win(1))
         };
-        if settled(window, target).is_none() {
+        if bounds.settle(target).is_none() {
             // Words with the same ends leave the same game.
             steps.dedup_by_key(|step| {
                 (step.to, if self.words.is_some() && !step.is_opening { 0 } else { step.item })
@@ -246,6 +249,6 @@ impl Guided for Geography {
             steps.sort_by_key(|step| self.exits[step.to as usize].len());
             children.extend(steps.iter().map(|step| self.play(journey, step)));
         }
-        window
+        Ok(bounds)
     }
 }

@@ -1,6 +1,6 @@
 //! Reads and writes moves: `b2`, a column's number, or `a1-b2`.
 
-use foregone_core::{Game, InputError, excerpt};
+use foregone_core::{Game, InputError, Message, Remedy, excerpt};
 use foregone_formats::Span;
 
 use crate::board::{Cell, column_letters, square_place};
@@ -35,7 +35,7 @@ pub(super) fn play_columns(game: &Plain, text: Span) -> Option<Result<Position, 
     Some(match &fields[..] {
         [first, .., last] if is_run(first) && text.text.contains('\n') => Err(last.error(
             "this may be a second position",
-            "put one position on one line, or use --batch",
+            Message::from("put one position on one line").and(", or use {}", Remedy::Batch),
         )),
         [first, score]
             if (is_run(first) && !is_run(score))

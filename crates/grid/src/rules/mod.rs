@@ -10,12 +10,13 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use foregone_formats::Span;
-pub use settings::{Fault, Source};
 use settings::{Item, Settings};
-pub(crate) use side::Side;
 
 use crate::board::{Board, Cell, MOST_CELLS};
 use crate::game::{MOST_AGED, Plain, Position, WIDE};
+
+pub use settings::{Fault, Source};
+pub(crate) use side::Side;
 
 /// Each built-in game's names, title and settings. Tic-tac-toe's line is the shorter side.
 const BUILT_IN: [(&[&str], &str, &str); 2] = [
@@ -60,11 +61,12 @@ pub struct Rules {
     pub(crate) placing: Placing,
     pub(crate) then: Then,
     /// The length of a line, or 0 if lines do not count.
-    pub(crate) line: usize,
+    pub line: usize,
     /// The sets of cells that make one, in order.
-    pub(crate) lines: Vec<Vec<Cell>>,
+    pub lines: Vec<Vec<Cell>>,
     pub(crate) is_misere: bool,
-    pub(crate) columns: Vec<Range<Cell>>,
+    /// The cells of each column, where pieces fall.
+    pub columns: Vec<Range<Cell>>,
     pub(crate) start: Position<WIDE>,
     pub(crate) symmetries: OnceLock<Arc<Vec<Vec<Cell>>>>,
 }
@@ -343,7 +345,7 @@ impl Rules {
     }
 
     /// Whether it is a line game that a line wins and a full board draws.
-    pub(crate) fn is_race_to_a_line(&self) -> bool {
+    pub fn is_race_to_a_line(&self) -> bool {
         self.is_line_game() && !self.is_misere && self.sides.iter().all(|side| side.stuck.is_eq())
     }
 

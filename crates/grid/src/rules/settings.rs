@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
-use foregone_core::{InputError, closest, excerpt};
+use foregone_core::{InputError, Message, closest, excerpt};
 use foregone_formats::Span;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -305,7 +305,7 @@ impl Item {
     }
 
     /// A fault in this value.
-    pub(super) fn fault(&self, cause: impl Into<String>, fix: impl Into<String>) -> Fault {
+    pub(super) fn fault(&self, cause: impl Into<String>, fix: impl Into<Message>) -> Fault {
         Fault(self.source, InputError::new(self.span.clone(), cause, fix))
     }
 

@@ -164,7 +164,7 @@ impl Side {
     fn add_piece(&mut self, item: &Item, board: &Board) -> Result<String, Fault> {
         let piece = item.parse("king", |text| {
             Piece::parse(text).map_err(|error| match closest(text, ["lines", "anywhere"]) {
-                Some(word) => InputError { fix: format!("did you mean `{word}`?"), ..error },
+                Some(word) => InputError { fix: format!("did you mean `{word}`?").into(), ..error },
                 None => error,
             })
         })?;
@@ -199,7 +199,7 @@ fn region(board: &Board, name: Span) -> Result<Vec<Cell>, InputError> {
         }
         (_, None) => Ok(vec![board.parse_cell(name)?]),
         (None, _) => board.parse_cell(name).map(|cell| vec![cell]).map_err(|error| InputError {
-            fix: format!("{}; or name an edge: {}", error.fix, EDGES.join(", ")),
+            fix: format!("{}; or name an edge: {}", error.fix, EDGES.join(", ")).into(),
             ..error
         }),
     }

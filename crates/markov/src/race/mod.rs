@@ -6,9 +6,10 @@ mod wins;
 use std::collections::BTreeMap;
 
 use dashu_int::UBig;
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
 
 use crate::Chain;
+
 pub use file::{Die, parse};
 pub use wins::wins;
 
@@ -90,9 +91,9 @@ impl Race {
     }
 
     /// One player's chain, with a state for each square.
-    pub fn chain(&self, budget: &Budget) -> Result<Chain, Halt> {
+    pub fn chain(&self, budget: &Budget) -> Result<Chain, Stop> {
         if 24 * u64::from(self.goal) * self.die.throws.len() as u64 > budget.memory {
-            return Err(Halt::OutOfMemory);
+            return Err(Stop::OutOfMemory);
         }
         let mut chain = Chain::default();
         for square in 0..self.goal {

@@ -1,7 +1,7 @@
 //! Each player's chance to win a race. The players do not meet, so their turns are independent.
 
 use dashu_int::UBig;
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
 
 use crate::bounds::fraction;
 use crate::solver::QUICK_WORK;
@@ -20,7 +20,7 @@ pub fn wins(
     players: u32,
     precision: Precision,
     budget: &Budget,
-) -> Result<Vec<Bounds>, Halt> {
+) -> Result<Vec<Bounds>, Stop> {
     if players == 1 || *overall == Bounds::ZERO {
         return Ok(vec![overall.clone(); players as usize]);
     }
@@ -34,7 +34,7 @@ pub fn wins(
     let arcs =
         squares.iter().map(|&square| alone.chain.row(square).len()).max().unwrap_or(0) as f64;
     if states * (400.0 + 100.0 * arcs) > budget.memory as f64 || states > 1e9 {
-        return Err(Halt::OutOfMemory);
+        return Err(Stop::OutOfMemory);
     }
     let (game, start) = whole_game(alone, goal, &squares, players, budget)?;
     let chance = |winner: u32| {
@@ -42,7 +42,7 @@ pub fn wins(
             FirstPassage::new(&game, vec![start], &[game.states() - players + winner], precision);
         Ok(passage.moments(Detail::Mean, budget)?.swap_remove(0).probability)
     };
-    let mut chances = (0..players - 1).map(chance).collect::<Result<Vec<_>, Halt>>()?;
+    let mut chances = (0..players - 1).map(chance).collect::<Result<Vec<_>, Stop>>()?;
     let others: Bounds = chances.iter().cloned().sum();
     let is_rest = *overall == Bounds::ONE && others.exact().is_some();
     chances.push(if is_rest { &Bounds::ONE - &others } else { chance(players - 1)? });
@@ -57,7 +57,7 @@ fn whole_game(
     squares: &[u32],
     players: u32,
     budget: &Budget,
-) -> Result<(Chain, u32), Halt> {
+) -> Result<(Chain, u32), Stop> {
     let base = squares.len() as u32;
     let mut digits = vec![base - 1; alone.chain.states() as usize];
     (0..).zip(squares).for_each(|(digit, &square)| digits[square as usize] = digit);
@@ -91,7 +91,7 @@ fn by_rounds(
     overall: &Bounds,
     players: u32,
     budget: &Budget,
-) -> Result<Vec<Bounds>, Halt> {
+) -> Result<Vec<Bounds>, Stop> {
     /// Wide floats take about this many times as long as plain ones.
     const COST: f64 = 8.0;
     let distribution = alone.distribution();

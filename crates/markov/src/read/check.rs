@@ -3,7 +3,7 @@
 use dashu_base::{Abs, BitTest, Gcd, UnsignedAbs};
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use foregone_core::{InputError, excerpt};
+use foregone_core::{InputError, Message, Remedy, excerpt};
 use foregone_formats::{Span, number};
 
 use super::{Draft, Entry, NamedChain, Reading};
@@ -45,7 +45,9 @@ pub(super) fn chain(
     if are_chances {
         check_sums(&mut draft, &rows, reading, text)?;
     } else if !has_numbers && !is_symmetric {
-        draft.notices.push("the arcs have no numbers, so those out of a state are equally likely; --undirected would add their reverses".to_owned());
+        let notice =
+            Message::from("the arcs have no numbers, so those out of a state are equally likely");
+        draft.notices.push(notice.and("; {} would add their reverses", Remedy::Undirected));
     }
     note_endings(&mut draft, &rows)?;
 
@@ -118,7 +120,8 @@ fn rows(mut entries: Vec<Entry<'_>>, states: usize) -> Result<Vec<Arcs<'_>>, Inp
             );
             return Err(same[same.len() - 1].place.error(
                 cause,
-                "an undirected edge has one weight: make them agree, or use --weights alone",
+                Message::from("an undirected edge has one weight: make them agree")
+                    .and(", or use {} alone", Remedy::Weights),
             ));
         }
         if is_two_way && from != to {
@@ -147,6 +150,7 @@ fn check_sums(
                 "{rows} to within a millionth of 1, and {} rescaled",
                 if rescaled == 1 { "was" } else { "were" }
             )
+            .into()
         }));
         return Ok(());
     };
@@ -154,18 +158,21 @@ fn check_sums(
     rows.iter().flatten().for_each(|(to, value, _)| columns[*to as usize] += value);
     let fix = if columns.iter().all(|sum| is_near(sum, 1)) {
         if reading.is_transposed {
-            "the rows sum to 1 as they are: leave out --transpose"
+            Message::from("the rows sum to 1 as they are").and(": leave out {}", Remedy::Transpose)
         } else {
-            "the columns sum to 1, so each may be the state that is left: use --transpose"
+            Message::from("the columns sum to 1, so each may be the state that is left")
+                .and(": use {}", Remedy::Transpose)
         }
     } else if sums[state].is_zero() {
-        "if the walk ends in this state, give it a chance of 1 to stay there"
+        "if the walk ends in this state, give it a chance of 1 to stay there".into()
     } else if sums.iter().all(|sum| is_near(sum, 100)) {
-        "these look like percentages: add % to each, or use --normalize"
+        Message::from("these look like percentages: add % to each")
+            .and(", or use {}", Remedy::Normalize)
     } else if rows.iter().flatten().all(|arc| arc.1.is_int()) {
-        "if these are counts or weights, use --weights"
+        Message::advice("if these are counts or weights, use {}", Remedy::Weights)
     } else {
-        "correct the row, or use --normalize to divide each row by its sum"
+        Message::from("correct the row")
+            .and(", or use {} to divide each row by its sum", Remedy::Normalize)
     };
     let own_row = draft.places.get(state).filter(|_| draft.is_matrix && !reading.is_transposed);
     let place = own_row
@@ -219,7 +226,7 @@ fn note_endings(draft: &mut Draft, rows: &[Arcs]) -> Result<(), InputError> {
         (endings.len() > MOST_NAMED).then(|| format!("{} more", endings.len() - MOST_NAMED)),
     );
     draft.notices.extend((!names.is_empty()).then(|| {
-        format!("a walk stays for ever in a state with no way out: {}", names.join(", "))
+        format!("a walk stays for ever in a state with no way out: {}", names.join(", ")).into()
     }));
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Finds the numbers of a matrix among its titles, names, margins and totals.
 
 use dashu_ratio::RBig;
+use foregone_core::Message;
 use foregone_formats::number::{self, is_blank, is_number};
 use foregone_formats::{Delimiter, Row, Span, Table};
 
@@ -70,7 +71,7 @@ pub(super) struct Layout<'a> {
     pub(super) rows: Vec<Row<'a>>,
     /// Empty if the rows have no names.
     pub(super) row_names: Vec<Span<'a>>,
-    pub(super) notices: Vec<String>,
+    pub(super) notices: Vec<Message>,
 }
 
 impl<'a> Layout<'a> {
@@ -112,7 +113,7 @@ impl<'a> Layout<'a> {
         let mut notices = Vec::new();
         if rows.len() > 1 && rows.last().and_then(first_filled).is_some_and(is_total) {
             rows.pop();
-            notices.push("the row of totals was left out".to_owned());
+            notices.push("the row of totals was left out".into());
         }
         Self { heading, rows, row_names: Vec::new(), notices }
     }
@@ -151,7 +152,7 @@ impl<'a> Layout<'a> {
         if self.rows.iter().any(|row| is_word_at(row, column)) && !self.rows.iter().any(has_number)
         {
             self.rows.iter_mut().chain([heading]).for_each(|row| row.cells.truncate(column));
-            self.notices.push("the last column has no numbers, and was left out".to_owned());
+            self.notices.push("the last column has no numbers, and was left out".into());
         }
     }
 
@@ -168,7 +169,7 @@ impl<'a> Layout<'a> {
         if !is_a_state {
             heading.cells.truncate(heading.used() - 1);
             self.rows.iter_mut().for_each(|row| row.cells.truncate(row.used().saturating_sub(1)));
-            self.notices.push("the column of totals was left out".to_owned());
+            self.notices.push("the column of totals was left out".into());
         }
     }
 

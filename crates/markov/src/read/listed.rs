@@ -12,7 +12,7 @@ pub(super) fn draft(graph: Graph<'_>, reading: Reading) -> Result<Draft<'_>, Inp
         !reading.is_unweighted && graph.edges.iter().any(|edge| edge.weight.is_some());
     if reading.is_unweighted && graph.edges.iter().any(|edge| edge.weight.is_some()) {
         let notice = "weights were ignored; for several arcs on one line, write `a: b c`";
-        draft.notices.push(notice.to_owned());
+        draft.notices.push(notice.into());
     }
     for edge in graph.edges {
         let count = draft.entries.len();

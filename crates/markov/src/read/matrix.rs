@@ -1,6 +1,6 @@
 //! A chain from a square table, with names above it, beside it, both or neither.
 
-use foregone_core::InputError;
+use foregone_core::{InputError, Message, Remedy};
 use foregone_formats::{Delimiter, Row, Table};
 
 use super::layout::Layout;
@@ -18,7 +18,7 @@ pub(super) fn draft<'a>(table: &Table<'a>, reading: Reading) -> Result<Draft<'a>
         names::reconcile(heading.as_ref(), &row_names, size, table.delimiter)?;
     let places = rows.iter().map(|row| row.line.trim()).collect();
     let mut draft = Draft { names, places, is_matrix: true, notices, ..Draft::default() };
-    draft.notices.extend(notice);
+    draft.notices.extend(notice.map(Message::from));
     for (from, row) in (0..).zip(&rows) {
         for (&to, &cell) in columns.iter().zip(&row.cells).filter(|entry| entry.1.text != "0") {
             draft.add(from, to, cell, reading)?;
@@ -59,17 +59,16 @@ fn check_shape(rows: &[Row], delimiter: Delimiter, has_names: bool) -> Result<()
             )
         }
         false => {
-            let hint = if has_names || usual > 3 {
-                ""
-            } else {
-                "; for a list of edges, use --format edges"
-            };
+            let mut fix = Message::from("give each state one row and one column");
+            if !has_names && usual <= 3 {
+                fix = fix.and("; for a list of edges, use {}", Remedy::Format("edges"));
+            }
             let cause = format!(
                 "the table is not square: it has {size} {} of {}",
                 if size == 1 { "row" } else { "rows" },
                 entries(usual)
             );
-            odd.line.trim().error(cause, format!("give each state one row and one column{hint}"))
+            odd.line.trim().error(cause, fix)
         }
     })
 }

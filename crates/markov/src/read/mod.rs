@@ -8,7 +8,7 @@ mod models;
 mod names;
 
 use dashu_ratio::RBig;
-use foregone_core::{InputError, excerpt};
+use foregone_core::{InputError, Message, Remedy, excerpt};
 use foregone_formats::{Span, Table, dot, edges};
 
 use crate::Chain;
@@ -58,7 +58,7 @@ pub struct NamedChain {
     /// Other names, such as a model's `init` and `goal`. One may stand for several states.
     pub labels: Vec<(String, u32)>,
     /// What was assumed or repaired.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
 }
 
 /// A number in the file, as an arc.
@@ -81,7 +81,7 @@ struct Draft<'a> {
     /// Whether each state has a row, so that one with no arc is a fault and not an ending.
     is_matrix: bool,
     labels: Vec<(String, u32)>,
-    notices: Vec<String>,
+    notices: Vec<Message>,
 }
 
 impl<'a> Draft<'a> {
@@ -125,7 +125,7 @@ pub struct NamedArcs {
     /// The ends of each arc, and whether it is an undirected edge.
     pub arcs: Vec<([u32; 2], bool)>,
     /// What was assumed or repaired.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
 }
 
 /// Reads a chain.
@@ -213,9 +213,10 @@ fn table(text: &str, reading: Reading) -> Result<Draft<'_>, InputError> {
                 if is_unchecked && is_guess && layout::is_doubtful(&table) {
                     let (kind, other) =
                         if is_list { ("a list of edges", "matrix") } else { ("a matrix", "edges") };
-                    draft.notices.push(format!(
-                        "the table was read as {kind}; if it is not one, use --format {other}"
-                    ));
+                    let notice = Message::from(format!("the table was read as {kind}"));
+                    draft
+                        .notices
+                        .push(notice.and("; if it is not one, use {}", Remedy::Format(other)));
                 }
                 return Ok(draft);
             }

@@ -6,9 +6,10 @@
 //! No run makes 2^56 roundings of 2^-124 each, so the result is within 2^-60, as [`Wide`] assumes.
 
 use dashu_int::UBig;
+use foregone_core::Stop;
 
 use super::factors::{Block, Factors};
-use super::{Arithmetic, Effort, Failure, Request, Values};
+use super::{Arithmetic, Effort, Request, Values};
 use crate::wide::Wide;
 
 struct Floats;
@@ -43,7 +44,7 @@ impl Arithmetic for Floats {
     }
 }
 
-pub(super) fn solve(request: &Request, effort: &mut Effort) -> Result<Values, Failure> {
+pub(super) fn solve(request: &Request, effort: &mut Effort) -> Result<Values, Stop> {
     let chain = &request.system.chain;
     let weights = chain.palette(Wide::of);
     let mut plain: Vec<_> = request.right_side.iter().map(Wide::of).collect();
@@ -52,7 +53,7 @@ pub(super) fn solve(request: &Request, effort: &mut Effort) -> Result<Values, Fa
         let first = range.start;
         let eliminated = if range.len() > 1 {
             let block = Block::new(chain, range.clone(), effort)?;
-            Some((Factors::new(&block, Floats, effort)?.ok_or(Failure::TooHard)?, block.states))
+            Some((Factors::new(&block, Floats, effort)?.ok_or(Stop::NotConverged)?, block.states))
         } else {
             // Back-substitution is never too hard, but it can run out of time.
             request.budget.check()?;

@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use dashu_base::Gcd;
 use dashu_int::UBig;
+use foregone_core::Stop;
 use rustc_hash::FxHashMap;
 
 use super::factors::Block;
 use super::lifting::{Lifter, reduce};
-use super::{Effort, Failure, Request, Values};
+use super::{Effort, Request, Values};
 use crate::Bounds;
 
 /// A fraction for each state. The states of a block share a denominator.
@@ -26,7 +27,7 @@ struct Solver<'a> {
     bytes: f64,
 }
 
-pub(super) fn solve(request: &Request, effort: &mut Effort) -> Result<Values, Failure> {
+pub(super) fn solve(request: &Request, effort: &mut Effort) -> Result<Values, Stop> {
     let (system, mut block_of) = (request.system, Vec::new());
     for (number, block) in (0..).zip(system.blocks()) {
         block_of.extend(block.map(|_| number));
@@ -55,7 +56,7 @@ impl Solver<'_> {
         numerator: impl Fn(u32) -> UBig,
         denominator: impl Fn(usize) -> UBig,
         effort: &mut Effort,
-    ) -> Result<Fractions, Failure> {
+    ) -> Result<Fractions, Stop> {
         let chain = &self.request.system.chain;
         let mut found = Fractions { numerators: Vec::new(), denominators: Vec::new() };
         for (number, block) in self.request.system.blocks().enumerate() {
@@ -95,7 +96,7 @@ impl Solver<'_> {
         block: Range<u32>,
         right_side: Vec<UBig>,
         effort: &mut Effort,
-    ) -> Result<(Vec<UBig>, UBig), Failure> {
+    ) -> Result<(Vec<UBig>, UBig), Stop> {
         let (chain, first) = (&self.request.system.chain, block.start);
         if block.len() == 1 {
             return Ok((right_side, chain.weight_to(first, |to| to != first)));
@@ -122,7 +123,7 @@ impl Solver<'_> {
         Ok((numerators, denominator))
     }
 
-    fn wanted(&self, fractions: &Fractions, effort: &mut Effort) -> Result<Vec<Bounds>, Failure> {
+    fn wanted(&self, fractions: &Fractions, effort: &mut Effort) -> Result<Vec<Bounds>, Stop> {
         let reduced = |&state: &u32| {
             let denominator = &fractions.denominators[self.block_of[state as usize] as usize];
             effort.spend(divisor_work(denominator))?;

@@ -8,8 +8,9 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use dashu_int::UBig;
+use foregone_core::Stop;
 
-use super::{Effort, Failure};
+use super::Effort;
 use crate::Chain;
 
 /// Numbers with sums, products and inverses.
@@ -81,11 +82,7 @@ pub(super) struct Block {
 }
 
 impl Block {
-    pub(super) fn new(
-        chain: &Chain,
-        range: Range<u32>,
-        effort: &mut Effort,
-    ) -> Result<Self, Failure> {
+    pub(super) fn new(chain: &Chain, range: Range<u32>, effort: &mut Effort) -> Result<Self, Stop> {
         /// The work of ordering, for each arc.
         const ORDERING_COST: f64 = 200.0;
         let local = |state: u32| (state - range.start) as usize;
@@ -106,7 +103,7 @@ impl Block {
         effort.reserve(0.0, 100.0 * neighbours.len() as f64)?;
         effort.spend(ORDERING_COST * neighbours.len() as f64)?;
         let ordered = amd::order(range.len(), &starts, &neighbours, &amd::Control::default());
-        let (order, places, counts) = ordered.map_err(|_| Failure::TooHard)?;
+        let (order, places, counts) = ordered.map_err(|_| Stop::OutOfSteps)?;
 
         let states: Vec<_> = order.iter().map(|&at| range.start + at as u32).collect();
         let mut weights = Rows::new();
@@ -151,7 +148,7 @@ impl<A: Arithmetic> Factors<A> {
         block: &Block,
         arithmetic: A,
         effort: &mut Effort,
-    ) -> Result<Option<Self>, Failure> {
+    ) -> Result<Option<Self>, Stop> {
         let size = block.states.len();
         effort
             .reserve(A::COST * block.work, block.entries * (4 + size_of::<A::Number>()) as f64)?;

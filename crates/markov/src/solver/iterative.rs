@@ -5,10 +5,11 @@
 //! the truth. That bounds `y` itself too. Multigrid only makes the guesses: no bound depends on it.
 
 use dashu_int::UBig;
+use foregone_core::Stop;
 
 use super::matrix::Matrix;
 use super::multigrid::Multigrid;
-use super::{Failure, Request, Values};
+use super::{Request, Values};
 use crate::Bounds;
 use crate::bounds::fraction;
 use crate::wide::Wide;
@@ -39,12 +40,12 @@ struct Solver<'a> {
     tolerance: f64,
 }
 
-pub(super) fn solve(request: &Request, tolerance: f64) -> Result<Values, Failure> {
+pub(super) fn solve(request: &Request, tolerance: f64) -> Result<Values, Stop> {
     let chain = &request.system.chain;
     if BYTES[0] * chain.arc_count() as u64 + BYTES[1] * u64::from(chain.states())
         > request.budget.memory
     {
-        return Err(foregone_core::Halt::OutOfMemory.into());
+        return Err(Stop::OutOfMemory);
     }
     let (matrix, row_scales) = Matrix::of(chain, request.is_transposed);
     let multigrid = Multigrid::new(matrix, chain.is_symmetric, request.budget)?;
@@ -57,7 +58,7 @@ pub(super) fn solve(request: &Request, tolerance: f64) -> Result<Values, Failure
     let yards: Vec<_> = (0..chain.states()).map(|state| Wide::of(yard(state))).collect();
     let (centres, error) = solver.refine(&yards, &yards, |_| tolerance)?;
     if error > 0.5 {
-        return Err(Failure::TooHard);
+        return Err(Stop::NotConverged);
     }
     let yardstick: Vec<_> =
         centres.iter().map(|centre| SLACK * centre.to_f64() / (1.0 - error)).collect();
@@ -71,7 +72,7 @@ pub(super) fn solve(request: &Request, tolerance: f64) -> Result<Values, Failure
             tolerance * ratios.fold(f64::INFINITY, f64::min)
         };
         let (centres, error) = solver.refine(right_side, &yards, relative)?;
-        Ok::<_, Failure>(Guess { centres, radii: radii(error) })
+        Ok::<_, Stop>(Guess { centres, radii: radii(error) })
     };
     let plain = match is_yardstick {
         true => Guess { centres, radii: radii(error) },
@@ -99,12 +100,12 @@ pub(super) fn solve(request: &Request, tolerance: f64) -> Result<Values, Failure
 }
 
 impl Guess {
-    fn wanted(&self, request: &Request) -> Result<Vec<Bounds>, Failure> {
+    fn wanted(&self, request: &Request) -> Result<Vec<Bounds>, Stop> {
         let bounds = |&state: &u32| {
             let (centre, radius) = (self.centres[state as usize], self.radii[state as usize]);
             radius.is_normal().then(|| Bounds::around(&centre.to_fraction(), &fraction(radius)))
         };
-        request.wanted.iter().map(bounds).collect::<Option<_>>().ok_or(Failure::TooHard)
+        request.wanted.iter().map(bounds).collect::<Option<_>>().ok_or(Stop::NotConverged)
     }
 }
 
@@ -116,7 +117,7 @@ impl Solver<'_> {
         right_side: &[Wide],
         yards: &[Wide],
         goal: impl Fn(&[Wide]) -> f64,
-    ) -> Result<(Vec<Wide>, f64), Failure> {
+    ) -> Result<(Vec<Wide>, f64), Stop> {
         let mut centres = vec![Wide::ZERO; right_side.len()];
         let mut residual: Vec<_> = right_side.iter().map(|entry| entry.to_f64()).collect();
         let (mut error, mut gain) = (f64::INFINITY, MOST_GAIN.max(self.tolerance.sqrt() / 10.0));
@@ -139,7 +140,7 @@ impl Solver<'_> {
             }
             let before = error;
             (residual, error) =
-                self.residual(right_side, &centres, yards).ok_or(Failure::TooHard)?;
+                self.residual(right_side, &centres, yards).ok_or(Stop::NotConverged)?;
             if error <= goal(&centres) || error > before / 4.0 {
                 break;
             }

@@ -3,10 +3,11 @@
 
 use dashu_base::{BitTest, DivRem, DivRemAssign, Gcd};
 use dashu_int::{IBig, UBig};
+use foregone_core::Stop;
 
+use super::Effort;
 use super::factors::{Block, Factors, Rows};
 use super::prime::{BITS, Prime};
-use super::{Effort, Failure};
 
 /// Digits spell a fraction by chance about once in two to this power.
 const MARGIN_BITS: usize = 40;
@@ -28,7 +29,7 @@ impl Lifter {
         block: Block,
         is_transposed: bool,
         effort: &mut Effort,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, Stop> {
         let size = block.states.len();
         let diagonal: Vec<_> = (0..size).map(|place| block.diagonal(place)).collect();
         let small = diagonal.iter().sum::<UBig>().bit_len() <= 64;
@@ -56,7 +57,7 @@ impl Lifter {
                 });
             }
         }
-        Err(Failure::TooHard)
+        Err(Stop::OutOfSteps)
     }
 
     /// The numerators of the solution, and their common denominator.
@@ -64,7 +65,7 @@ impl Lifter {
         &mut self,
         right_side: &[UBig],
         effort: &mut Effort,
-    ) -> Result<(Vec<UBig>, UBig), Failure> {
+    ) -> Result<(Vec<UBig>, UBig), Stop> {
         let right_side: Vec<_> =
             right_side.iter().map(|entry| entry * &self.known_factor).collect();
         let (prime, size) = (self.factors.arithmetic.value(), right_side.len());
@@ -88,7 +89,7 @@ impl Lifter {
             effort.spend(digit_work)?;
             effort.reserve(0.0, (24 * size * digits.len()) as f64)?;
             if work_for(digits.len() as f64) > patience {
-                return Err(Failure::TooHard);
+                return Err(Stop::OutOfSteps);
             }
             let mut digit = residual.modulo(prime);
             self.factors.solve(&mut digit, self.is_transposed);
@@ -202,7 +203,7 @@ fn spell(
     digits: &[Vec<u64>],
     prime: u64,
     effort: &mut Effort,
-) -> Result<Option<(Vec<UBig>, UBig)>, Failure> {
+) -> Result<Option<(Vec<UBig>, UBig)>, Stop> {
     let (modulus, size) = (UBig::from(prime).pow(digits.len()), digits[0].len());
     let square = (digits.len() * digits.len()) as f64;
     let number = |place: usize| {

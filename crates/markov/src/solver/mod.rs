@@ -17,10 +17,11 @@ mod multigrid;
 mod prime;
 
 use dashu_int::UBig;
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
 
 use crate::Bounds;
 use crate::system::System;
+
 pub(crate) use factors::Arithmetic;
 pub(crate) use prime::Prime;
 
@@ -61,19 +62,6 @@ pub(crate) struct Values {
     pub(crate) summed: Vec<Bounds>,
 }
 
-/// Why one solver has no answer.
-pub(crate) enum Failure {
-    /// It would take more work than allowed, or does not converge.
-    TooHard,
-    Halted(Halt),
-}
-
-impl From<Halt> for Failure {
-    fn from(halt: Halt) -> Self {
-        Self::Halted(halt)
-    }
-}
-
 /// The work that a solver may still do.
 pub(crate) struct Effort<'a> {
     budget: &'a Budget,
@@ -86,7 +74,7 @@ impl<'a> Effort<'a> {
         Self { budget, left: work, since_check: 0.0 }
     }
 
-    pub(crate) fn spend(&mut self, work: f64) -> Result<(), Failure> {
+    pub(crate) fn spend(&mut self, work: f64) -> Result<(), Stop> {
         const CHECK_EVERY: f64 = 1e6;
         self.left -= work;
         self.since_check += work;
@@ -94,15 +82,15 @@ impl<'a> Effort<'a> {
             self.since_check = 0.0;
             self.budget.check()?;
         }
-        if self.left < 0.0 { Err(Failure::TooHard) } else { Ok(()) }
+        if self.left < 0.0 { Err(Stop::OutOfSteps) } else { Ok(()) }
     }
 
     /// Fails unless so much work and memory are to be had. Half the memory is left for the chain.
-    pub(crate) fn reserve(&self, work: f64, bytes: f64) -> Result<(), Failure> {
+    pub(crate) fn reserve(&self, work: f64, bytes: f64) -> Result<(), Stop> {
         if work > self.left {
-            return Err(Failure::TooHard);
+            return Err(Stop::OutOfSteps);
         }
-        if 2.0 * bytes > self.budget.memory as f64 { Err(Halt::OutOfMemory.into()) } else { Ok(()) }
+        if 2.0 * bytes > self.budget.memory as f64 { Err(Stop::OutOfMemory) } else { Ok(()) }
     }
 }
 
@@ -141,10 +129,10 @@ pub(crate) fn solve<T>(
     request: &Request,
     precision: Precision,
     finish: impl Fn(Values) -> Option<(T, bool)>,
-) -> Result<T, Halt> {
+) -> Result<T, Stop> {
     /// With a rough answer in hand, a better one is worth no more than this.
     const POLISHING_WORK: f64 = 20.0 * QUICK_WORK;
-    let (mut rough, mut has_stalled) = (None, false);
+    let (mut rough, mut has_stalled, mut failure) = (None, false, Stop::NotConverged);
     for attempt in attempts(request, precision) {
         let most = if rough.is_some() { POLISHING_WORK } else { f64::INFINITY };
         let effort = |work: f64| Effort::new(request.budget, work.min(most));
@@ -159,10 +147,11 @@ pub(crate) fn solve<T>(
         match values.map(&finish) {
             Ok(Some((answer, true))) => return Ok(answer),
             Ok(answer) => rough = answer.map(|answer| answer.0).or(rough),
-            Err(Failure::TooHard | Failure::Halted(Halt::OutOfMemory)) => {}
-            Err(Failure::Halted(Halt::OutOfTime)) if rough.is_some() => break,
-            Err(Failure::Halted(halt)) => return Err(halt),
+            Err(Stop::OutOfMemory) => failure = Stop::OutOfMemory,
+            Err(Stop::OutOfSteps | Stop::NotConverged) => {}
+            Err(Stop::OutOfTime) if rough.is_some() => break,
+            Err(stop) => return Err(stop),
         }
     }
-    rough.ok_or(Halt::OutOfMemory)
+    rough.ok_or(failure)
 }

@@ -3,9 +3,8 @@
 //! Sweeps remove the error that varies from state to state. The rest is smooth, so a smaller
 //! system of groups of states removes it, and so on down.
 
-use foregone_core::Budget;
+use foregone_core::{Budget, Stop};
 
-use super::Failure;
 use super::matrix::{Matrix, NO_GROUP};
 
 /// Rounds of pairing from one level to the next.
@@ -65,7 +64,7 @@ impl Multigrid {
         mut matrix: Matrix,
         is_symmetric: bool,
         budget: &Budget,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, Stop> {
         let (mut levels, mut steps) = (Vec::new(), 1);
         while matrix.size() > 0 {
             budget.check()?;
@@ -94,7 +93,7 @@ impl Multigrid {
         mut residual: Vec<f64>,
         gain: f64,
         budget: &Budget,
-    ) -> Result<Vec<f64>, Failure> {
+    ) -> Result<Vec<f64>, Stop> {
         let mut solution = vec![0.0; residual.len()];
         let size = |residual: &[f64]| dot(residual, residual).sqrt();
         let first = size(&residual);
@@ -108,7 +107,7 @@ impl Multigrid {
         halt?;
         let has_helped =
             size(&residual) <= first / 2.0 && solution.iter().all(|entry| entry.is_finite());
-        if has_helped { Ok(solution) } else { Err(Failure::TooHard) }
+        if has_helped { Ok(solution) } else { Err(Stop::NotConverged) }
     }
 }
 

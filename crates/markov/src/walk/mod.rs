@@ -4,12 +4,13 @@
 
 mod board;
 
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
+use foregone_formats::piece::Step;
 
 use crate::Chain;
+
 pub use board::Board;
 pub use foregone_formats::piece::Piece;
-use foregone_formats::piece::Step;
 
 /// What a chain and its system hold for each arc and each square.
 const CHAIN_BYTES: [u64; 2] = [24, 56];
@@ -147,9 +148,9 @@ impl Walk {
     }
 
     /// The moves from all the squares that can be reached from `start`, without making the chain.
-    pub fn total_moves(&self, start: u32, budget: &Budget) -> Result<u64, Halt> {
+    pub fn total_moves(&self, start: u32, budget: &Budget) -> Result<u64, Stop> {
         if u64::from(self.board.squares()) / 4 > budget.memory {
-            return Err(Halt::OutOfMemory);
+            return Err(Stop::OutOfMemory);
         }
         let (mut seen, mut pending) =
             (Squares::default(), std::collections::VecDeque::from([start]));
@@ -201,11 +202,11 @@ impl Walk {
     }
 
     /// The chain with a state for each square.
-    pub fn chain(&self, budget: &Budget) -> Result<Chain, Halt> {
+    pub fn chain(&self, budget: &Budget) -> Result<Chain, Stop> {
         if u64::from(self.board.squares()) * CHAIN_BYTES[1] > budget.memory
             || self.chain_bytes() > budget.memory as f64
         {
-            return Err(Halt::OutOfMemory);
+            return Err(Stop::OutOfMemory);
         }
         let (mut chain, mut targets) = (Chain::default(), Vec::new());
         for square in 0..self.board.squares() {

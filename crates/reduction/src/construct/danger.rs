@@ -8,7 +8,7 @@
 //!  .  .  .  .  B  .  .
 //! ```
 
-use foregone_core::{Budget, Game, Halt};
+use foregone_core::{Budget, Game, Stop};
 use foregone_draughts::Position;
 use foregone_draughts::Side::{Black, White};
 use foregone_graph::Digraph;
@@ -17,7 +17,7 @@ use super::phalanx::frame;
 use super::spiral::Rings;
 use super::{Built, Evidence, passed};
 use crate::plane::{Kings, Point, from_true, lay_wire, step, to_true};
-use crate::{Core, Instance, Refusal, Stage};
+use crate::{Core, Instance, Stage, refusal};
 
 const GADGET: [(Point, foregone_draughts::Side); 7] = [
     ([0, 0], Black),
@@ -51,7 +51,7 @@ impl Trap {
     }
 
     /// The mover's launch or ambush, and whether it is forced and has its effect.
-    fn spring(&self, stage: &Stage, position: &Position) -> Result<(Vec<String>, bool), Halt> {
+    fn spring(&self, stage: &Stage, position: &Position) -> Result<(Vec<String>, bool), Stop> {
         let is_launch = position.to_move() == Black;
         let ends = if is_launch { LAUNCH } else { AMBUSH }.map(|point| step(self.king, point, 1));
         let Some((line, after)) = stage.forced_line(position, ends)? else {
@@ -67,10 +67,10 @@ impl Trap {
 }
 
 /// The dangerous king before a spiral, with Black to move.
-pub fn dangerous_king(radius: u64, turns: u64) -> Result<Built, Refusal> {
+pub fn dangerous_king(radius: u64, turns: u64) -> Result<Built, Stop> {
     const LEAD: i32 = 8;
     if radius < 16 {
-        return Err(Refusal::new(
+        return Err(refusal(
             "the dangerous king does not fit inside this spiral",
             "use a radius of at least 16",
         ));
@@ -102,7 +102,7 @@ pub fn dangerous_king(radius: u64, turns: u64) -> Result<Built, Refusal> {
 
 /// A game of geography and the dangerous king, inside a Black phalanx with a gap, inside a White
 /// spiral. The phalanx is `depth` deep, and the spiral has as many turns.
-pub fn nested(graph: &Digraph, depth: u64, budget: &Budget) -> Result<Built, Refusal> {
+pub fn nested(graph: &Digraph, depth: u64, budget: &Budget) -> Result<Built, Stop> {
     let instance = Instance::check(graph, budget)?;
     let core = Core::new(&instance, budget)?;
     let centre = [0, 1].map(|axis| -core.span(axis)[0].midpoint(core.span(axis)[1]));
@@ -138,10 +138,9 @@ pub fn nested(graph: &Digraph, depth: u64, budget: &Budget) -> Result<Built, Ref
     built.label(from_true([0, -half - half % 2]), "Black's phalanx");
     built.label(from_true([0, -rings.radius - 2]), "White's spiral");
 
-    let evidence = match plays_geography(&built.stage, &core, &instance, &trap, budget) {
-        Err(Halt::Cancelled) => return Err(Halt::Cancelled.into()),
-        checked => checked.map_or(Evidence::Unchecked, Evidence::from),
-    };
+    let evidence =
+        foregone_core::in_limits(plays_geography(&built.stage, &core, &instance, &trap, budget))?
+            .map_or(Evidence::Unchecked, Evidence::from);
     built.claim("In every line the legal moves are the unused arcs, and the winner of the geography then has a forced launch or ambush.", evidence);
     for claim in [
         "At the full sizes below, Black closes its gap in time after the launch, and wins.",
@@ -169,7 +168,7 @@ fn plays_geography(
     instance: &Instance,
     trap: &Trap,
     budget: &Budget,
-) -> Result<bool, Halt> {
+) -> Result<bool, Stop> {
     let mut pending = vec![(stage.position.clone(), instance.start, Vec::new())];
     while let Some((position, vertex, used)) = pending.pop() {
         budget.check()?;

@@ -5,13 +5,13 @@ mod phalanx;
 mod spiral;
 
 pub use danger::{dangerous_king, nested};
-use foregone_core::{Game, Halt, Notation};
-use foregone_draughts::Position;
+use foregone_core::{Game, Notation, Stop};
+use foregone_draughts::{Marks, Position};
+
+use crate::Stage;
+use crate::plane::Point;
 pub use phalanx::Phalanx;
 pub use spiral::{pickets, spiral};
-
-use crate::plane::Point;
-use crate::{Marks, Stage};
 
 /// What is known of a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +79,7 @@ impl Stage {
         &self,
         from: &Position,
         [start, end]: [Point; 2],
-    ) -> Result<Option<(Vec<String>, Position)>, Halt> {
+    ) -> Result<Option<(Vec<String>, Position)>, Stop> {
         let mut moves = self.game.moves(from)?;
         moves.retain(|found| found.ends() == (self.square(start), self.square(end)));
         let (mut names, mut position) = (Vec::new(), from.clone());

@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use foregone_core::{Budget, Game, Halt};
+use foregone_core::{Budget, Game, Stop};
 use foregone_draughts::Side::{Black, White};
 use foregone_draughts::{Move, Piece, Position, Square};
 use rustc_hash::FxHashMap;
 
 use super::{Built, Evidence, passed};
 use crate::plane::{Kings, Point, STEPS, from_true, step, to_true};
-use crate::{Refusal, Stage};
+use crate::{Stage, refusal};
 
 /// Room for the captures that leave the frame.
 const MARGIN: i32 = 4;
@@ -54,7 +54,7 @@ fn remoteness(side: i32, point: Point) -> (i64, [i32; 2]) {
 
 impl Phalanx {
     /// The phalanx with White to move, and its kings in the middle.
-    pub fn new(white: u64, side: u64, rim: u64) -> Result<Self, Refusal> {
+    pub fn new(white: u64, side: u64, rim: u64) -> Result<Self, Stop> {
         let width = side + 8 * white;
         Stage::check_size(width, width.saturating_mul(width) / 2)?;
         let (side, depth) = (side as i32, 4 * white as i32);
@@ -72,7 +72,7 @@ impl Phalanx {
             let cause = format!(
                 "an interior of {side}x{side} cannot hold {white} White kings, with {rim} Black ones on its rim"
             );
-            return Err(Refusal::new(cause, "use at least one White king, and a larger interior"));
+            return Err(refusal(cause, "use at least one White king, and a larger interior"));
         }
         inside.reverse();
         kings.extend(frame(0..side, depth).map(|point| (point, Black)));
@@ -84,7 +84,7 @@ impl Phalanx {
 
     /// Black's move. It takes the longest capture if it must. Otherwise it fills the farthest gap
     /// from farther out, with the king whose line of support runs farthest.
-    pub fn squeeze(&self, position: &Position) -> Result<Option<Move>, Halt> {
+    pub fn squeeze(&self, position: &Position) -> Result<Option<Move>, Stop> {
         let (stage, far) = (&self.stage, |point: Point| remoteness(self.side, point));
         if stage.game.must_capture(position) {
             let merit = |found: &Move| (found.taken().len(), far(stage.point(found.route()[0])));
@@ -115,13 +115,12 @@ impl Phalanx {
     }
 
     /// The position, with every placement and defence tried as far as the budget allows.
-    pub fn build(&self, budget: &Budget) -> Result<Built, Refusal> {
+    pub fn build(&self, budget: &Budget) -> Result<Built, Stop> {
         let mut built = Built::new(self.stage.clone());
         let (mut known, mut placements) = (FxHashMap::default(), 0);
-        let evidence = match self.beats_all(&mut known, &mut placements, budget) {
-            Err(Halt::Cancelled) => return Err(Halt::Cancelled.into()),
-            checked => checked.map_or(Evidence::Unchecked, Evidence::from),
-        };
+        let evidence =
+            foregone_core::in_limits(self.beats_all(&mut known, &mut placements, budget))?
+                .map_or(Evidence::Unchecked, Evidence::from);
         built.claim("The squeeze wins from every placement of White's kings, against every defence, whoever moves first.", evidence);
         built.claim("A phalanx of any size wins.", Evidence::Paper);
         let sizes = [
@@ -138,7 +137,7 @@ impl Phalanx {
         known: &mut FxHashMap<Vec<u32>, bool>,
         placements: &mut usize,
         budget: &Budget,
-    ) -> Result<bool, Halt> {
+    ) -> Result<bool, Stop> {
         let black =
             self.stage.position.pieces().iter().copied().filter(|placed| placed.1.side == Black);
         let mut chosen: Vec<_> = (0..self.white).collect();
@@ -174,7 +173,7 @@ impl Phalanx {
         start: Position,
         known: &mut FxHashMap<Vec<u32>, bool>,
         budget: &Budget,
-    ) -> Result<bool, Halt> {
+    ) -> Result<bool, Stop> {
         enum Task {
             Try(Position),
             Won(Vec<u32>),
@@ -197,7 +196,7 @@ impl Phalanx {
                     match known.get(&key) {
                         Some(true) => continue,
                         Some(false) => return Ok(false),
-                        None if bytes as u64 > budget.memory => return Err(Halt::OutOfMemory),
+                        None if bytes as u64 > budget.memory => return Err(Stop::OutOfMemory),
                         None => _ = known.insert(key.clone(), false),
                     }
                     tasks.push(Task::Won(key));

@@ -1,11 +1,11 @@
 //! Picket lines, which are nested squares of White kings, and the spiral that they open into.
 
-use foregone_core::Halt;
+use foregone_core::Stop;
 use foregone_draughts::Side::{Black, White};
 
 use super::{Built, Evidence, passed};
 use crate::plane::{Kings, Point, from_true};
-use crate::{Refusal, Stage};
+use crate::{Stage, refusal};
 
 /// The true x or y of each line's top and right sides. The others are at two more, negated.
 #[derive(Clone, Copy)]
@@ -15,10 +15,10 @@ pub(super) struct Rings {
 }
 
 impl Rings {
-    pub(super) fn new(radius: u64, turns: u64) -> Result<Self, Refusal> {
+    pub(super) fn new(radius: u64, turns: u64) -> Result<Self, Stop> {
         if radius < 8 || !radius.is_multiple_of(4) || turns == 0 {
             let fix = "use a radius that is a multiple of 4, from 8, and at least one turn";
-            return Err(Refusal::new(
+            return Err(refusal(
                 format!("there is no spiral of radius {radius} with {turns} turns"),
                 fix,
             ));
@@ -67,17 +67,17 @@ impl Rings {
     }
 }
 
-fn with_black_king(mut kings: Kings, at: Point) -> Result<Built, Refusal> {
+fn with_black_king(mut kings: Kings, at: Point) -> Result<Built, Stop> {
     kings.insert(at, Black);
     Ok(Built::new(Stage::new(&kings, Black)?))
 }
 
 /// Closed picket lines around a Black king.
-pub fn pickets(radius: u64, turns: u64) -> Result<Built, Refusal> {
+pub fn pickets(radius: u64, turns: u64) -> Result<Built, Stop> {
     let rings = Rings::new(radius, turns)?;
     let mut built = with_black_king(rings.closed(), from_true([1, rings.radius - 1]))?;
     let Stage { game, position, .. } = &built.stage;
-    let is_swept = game.sweep(position).map_err(Halt::from)?.is_ok();
+    let is_swept = game.sweep(position).map_err(Stop::from)?.is_ok();
     match turns {
         1 => built.claim("One picket line alone can be taken in one move.", is_swept),
         _ => built.claim("The Black king cannot take all the picket lines in one move.", !is_swept),
@@ -89,14 +89,14 @@ pub fn pickets(radius: u64, turns: u64) -> Result<Built, Refusal> {
 }
 
 /// The open spiral, with a Black king at its mouth.
-pub fn spiral(radius: u64, turns: u64) -> Result<Built, Refusal> {
+pub fn spiral(radius: u64, turns: u64) -> Result<Built, Stop> {
     /// Each step is checked on the whole position.
     const MOST_CLOSING_WORK: u128 = 20_000_000;
     let rings = Rings::new(radius, turns)?;
     let mut built = with_black_king(rings.open(), rings.mouth())?;
     built.label(rings.mouth(), "mouth");
     let (stage, kings) = (built.stage.clone(), Rings::count(radius.into(), turns.into()));
-    let sweep = stage.game.sweep(&stage.position).map_err(Halt::from)?;
+    let sweep = stage.game.sweep(&stage.position).map_err(Stop::from)?;
     built.claim("Black takes the whole spiral in one move.", sweep.is_ok());
     if let Ok(found) = sweep {
         built.lines.push((
@@ -107,7 +107,7 @@ pub fn spiral(radius: u64, turns: u64) -> Result<Built, Refusal> {
     }
 
     let steps: Vec<_> = rings.gates().flat_map(|[a, b, c]| [[a, b], [b, c]]).collect();
-    let closes = || -> Result<bool, Halt> {
+    let closes = || -> Result<bool, Stop> {
         let white = stage.position.pieces().iter().copied().filter(|placed| placed.1.side == White);
         let mut position = foregone_draughts::Position::new(white, White);
         for &step in &steps {

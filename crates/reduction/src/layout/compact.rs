@@ -1,7 +1,7 @@
 //! Gives a shape its lengths. Cutting every face into rectangles gives a first drawing, and that
 //! is then squeezed along each axis in turn.
 
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
 use petgraph::unionfind::UnionFind;
 
 use super::Node;
@@ -20,7 +20,7 @@ pub(super) fn place(
     edges: &[[Node; 2]],
     shape: &Shape,
     budget: &Budget,
-) -> Result<Vec<Vec<Point>>, Halt> {
+) -> Result<Vec<Vec<Point>>, Stop> {
     let mut mesh = Mesh(vec![[None; 4]; nodes]);
     let lay = |(edge, &[first, last]): (usize, &[Node; 2])| {
         let (heading, bends) = (shape.headings[2 * edge], shape.bends[2 * edge]);
@@ -130,7 +130,7 @@ impl Mesh {
         axis: usize,
         apart: impl Fn(&[usize]) -> Vec<[usize; 2]>,
         budget: &Budget,
-    ) -> Result<Vec<i32>, Halt> {
+    ) -> Result<Vec<i32>, Stop> {
         let toward = |heading: usize| {
             self.0.iter().enumerate().filter_map(move |(node, it)| Some([node, it[heading]?]))
         };

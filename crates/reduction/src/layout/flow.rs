@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
 
 /// A network that has no cycle of negative cost, and whose supplies can be met.
 pub(super) struct Network {
@@ -19,7 +19,7 @@ pub(super) struct Solution {
 }
 
 impl Network {
-    pub(super) fn solve(mut self, budget: &Budget) -> Result<Solution, Halt> {
+    pub(super) fn solve(mut self, budget: &Budget) -> Result<Solution, Stop> {
         let nodes = self.supplies.len();
         let mut touching = vec![Vec::new(); nodes];
         for (number, &(tail, head, _)) in self.arcs.iter().enumerate() {

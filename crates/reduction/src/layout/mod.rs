@@ -7,10 +7,10 @@ mod flow;
 mod planar;
 mod shape;
 
-use foregone_core::{Budget, Halt};
-pub(crate) use planar::non_planar_part;
+use foregone_core::{Budget, Stop};
 
 use crate::plane::Point;
+pub(crate) use planar::non_planar_part;
 
 pub(crate) type Node = u32;
 
@@ -33,7 +33,7 @@ pub(crate) fn draw(
     edges: &[[Node; 2]],
     upright: &[usize],
     budget: &Budget,
-) -> Result<Vec<Vec<Point>>, Halt> {
+) -> Result<Vec<Vec<Point>>, Stop> {
     let rotations =
         planar::embed(nodes, edges).unwrap_or_else(|| unreachable!("the graph is planar"));
     let mut shape = shape::Shape::fewest_bends(edges, &rotations, budget)?;

@@ -1,7 +1,7 @@
 //! Tests a graph of degree at most 3 for planarity, by the method of Demoucron, Malgrange and
 //! Pertuiset: draw a cycle, then add one path at a time into a face that can hold it.
 
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
 use petgraph::algo::bridges;
 use petgraph::graph::UnGraph;
 use petgraph::visit::EdgeRef;
@@ -153,7 +153,7 @@ pub(crate) fn non_planar_part(
     nodes: usize,
     arcs: &[[Node; 2]],
     budget: &Budget,
-) -> Result<Option<[Vec<Node>; 2]>, Halt> {
+) -> Result<Option<[Vec<Node>; 2]>, Stop> {
     let mut edges: Vec<_> = arcs.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
     edges.sort_unstable();
     edges.dedup();

@@ -1,6 +1,6 @@
 //! Gives an embedded graph its angles and bends, by Tamassia's flow of right angles.
 
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
 use rustc_hash::FxHashMap;
 
 use super::Node;
@@ -23,7 +23,7 @@ impl Shape {
         edges: &[[Node; 2]],
         rotations: &[Vec<Node>],
         budget: &Budget,
-    ) -> Result<Self, Halt> {
+    ) -> Result<Self, Stop> {
         let ends: Vec<_> = edges.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
         let darts: FxHashMap<_, _> = ends.iter().copied().zip(0..).collect();
         let leaving =

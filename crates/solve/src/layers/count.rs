@@ -2,14 +2,15 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use foregone_core::Halt;
+use foregone_core::Stop;
 use foregone_core::simd::accelerated;
-use rayon::prelude::*;
 
 use super::deal::{Bucket, Dealer, Numbering, bucket_bytes, deal, records};
 use super::{Job, Layered};
 use crate::census::{Census, Count};
 use crate::turns::result;
+
+use rayon::prelude::*;
 
 /// The lines of play that lead to a class, and those when moves to equivalent positions are one.
 /// The second is never the greater, and the first sticks at its greatest value.
@@ -31,7 +32,7 @@ struct Totals {
 /// The census up to a depth, unless some position is reached in 2^64 ways.
 ///
 /// Its positions are right only if every symmetry of the game fixes the root.
-pub fn count(game: &impl Layered, depth: Option<u32>, job: &Job) -> Result<Option<Census>, Halt> {
+pub fn count(game: &impl Layered, depth: Option<u32>, job: &Job) -> Result<Option<Census>, Stop> {
     let mut groups: Vec<Group> = vec![vec![(game.root(), [1, 1])]];
     job.hold(size_of_val(&groups[0][..]))?;
     let (mut positions, mut classes, totals) =
@@ -107,7 +108,7 @@ fn merge(
     bucket: Bucket<Paths>,
     (numbering, sums): &mut (Numbering, Vec<Paths>),
     job: &Job,
-) -> Result<Vec<Group>, Halt> {
+) -> Result<Vec<Group>, Stop> {
     sums.clear();
     sums.resize(records(&bucket), [0, 0]);
     let keys = numbering.number(&bucket, |number, [paths, merged_paths]| {

@@ -2,10 +2,11 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use foregone_core::Halt;
-use rayon::prelude::*;
+use foregone_core::Stop;
 
 use super::Job;
+
+use rayon::prelude::*;
 
 /// The parents whose children fill one bucket. More buckets than the most would outrun the TLB.
 const PARENTS_PER_BUCKET: usize = 4096;
@@ -57,8 +58,8 @@ pub(super) fn deal<Group: Send, T: Send>(
     groups: Vec<Group>,
     parents: usize,
     job: &Job,
-    expand: impl Fn(Group, &mut Dealer<T>) -> Result<(), Halt> + Sync,
-) -> Result<Vec<Bucket<T>>, Halt> {
+    expand: impl Fn(Group, &mut Dealer<T>) -> Result<(), Stop> + Sync,
+) -> Result<Vec<Bucket<T>>, Stop> {
     let buckets = (parents / PARENTS_PER_BUCKET).next_power_of_two().min(MOST_BUCKETS);
     let no_buckets = || std::iter::repeat_with(Vec::new).take(buckets).collect::<Vec<Bucket<T>>>();
     let workers = rayon::current_num_threads().min(groups.len());
@@ -73,7 +74,7 @@ pub(super) fn deal<Group: Send, T: Send>(
         }
         Ok(dealer)
     };
-    let dealers: Vec<_> = (0..workers).into_par_iter().map(work).collect::<Result<_, Halt>>()?;
+    let dealers: Vec<_> = (0..workers).into_par_iter().map(work).collect::<Result<_, Stop>>()?;
     let mut dealt = no_buckets();
     for Dealer { open, full, .. } in dealers {
         for ((bucket, last), blocks) in dealt.iter_mut().zip(open).zip(full) {

@@ -11,29 +11,17 @@ mod solve;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
+use foregone_core::{Budget, Layered, Stop};
+
 pub use count::count;
-use foregone_core::{Budget, Halt, Outcome, Progress, Status};
 pub use solve::{MOST_KEY_BITS, Solved, solve};
 
 /// Room for the children of one position.
 pub type Children = [u64; 64];
 
-/// A game of under 100 plies whose positions are keys. Only representatives are handed over.
-pub trait Layered: Sync {
-    /// The first position.
-    fn root(&self) -> u64;
-
-    /// Writes a child for each move and returns their number, or else how the game has ended.
-    fn expand(&self, key: u64, ply: usize, children: &mut Children) -> Result<usize, Outcome>;
-
-    /// The number of positions that a key stands for.
-    fn class_size(&self, key: u64) -> u32;
-}
-
-/// The limits of one job, and who to tell of its progress.
+/// The limits of one job.
 pub struct Job<'a> {
     budget: &'a Budget,
-    progress: &'a dyn Progress,
     expected: f64,
     started: Instant,
     done: AtomicU64,
@@ -42,26 +30,28 @@ pub struct Job<'a> {
 
 impl<'a> Job<'a> {
     /// A job that is thought to have `expected` representatives.
-    pub fn new(budget: &'a Budget, progress: &'a dyn Progress, expected: f64) -> Self {
+    pub fn new(budget: &'a Budget, expected: f64) -> Self {
         let (done, bytes) = Default::default();
-        Self { budget, progress, expected, started: Instant::now(), done, bytes }
+        Self { budget, expected, started: Instant::now(), done, bytes }
     }
 
-    fn advance(&self, positions: usize, ply: usize) -> Result<(), Halt> {
+    fn advance(&self, positions: usize, ply: usize) -> Result<(), Stop> {
         let done = self.done.fetch_add(positions as u64, Ordering::Relaxed) as f64;
         // The first few positions say nothing of the pace.
         if done > 1e5 {
-            let fraction = (done / self.expected).min(0.99);
-            let seconds_left = self.started.elapsed().as_secs_f64() * (1.0 - fraction) / fraction;
-            self.progress.update(Status { task: &format!("ply {ply}"), fraction, seconds_left });
+            self.budget.advance(
+                &format!("ply {ply}"),
+                (done / self.expected).min(0.99),
+                self.started,
+            );
         }
         self.budget.check()
     }
 
-    fn hold(&self, bytes: usize) -> Result<(), Halt> {
+    fn hold(&self, bytes: usize) -> Result<(), Stop> {
         let held = self.bytes.fetch_add(bytes as u64, Ordering::Relaxed) + bytes as u64;
         // The allocator wastes a little.
-        if held + held / 8 > self.budget.memory { Err(Halt::OutOfMemory) } else { Ok(()) }
+        if held + held / 8 > self.budget.memory { Err(Stop::OutOfMemory) } else { Ok(()) }
     }
 
     fn free(&self, bytes: usize) {

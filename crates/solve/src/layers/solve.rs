@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 
 use foregone_core::simd::accelerated;
-use foregone_core::{Halt, Outcome, Pages};
-use rayon::prelude::*;
+use foregone_core::{Outcome, Pages, Stop};
 
 use super::deal::{Bucket, Dealer, Numbering, bucket_bytes, deal, records};
 use super::{Job, Layered};
+
+use rayon::prelude::*;
 
 /// A key shares its word with its outcome.
 pub const MOST_KEY_BITS: u32 = 56;
@@ -46,14 +47,14 @@ struct Layer {
 }
 
 impl Layer {
-    fn first(root: u64) -> Result<Self, Halt> {
+    fn first(root: u64) -> Result<Self, Stop> {
         let (mut keys, arcs) = (Pages::zeroed(1)?, Pages::zeroed(0)?);
         keys[0] = root;
         Ok(Self { keys, scores: vec![-HORIZON], arcs, parts: vec![[1, 0]] })
     }
 
     /// Scores the games that end here, and lists the children of the rest.
-    fn next(&mut self, game: &impl Layered, ply: usize, job: &Job) -> Result<Self, Halt> {
+    fn next(&mut self, game: &impl Layered, ply: usize, job: &Job) -> Result<Self, Stop> {
         let groups = self.keys.chunks(GROUP).zip(self.scores.chunks_mut(GROUP)).enumerate();
         let buckets =
             deal(groups.collect(), self.keys.len(), job, |(at, (keys, scores)), dealer| {
@@ -70,7 +71,7 @@ impl Layer {
         let merged: Vec<_> = merged.collect::<Result<_, _>>()?;
         let parts: Vec<_> = merged.iter().map(|(keys, arcs)| [keys.len(), *arcs]).collect();
         let count = parts.iter().map(|part| part[0]).sum();
-        u32::try_from(count).map_err(|_| Halt::OutOfMemory)?;
+        u32::try_from(count).map_err(|_| Stop::OutOfMemory)?;
         let mut keys = Pages::zeroed(count)?;
         for (share, part) in
             split(&mut keys, parts.iter().map(|part| part[0])).into_iter().zip(merged)
@@ -81,7 +82,7 @@ impl Layer {
     }
 
     /// Gives each parent the score of its best move.
-    fn score(&self, parents: &mut [i8], job: &Job) -> Result<(), Halt> {
+    fn score(&self, parents: &mut [i8], job: &Job) -> Result<(), Stop> {
         let (mut scores, mut arcs) = (&self.scores[..], &self.arcs[..]);
         for &[keys, count] in &self.parts {
             job.budget.check()?;
@@ -100,7 +101,7 @@ fn split<T>(mut items: &mut [T], lengths: impl Iterator<Item = usize>) -> Vec<&m
 }
 
 /// Solves a game whose keys have at most [`MOST_KEY_BITS`].
-pub fn solve(game: &impl Layered, job: &Job) -> Result<Solved, Halt> {
+pub fn solve(game: &impl Layered, job: &Job) -> Result<Solved, Stop> {
     let (mut layers, mut layer) = (Vec::new(), Layer::first(game.root())?);
     while !layer.keys.is_empty() {
         let next = layer.next(game, layers.len(), job)?;
@@ -156,7 +157,7 @@ fn merge(
     arcs: &mut [[u32; 2]],
     numbering: &mut Numbering,
     job: &Job,
-) -> Result<(Vec<u64>, usize), Halt> {
+) -> Result<(Vec<u64>, usize), Stop> {
     let mut next = 0;
     let keys = numbering.number(&bucket, |child, parent| {
         arcs[next] = [parent, child as u32];

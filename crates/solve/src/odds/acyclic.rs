@@ -4,13 +4,14 @@
 use std::cmp::Reverse;
 
 use dashu_base::Gcd;
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
 use foregone_markov::{Bounds, UBig};
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BestMoves, Odds, win_and_loss};
 use crate::turns::Turns;
+
+use rayon::prelude::*;
 
 /// The chance of a win and of a loss for the root's mover, and the mean length, as numerators.
 type Sums = [UBig; 3];
@@ -50,7 +51,7 @@ impl<'a> Stages<'a> {
         Some(Self { turns, stages, places })
     }
 
-    pub(super) fn odds(&self, budget: &Budget) -> Result<Odds, Halt> {
+    pub(super) fn odds(&self, budget: &Budget) -> Result<Odds, Stop> {
         let (Solved { sums, denominator }, _) = self.substitute(None, budget)?;
         let [win, loss, length] = &sums[0];
         let share = |numerator: &UBig| Bounds::ratio(numerator, &denominator);
@@ -61,7 +62,7 @@ impl<'a> Stages<'a> {
         })
     }
 
-    pub(super) fn best_moves(&self, chooser: u8, budget: &Budget) -> Result<BestMoves, Halt> {
+    pub(super) fn best_moves(&self, chooser: u8, budget: &Budget) -> Result<BestMoves, Stop> {
         Ok(self.substitute(Some(chooser), budget)?.1)
     }
 
@@ -70,7 +71,7 @@ impl<'a> Stages<'a> {
         &self,
         chooser: Option<u8>,
         budget: &Budget,
-    ) -> Result<(Solved, BestMoves), Halt> {
+    ) -> Result<(Solved, BestMoves), Stop> {
         let graph = &self.turns.graph;
         let later_stages = |stage: &[u32]| -> FxHashSet<u32> {
             let children = stage.iter().flat_map(|&node| graph.children(node));
@@ -94,7 +95,7 @@ impl<'a> Stages<'a> {
             let denominator = &below * &multiple;
             bytes += Solved::bytes(stage.len(), &denominator);
             if bytes as u64 > budget.memory {
-                return Err(Halt::OutOfMemory);
+                return Err(Stop::OutOfMemory);
             }
             let sums_of = |&child: &u32| {
                 let (stage, place) = self.places[child as usize];
@@ -109,7 +110,7 @@ impl<'a> Stages<'a> {
                 Ok(self.solve_node(node, chooser, sums_of, &multiple, &denominator))
             };
             let found = stage.par_iter().enumerate().with_min_len(256).map(solve);
-            let (sums, moves): (Vec<_>, Vec<_>) = found.collect::<Result<_, Halt>>()?;
+            let (sums, moves): (Vec<_>, Vec<_>) = found.collect::<Result<_, Stop>>()?;
             if chooser.is_some() {
                 stage.iter().zip(moves).for_each(|(&node, moves)| best[node as usize] = moves);
             }

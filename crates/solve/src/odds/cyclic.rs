@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
 use foregone_markov::{Bounds, Chain, Detail, FirstPassage, Precision, UBig};
 
 use super::{BestMoves, Odds, win_and_loss};
@@ -21,10 +21,10 @@ fn with_result(turns: &Turns, result: usize) -> Vec<u32> {
     (0..turns.graph.nodes()).filter(|&node| turns.result(node) == Some(result)).collect()
 }
 
-pub(super) fn odds(turns: &Turns, precision: Precision, budget: &Budget) -> Result<Odds, Halt> {
+pub(super) fn odds(turns: &Turns, precision: Precision, budget: &Budget) -> Result<Odds, Stop> {
     let graph = &turns.graph;
     let chain = chain(turns, |node| graph.children(node));
-    let passage = |targets: &[u32]| -> Result<_, Halt> {
+    let passage = |targets: &[u32]| -> Result<_, Stop> {
         let passage = FirstPassage::new(&chain, vec![0], targets, precision);
         Ok(passage.moments(Detail::Mean, budget)?.swap_remove(0))
     };
@@ -54,13 +54,13 @@ pub(super) fn best_moves(
     chooser: u8,
     mut precision: Precision,
     budget: &Budget,
-) -> Result<BestMoves, Halt> {
+) -> Result<BestMoves, Stop> {
     let graph = &turns.graph;
     let mut policy: BestMoves =
         (0..graph.nodes()).map(|node| graph.children(node).into()).collect();
     loop {
         let chain = chain(turns, |node| &policy[node as usize]);
-        let chances = |result: usize| -> Result<Vec<Bounds>, Halt> {
+        let chances = |result: usize| -> Result<Vec<Bounds>, Stop> {
             let targets = with_result(turns, result);
             let passage =
                 FirstPassage::new(&chain, (0..graph.nodes()).collect(), &targets, precision);

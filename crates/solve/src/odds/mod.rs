@@ -3,7 +3,7 @@
 mod acyclic;
 mod cyclic;
 
-use foregone_core::{Budget, Halt, Outcome};
+use foregone_core::{Budget, Outcome, Stop};
 use foregone_markov::{Bounds, Precision};
 
 use crate::graph::Graph;
@@ -37,7 +37,7 @@ impl Graph {
         players: [Player; 2],
         precision: Precision,
         budget: &Budget,
-    ) -> Result<Odds, Halt> {
+    ) -> Result<Odds, Stop> {
         let is_best = |player: u8| players[usize::from(player)] == Player::Best;
         let outcomes = match players.contains(&Player::Best) {
             true => self.outcomes(budget)?,

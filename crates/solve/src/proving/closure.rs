@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use foregone_core::{Budget, Halt};
+use foregone_core::{Budget, Stop};
 
 use super::nodes::{Claim, Nodes, Standing};
 
@@ -12,7 +12,7 @@ pub(super) fn settle<P: Clone + Eq + Hash>(
     nodes: &Nodes<P>,
     trusted: &mut Vec<Claim>,
     budget: &Budget,
-) -> Result<(), Halt> {
+) -> Result<(), Stop> {
     let is_safe =
         |claim: Claim| matches!(nodes.standing(claim), Standing::Trusted | Standing::Held);
     let stays_trusted = |&claim: &Claim| {

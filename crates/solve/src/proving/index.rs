@@ -27,7 +27,7 @@ impl Index {
         }
     }
 
-    /// Whether so many more nodes may be added before the next [`Index::make_room`].
+    /// Whether so many more nodes may be added before the next [`Index::grow_for`].
     pub(super) fn reserve(&self, nodes: u64) -> bool {
         let fits =
             self.reserved.fetch_add(nodes, Relaxed) + nodes < self.slots.len() as u64 / 4 * 3;
@@ -38,7 +38,7 @@ impl Index {
     }
 
     /// Grows until it is under half full, and frees what was reserved and not used.
-    pub(super) fn make_room(&mut self, nodes: u64) {
+    pub(super) fn grow_for(&mut self, nodes: u64) {
         let wanted = (2 * (nodes + *self.refused.get_mut() + 1)).next_power_of_two() as usize;
         if wanted > self.slots.len() {
             let old = std::mem::replace(self, Self::with_slots(wanted));

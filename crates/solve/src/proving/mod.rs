@@ -9,12 +9,10 @@ mod index;
 mod nodes;
 mod worker;
 
-use foregone_core::{Budget, Game, Halt, Outcome, Progress};
+use foregone_core::{Bounds, Budget, Game, Outcome, Stop};
 use nodes::{Claim, Nodes, Standing};
 use rayon::prelude::*;
 use worker::Worker;
-
-use crate::search::{UNKNOWN, Window};
 
 /// The steps that a thread takes between looks at the whole search.
 const FIRST_STEPS: u64 = 1 << 9;
@@ -33,14 +31,14 @@ pub enum Hint {
 /// Gives hints, to any thread.
 pub trait Advisor<G: Game>: Sync {
     /// A hint for a position that has so many moves, and at least one.
-    fn hint(&self, position: &G::Position, moves: u64) -> Result<Hint, Halt>;
+    fn hint(&self, position: &G::Position, moves: u64) -> Result<Hint, Stop>;
 }
 
 /// Knows nothing of the game but that choice is good.
 pub struct ByMobility;
 
 impl<G: Game> Advisor<G> for ByMobility {
-    fn hint(&self, _position: &G::Position, moves: u64) -> Result<Hint, Halt> {
+    fn hint(&self, _position: &G::Position, moves: u64) -> Result<Hint, Stop> {
         let choice = (moves as f32).ln();
         Ok(Hint::Guess([[0.0, choice], [choice, 0.0]]))
     }
@@ -61,66 +59,62 @@ impl<G: Game, A: Advisor<G>> ProofSearch<G, A> {
         Self { game, advisor, nodes: Nodes::new(heap_bytes, memory), trusted: Vec::new() }
     }
 
-    /// The game.
-    pub fn game(&self) -> &G {
-        &self.game
+    /// What gives it hints.
+    pub fn advisor(&self) -> &A {
+        &self.advisor
     }
 
     /// Whether it has used less than half of its memory.
-    pub fn has_room(&self) -> bool {
-        self.nodes.has_room()
+    pub fn is_half_empty(&self) -> bool {
+        self.nodes.is_half_empty()
     }
 
     /// What has been proved of a position. A win's plies are those of its proof, so they fall along it.
-    pub fn window(&self, position: &G::Position) -> Window {
-        self.nodes.find(position).map_or(UNKNOWN, |node| self.window_of(node))
+    pub fn bounds(&self, position: &G::Position) -> Bounds {
+        self.nodes.find(position).map_or(Bounds::UNKNOWN, |node| self.bounds_of(node))
     }
 
-    fn window_of(&self, node: u32) -> Window {
-        match [0, 1].map(|attacker| self.nodes.standing(Claim { node, attacker })) {
-            [Standing::Won(plies), _] => [Outcome::Win(plies), Outcome::Win(plies.min(1))],
-            [_, Standing::Won(plies)] => [Outcome::Loss(0), Outcome::Loss(plies)],
-            [mover, opponent] => [
-                if opponent == Standing::Held { Outcome::Draw } else { UNKNOWN[0] },
-                if mover == Standing::Held { Outcome::Draw } else { UNKNOWN[1] },
-            ],
-        }
+    fn bounds_of(&self, node: u32) -> Bounds {
+        let [least, most] =
+            match [0, 1].map(|attacker| self.nodes.standing(Claim { node, attacker })) {
+                [Standing::Won(plies), _] => [Outcome::Win(plies), Outcome::Win(plies.min(1))],
+                [_, Standing::Won(plies)] => [Outcome::Loss(0), Outcome::Loss(plies)],
+                [mover, opponent] => [
+                    if opponent == Standing::Held { Outcome::Draw } else { Outcome::Loss(0) },
+                    if mover == Standing::Held { Outcome::Draw } else { Outcome::Win(0) },
+                ],
+            };
+        Bounds::new(least, most)
     }
 
     /// Searches until the value of `root` is proved. If it is stopped, what was proved is kept.
-    pub fn prove(
-        &mut self,
-        root: &G::Position,
-        budget: &Budget,
-        progress: &dyn Progress,
-    ) -> Result<(), Halt> {
-        self.nodes.make_room();
+    pub fn prove(&mut self, root: &G::Position, budget: &Budget) -> Result<(), Stop> {
+        self.nodes.grow_index();
         let root = self.nodes.insert(&self.game, &self.advisor, root.clone(), true)?;
         let (mut steps, mut searched, mut checked_at) = (FIRST_STEPS, 0, 0);
         for round in 0_u32.. {
-            let [least, most] = self.window_of(root);
-            if least.sign() == most.sign() {
+            if self.bounds_of(root).is_decided() {
                 break;
             }
-            self.nodes.make_room();
+            self.nodes.grow_index();
             let claim = self.next_claim(root, round);
             // A short search is over before other threads could start.
             let threads = if round < 4 { 1 } else { rayon::current_num_threads() };
             let work =
                 |_| Worker::new(&self.game, &self.advisor, &self.nodes, budget).run(claim, steps);
             let results: Vec<_> = (0..threads).into_par_iter().map(work).collect();
-            let mut halt = None;
+            let mut stop = None;
             for (trusted, result) in results {
                 self.trusted.extend(trusted);
-                halt = halt.or(result.err());
+                stop = stop.or(result.err());
             }
             (searched, steps) = (searched + steps, MOST_STEPS.min(steps + steps / 4));
             if searched > 2 * checked_at || self.nodes.standing(claim) == Standing::Trusted {
                 checked_at = searched;
                 closure::settle(&self.nodes, &mut self.trusted, budget)?;
             }
-            halt.map_or(budget.check(), Err)?;
-            progress.note("searching", self.nodes.len());
+            stop.map_or(budget.check(), Err)?;
+            budget.note("searching", self.nodes.len());
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
 
-use foregone_core::{Game, Halt};
+use foregone_core::{Game, Stop};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
@@ -115,7 +115,7 @@ impl<P: Clone + Eq + Hash> Nodes<P> {
         }
     }
 
-    pub(super) fn has_room(&self) -> bool {
+    pub(super) fn is_half_empty(&self) -> bool {
         self.held_bytes() < self.memory / 2
     }
 
@@ -179,8 +179,8 @@ impl<P: Clone + Eq + Hash> Nodes<P> {
     }
 
     /// Lets the search go on after [`Nodes::expand`] has given nothing.
-    pub(super) fn make_room(&mut self) {
-        self.index.make_room(self.len());
+    pub(super) fn grow_index(&mut self) {
+        self.index.grow_for(self.len());
     }
 
     /// The children of a node, or none if the index must grow first.
@@ -189,7 +189,7 @@ impl<P: Clone + Eq + Hash> Nodes<P> {
         game: &G,
         advisor: &impl Advisor<G>,
         node: u32,
-    ) -> Result<Option<&[u32]>, Halt> {
+    ) -> Result<Option<&[u32]>, Stop> {
         let Node { position, children } = self.node(node);
         if let Some(children) = children.get() {
             return Ok(Some(children));
@@ -206,7 +206,7 @@ impl<P: Clone + Eq + Hash> Nodes<P> {
             }
         })?;
         if found.len() as u64 > most {
-            return Err(Halt::OutOfMemory);
+            return Err(Stop::OutOfMemory);
         } else if !self.index.reserve(found.len() as u64) {
             return Ok(None);
         }
@@ -242,7 +242,7 @@ impl<P: Clone + Eq + Hash> Nodes<P> {
         advisor: &impl Advisor<G>,
         position: P,
         is_root: bool,
-    ) -> Result<u32, Halt> {
+    ) -> Result<u32, Stop> {
         if let Some(node) = self.find(&position) {
             return Ok(node);
         }
@@ -261,7 +261,9 @@ impl<P: Clone + Eq + Hash> Nodes<P> {
                 [0, 1].map(|attacker| self.standing(Claim { node, attacker }))
             }
             Hint::Guess(logs) => {
-                logs.map(|it| Standing::Open(it.map(|log| log.clamp(-10.0, 30.0).exp())))
+                // A NaN would compare as neither better nor worse, and so hide a move.
+                let work = |log: f32| if log.is_nan() { 1.0 } else { log.clamp(-10.0, 30.0).exp() };
+                logs.map(|it| Standing::Open(it.map(work)))
             }
         };
         let node = self.count.fetch_add(1, Relaxed);
@@ -269,7 +271,7 @@ impl<P: Clone + Eq + Hash> Nodes<P> {
             .chunks
             .get(node as usize / CHUNK)
             .filter(|_| node < LEAF)
-            .ok_or(Halt::OutOfMemory)?
+            .ok_or(Stop::OutOfMemory)?
             .get_or_init(|| Chunk {
                 statuses: (0..CHUNK).map(|_| Status::default()).collect(),
                 nodes: (0..CHUNK).map(|_| OnceLock::new()).collect(),

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use foregone_core::{Budget, Game, Halt};
+use foregone_core::{Budget, Game, Stop};
 
 use super::Advisor;
 use super::nodes::{Claim, Nodes, Standing};
@@ -10,7 +10,7 @@ use super::nodes::{Claim, Nodes, Standing};
 /// The search recurses once a ply. Past this it turns back, and the line is made to look harder.
 const MOST_DEPTH: usize = 2000;
 const MOST_WORK: f32 = 1e30;
-/// A child is searched until it looks this much harder than its rival, so that the search does not
+/// A child is searched until it looks this much harder than the next best, so that the search does not
 /// keep switching between the two.
 const SLACK: f32 = 1.08;
 /// The work of one move. It makes a line that goes round look ever harder.
@@ -52,14 +52,14 @@ impl<'a, G: Game, A: Advisor<G>> Worker<'a, G, A> {
     }
 
     /// Works on a claim for some steps, and gives the defences that it took on trust.
-    pub(super) fn run(mut self, claim: Claim, steps: u64) -> (Vec<Claim>, Result<(), Halt>) {
+    pub(super) fn run(mut self, claim: Claim, steps: u64) -> (Vec<Claim>, Result<(), Stop>) {
         self.steps_left = steps;
         let result = self.visit(claim, [f32::INFINITY; 2]);
         (self.trusted, result)
     }
 
     /// Works on a claim until it is settled, or its own or other work reaches a limit.
-    fn visit(&mut self, claim: Claim, limits: [f32; 2]) -> Result<(), Halt> {
+    fn visit(&mut self, claim: Claim, limits: [f32; 2]) -> Result<(), Stop> {
         let Some(visitors) = self.nodes.visitors(claim.node) else { return Ok(()) };
         visitors.fetch_add(1, Relaxed);
         self.path.push(claim);
@@ -69,7 +69,7 @@ impl<'a, G: Game, A: Advisor<G>> Worker<'a, G, A> {
         result
     }
 
-    fn work_on(&mut self, claim: Claim, limits: [f32; 2]) -> Result<(), Halt> {
+    fn work_on(&mut self, claim: Claim, limits: [f32; 2]) -> Result<(), Stop> {
         let Some(children) = self.nodes.expand(self.game, self.advisor, claim.node)? else {
             self.steps_left = 0;
             return Ok(());
@@ -126,7 +126,8 @@ impl<'a, G: Game, A: Advisor<G>> Worker<'a, G, A> {
                     (least, most, sum) = (least.min(own), most.max(other), sum + other);
                     let key = own * (1.0 + CROWDING * f32::from(visitors));
                     keys = if key < keys[0] { [key, keys[0]] } else { [keys[0], keys[1].min(key)] };
-                    if key == keys[0] {
+                    // Whatever the numbers say, an open child keeps the claim open.
+                    if key == keys[0] || best.is_none() {
                         (best, best_work) = (Some(child), [own, other]);
                     }
                 }

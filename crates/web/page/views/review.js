@@ -194,9 +194,8 @@ class Reviewer {
     });
     if (!review) return;
     [this.#file, this.#rules.value] = [file, rules];
-    // A notice may end with advice for the command line.
     this.#notices = (review.notices ?? []).map(
-      (it) => `${capitalised(it.replace(`${this.#name} `, "the file ").replace(/; --.*/, ""))}.`,
+      (it) => `${capitalised(it.replace(`${this.#name} `, "the file "))}.`,
     );
     this.#show(review.reviews.map((read, at) => ({ read, text: review.annotated[at] })));
   }

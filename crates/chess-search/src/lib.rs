@@ -1,0 +1,124 @@
+//! The sources of answers in chess. This crate is internal: use `foregone`.
+//!
+//! A position that may castle is solved down to the tables. A larger one goes to two searches in
+//! turn: one for any forced mate, and one for the shortest.
+
+mod mates;
+
+use foregone_chess::{Chess, Position};
+use foregone_chess_tables::{Endgames, Folder, MOST_MEN, Material};
+use foregone_core::{Bounds, Budget, Options, Stop, words};
+use foregone_engine::{
+    Aim, Lesson, Library, Oracle, Proving, Query, SmallerTables, Source, Step, Turn, WholeTables,
+};
+use foregone_solve::search::{Prover, Search};
+use foregone_solve::{Explored, Fastest, Packed, explore_above};
+use foregone_tablebase::OPTIMISM;
+
+use crate::mates::{Mates, one_ply};
+
+/// The search for the shortest mate recurses once a ply.
+const MOST_PLIES: u32 = 400;
+
+/// The oracle.
+pub fn oracle(options: &Options) -> Result<Oracle<Position>, Stop> {
+    let library = Library::open(&Folder::new(Endgames, options)?, &options.budget(None))?;
+    let mut oracle = Oracle::default();
+    oracle.gap = "no table has this position, and a search seldom settles every move";
+    oracle.add(library.clone());
+    let castling = oracle.add(Castling { library: library.clone(), explored: None });
+    let whole = oracle.add(WholeTables { library: library.clone(), game: Chess });
+    let most_pieces = |men| match men {
+        ..=6 => men - 1,
+        7 | 8 => 4,
+        _ => 0,
+    };
+    let smaller = oracle.add(SmallerTables { library: library.clone(), most_pieces });
+    let shortest = oracle.add(Shortest { library: library.clone(), search: None });
+    let any = oracle.add(Proving::new(Packed::plain(Chess), 0.5, move |old: Option<&Mates>| {
+        library.newer_than(old.map(|it| &it.0)).map(Mates)
+    }));
+
+    let search = |turn| Step::new(&[shortest, any], Aim::Value, turn);
+    let shorten = |turn| Step::new(&[shortest], Aim::Length, turn);
+    oracle.root_steps = vec![
+        Step::new(&[whole], Aim::Everything, Turn::share(OPTIMISM)),
+        Step::new(&[castling], Aim::Everything, Turn::share(0.5)),
+        search(Turn::SHORT),
+        Step::new(&[smaller], Aim::Value, Turn::share(1.0 / 3.0).at_most(45.0)),
+        search(Turn::ALL),
+        shorten(Turn::share(0.5).patient_for(1.0, 5.0)),
+    ];
+    oracle.move_steps = vec![search(Turn::ALL), shorten(Turn::ALL)];
+    // A position has some 30 moves, and most of them are far harder to settle than the best.
+    oracle.move_turn = Turn::share(1.0 / 16.0).if_endless(5.0).patient_for(1.0 / 16.0, 0.03);
+    Ok(oracle)
+}
+
+/// Chess, for the work that needs only its moves.
+pub fn fastest() -> Box<dyn Fastest<Position>> {
+    Box::new(Packed::plain(Chess))
+}
+
+/// Lists every position with a right of castling that the root leads to, as no table has one.
+struct Castling {
+    library: Library<Endgames>,
+    explored: Option<Explored<Position>>,
+}
+
+impl Source<Position> for Castling {
+    fn bounds(&mut self, position: &Position, _: &Budget) -> Result<Bounds, Stop> {
+        Ok(self.explored.as_ref().and_then(|it| it.outcome(&Chess, position.clone())).into())
+    }
+
+    fn learn(
+        &mut self,
+        &mut Lesson { position, budget, .. }: &mut Lesson<Position>,
+    ) -> Result<(), Stop> {
+        let mates = Mates(self.library.reader());
+        let has_tables =
+            || mates.0.folder.plan_from(&[Material::of(position).normal()]).jobs.is_empty();
+        if position.men() > MOST_MEN || position.castling_rooks().is_empty() || !has_tables() {
+            return Err(Stop::OutOfSteps);
+        }
+        self.explored = None;
+        let budget = &budget.holding(budget.memory / 2);
+        self.explored = Some(explore_above(&Chess, position, |it| mates.stored(it), budget)?);
+        Ok(())
+    }
+
+    fn explain(&self, root: &Position, stop: Stop, _: &Query, _: &Budget) -> Result<Stop, Stop> {
+        let (men, material) = (root.men(), Material::of(root));
+        let ways = words::rough(material.slices().len() as f64 * material.cells());
+        Ok(Stop::undecided(match () {
+            () if men > MOST_MEN => format!(
+                "{stop}; tables stop at {MOST_MEN} men, and these {men} alone can be placed in some {ways} ways"
+            ),
+            () if root.castling_rooks().is_empty() => return Ok(stop),
+            () => format!("{stop}, as positions with castling rights must be solved one by one"),
+        }))
+    }
+}
+
+/// Tries the shortest mate that is still possible, for either side.
+struct Shortest {
+    library: Library<Endgames>,
+    search: Option<Search<Mates>>,
+}
+
+impl Source<Position> for Shortest {
+    fn bounds(&mut self, position: &Position, _: &Budget) -> Result<Bounds, Stop> {
+        Ok(self.search.iter().fold(one_ply(position), |known, it| known.and(it.known(position))))
+    }
+
+    fn learn(
+        &mut self,
+        Lesson { position, known, budget, .. }: &mut Lesson<Position>,
+    ) -> Result<(), Stop> {
+        if let Some(tables) = self.library.newer_than(self.search.as_ref().map(|it| &it.game().0)) {
+            self.search = Some(Search::new(Mates(tables), budget.memory / 4));
+        }
+        let poll = &mut |_| budget.check();
+        self.search.iter_mut().try_for_each(|it| it.deepen(position, known, MOST_PLIES, poll))
+    }
+}

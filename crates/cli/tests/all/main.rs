@@ -1,0 +1,13 @@
+//! One program holds these tests, as each takes time to link.
+
+mod chance;
+mod chess;
+mod common;
+mod docs;
+mod games;
+mod proofs;
+mod review;
+mod serve;
+mod solve;
+mod tables;
+mod theory;

@@ -1,0 +1,157 @@
+//! `review`, on PDN as people write it.
+
+use serde_json::{Value, json};
+
+use crate::common::Desk;
+
+const FIRST_POSITION: &str = "[FEN \"W:WK27,K23:BK28,12.\"]\n";
+
+fn reviews(desk: &Desk, pdn: impl AsRef<[u8]>) -> Vec<Value> {
+    desk.write("book.pdn", pdn);
+    let finished =
+        desk.run(&["review", "book.pdn", "--max-pieces", "4", "--json", "--out", "out.pdn"]);
+    finished.json()["reviews"].as_array().unwrap_or_else(|| panic!("{}", finished.stderr)).clone()
+}
+
+#[test]
+fn each_problem_gets_a_verdict_and_a_bad_one_spoils_no_other() {
+    let desk = Desk::new();
+    let book = [
+        &format!("{FIRST_POSITION}0-1"),
+        &format!("[Result \"1/2-1/2\"]\n{FIRST_POSITION}"),
+        "[Result \"1-0\"]\n[FEN \"W:W1:B9\"]\n1-0",
+        &format!("{FIRST_POSITION}1. 27-18 *"),
+        &format!("{FIRST_POSITION}{{never closed"),
+        "[FEN \"W:W21,22,23:B1,2,3\"] 1-0",
+        &format!("{FIRST_POSITION}*"),
+    ];
+    let found = reviews(&desk, book.join("\n\n"));
+    let verdicts: Vec<_> = found.iter().map(|it| it["verdict"].as_str().unwrap()).collect();
+    assert_eq!(
+        verdicts,
+        ["confirmed", "refuted", "unreadable", "unreadable", "unreadable", "skipped", "unknown"]
+    );
+    assert_eq!(
+        json!([found[0]["key"], found[0]["plies"], found[1]["recorded"]]),
+        json!(["27-32", 57, "draw"])
+    );
+    assert!(found[2]["reason"].as_str().unwrap().contains("crown"));
+    assert!(found[3]["reason"].as_str().unwrap().contains("book.pdn, line 13"), "{}", found[3]);
+    assert_eq!(desk.run(&["review", "book.pdn", "--max-pieces", "4"]).code, 1);
+}
+
+#[test]
+fn other_wins_are_told_apart() {
+    let kinds = |fen: &str| {
+        let found = reviews(&Desk::new(), format!("[FEN \"{fen}\"] *")).remove(0);
+        let rivals = found["other_wins"].as_array().unwrap().iter();
+        rivals
+            .map(|it| format!("{} {}", it["move"].as_str().unwrap(), it["kind"].as_str().unwrap()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(kinds("W:WK27,K23:BK28,12"), ["23-18 slower", "23-19 slower", "23-26 slower"]);
+    // The man has two moves to make, and the kings may wait or close in meanwhile.
+    let found = kinds("W:WK19,K20:B3");
+    for kind in ["20-16 transposition", "20-24 independent", "19-23 slower"] {
+        assert!(found.contains(&kind.to_owned()), "{found:?}");
+    }
+}
+
+#[test]
+fn a_move_that_changes_the_value_is_found_with_a_better_one() {
+    let found = reviews(&Desk::new(), format!("{FIRST_POSITION}1. 27-31 28-24 *")).remove(0);
+    let expected = json!({"move": "27-31", "ply": 1, "side": "white", "before": "win", "after": "draw", "better": "27-32"});
+    assert_eq!((&found["mistakes"][0], &found["plies_checked"]), (&expected, &json!(2)));
+}
+
+#[test]
+fn every_way_to_write_a_game_gives_the_same_moves() {
+    let desk = Desk::new();
+    let forms = [
+        "1. 11-15 22-18 2. 15x22 25x18 *",
+        "1.11-15 22-18 2.15-22 25-18 1/2-1/2",
+        "11-15, 22-18, 15:22, 25:18",
+        "\u{feff}[Event \"a \"quoted\" name\"]\r\n1. 11–15! {good} 1... 22-18?! $2 (1... 23-19 {or (so)} (1... 24-20))\r\n2. 15×22* 25x18 3. *",
+        "[GameType \"21,B,8,8,N1,0\"] % remark\n1. 11- 15 22 - 18 {a {nested} one} 2. 15x22 25x18 ½-½",
+        "[FEN \"B:W21-32:B1-12\"]\r1. 11-15 22-18 2. 15x22 25x18",
+    ];
+    for form in forms {
+        let found = reviews(&desk, form);
+        assert_eq!((found.len(), &found[0]["plies_played"]), (1, &json!(4)), "{form}: {found:?}");
+        let written = std::fs::read_to_string(desk.path("out.pdn")).unwrap();
+        assert!(written.contains("25x18"), "{written}");
+        let again = reviews(&desk, &written).remove(0);
+        assert_eq!((&again["plies_played"], &again["notes"]), (&json!(4), &json!([])), "{written}");
+    }
+}
+
+#[test]
+fn the_rules_come_from_the_moves_where_no_tag_gives_them() {
+    let desk = Desk::new();
+    for (pdn, game) in [
+        ("1. 32-28 19-23 2. 28x19 14x23 3. 37-32", "international"),
+        ("1.32-28 1/2-1/2", "international"),
+        ("1. c3-d4 f6-e5 2. d4:f6", "russian"),
+    ] {
+        assert!(reviews(&desk, pdn)[0]["game"].as_str().unwrap().starts_with(game));
+    }
+    let mixed = |fen| format!("{FIRST_POSITION}*\n{FIRST_POSITION}*\n[FEN \"{fen}\"]\n*\n");
+    let larger = reviews(&desk, mixed("W:W31-50:B1-20")).remove(2);
+    assert!(larger["game"].as_str().unwrap().starts_with("international"));
+    assert_eq!(reviews(&desk, mixed("W:W33,20:B1"))[2]["verdict"], "unreadable");
+    let frisian = reviews(&desk, "[GameType \"40\"] 1. 32-28 *").remove(0);
+    assert!(frisian["reason"].as_str().unwrap().contains("game type 40"));
+}
+
+#[test]
+fn a_capture_that_fits_two_moves_is_told_by_later_play_or_refused() {
+    let (desk, start) = (Desk::new(), "[FEN \"B:W6,7,14,15:B2\"] 1. 2x18");
+    let told = reviews(&desk, format!("{start} 7-3 *")).remove(0);
+    assert!(
+        told["plies_played"] == 2 && told["notes"][0].as_str().unwrap().contains("two moves"),
+        "{told}"
+    );
+    assert_eq!(reviews(&desk, format!("{start} *"))[0]["verdict"], "unreadable");
+}
+
+#[test]
+fn the_annotated_file_keeps_what_the_user_wrote() {
+    let desk = Desk::new();
+    let game = format!(
+        "[Event \"Caf\u{e9} }} <b>\"]\n[Mine \"x\"]\n{FIRST_POSITION}{{first}} 1. 27-31 {{why?}} (1. 27-32) *\n\n[Event \"bad\"]\n1. 11-99 *\n"
+    );
+    reviews(&desk, game);
+    let written = std::fs::read_to_string(desk.path("out.pdn")).unwrap();
+    for kept in [
+        "[Event \"Caf\u{e9} } <b>\"]",
+        "[Mine \"x\"]",
+        "{first}",
+        "{why?}",
+        "(1. 27-32)",
+        "27-32 keeps it",
+        "1. 11-99 *",
+    ] {
+        assert!(written.contains(kept), "no {kept} in {written}");
+    }
+    desk.run(&["review", "book.pdn", "--out", "./book.pdn"]).assert_refused(2, &["overwrite"]);
+    desk.write("empty.pdn", "\n");
+    desk.run(&["review", "empty.pdn"]).assert_refused(2, &["no game"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_the_games_that_are_finished() {
+    use std::io::{BufRead, BufReader, Read};
+    let desk = Desk::new();
+    desk.write("book.pdn", format!("{FIRST_POSITION}0-1\n\n[FEN \"B:W21-32:B1-12\"] 1-0\n"));
+    let arguments =
+        ["review", "book.pdn", "--time", "none", "--memory", "300MiB", "--out", "out.pdn", "-q"];
+    let mut child = desk.command(crate::common::BINARY).args(arguments).spawn().unwrap();
+    let (mut output, mut printed) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+    output.read_line(&mut printed).unwrap();
+    desk.shell(&format!("kill -INT {}", child.id()));
+    output.read_to_string(&mut printed).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+    assert!(printed.contains("Stopped after 1 game: 1 confirmed"), "{printed}");
+    assert!(std::fs::read_to_string(desk.path("out.pdn")).unwrap().contains("Confirmed"));
+}

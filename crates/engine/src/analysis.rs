@@ -1,0 +1,252 @@
+//! Reads answers off an oracle: the value, each move's value, and the best line.
+
+use std::cmp::Reverse;
+use std::time::{Duration, Instant};
+
+use foregone_core::{Bounds, Budget, Error, Notation, Outcome, Shortfall, Stop, in_limits};
+use rustc_hash::FxHashSet;
+
+use crate::oracle::has_time;
+use crate::{Oracle, Query};
+
+/// The time for one position, unless the caller gives another.
+pub const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// Enough to read an ordinary answer from tables on disk, however little time was given.
+const LEAST_TIME: Duration = Duration::from_millis(100);
+/// The time to read an answer once the work is over.
+const READING_TIME: Duration = Duration::from_millis(500);
+/// A drawn game may never end, so its line stops at a repetition or at this length.
+const MOST_DRAWN_PLIES: usize = 20;
+
+/// What is proved of a position.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    /// Its outcome.
+    pub bounds: Bounds,
+    /// Each move and its worth, best first.
+    pub moves: Vec<(String, Bounds)>,
+    /// Best play, or else play that keeps the value.
+    pub line: Vec<String>,
+    /// Why something is missing.
+    pub shortfall: Option<Shortfall>,
+}
+
+/// Work on one game with its oracle.
+pub struct Analysis<'a, G: Notation> {
+    /// The game.
+    pub game: &'a G,
+    oracle: &'a mut Oracle<G::Position>,
+    /// What the caller wants.
+    pub query: Query,
+    /// What is left for the position in hand.
+    pub budget: Budget,
+}
+
+impl<'a, G: Notation> Analysis<'a, G> {
+    /// The time of one position starts now.
+    pub fn new(game: &'a G, oracle: &'a mut Oracle<G::Position>, query: Query) -> Self {
+        let mut analysis = Self { game, oracle, query, budget: Budget::unlimited() };
+        analysis.restart_clock();
+        analysis
+    }
+
+    /// Gives the time of a whole position again.
+    pub fn restart_clock(&mut self) {
+        self.budget = self.query.options.budget(Some(DEFAULT_TIME));
+        self.budget.deadline = self.budget.deadline.map(|it| it.max(Instant::now() + LEAST_TIME));
+    }
+
+    /// The value of a position, and `with_moves` that of each move and the best line.
+    pub fn solve(&mut self, root: &G::Position, with_moves: bool) -> Result<Answer, Error> {
+        let mut answer = Answer {
+            bounds: Bounds::UNKNOWN,
+            moves: Vec::new(),
+            line: Vec::new(),
+            shortfall: None,
+        };
+        answer.shortfall = self.finish(root, |it| it.read(root, with_moves, &mut answer))?;
+        Ok(answer)
+    }
+
+    /// Learns until the value of a position is proved, or says why it is not.
+    pub fn decide(&mut self, root: &G::Position) -> Result<Result<Bounds, Shortfall>, Error> {
+        let mut known = Bounds::UNKNOWN;
+        let shortfall = self.finish(root, |analysis| {
+            known = analysis.known(root)?;
+            Ok(known.is_decided())
+        })?;
+        Ok(shortfall.map_or(Ok(known), Err))
+    }
+
+    /// Has `read` record what is known, and say whether that is enough. If not, it learns more
+    /// and has it read again. It gives the reason if that is still not enough.
+    pub fn finish(
+        &mut self,
+        root: &G::Position,
+        mut read: impl FnMut(&mut Self) -> Result<bool, Stop>,
+    ) -> Result<Option<Shortfall>, Error> {
+        self.learn_and_read(root, &mut read).err().map(Stop::shortfall).transpose()
+    }
+
+    fn learn_and_read(
+        &mut self,
+        root: &G::Position,
+        read: &mut dyn FnMut(&mut Self) -> Result<bool, Stop>,
+    ) -> Result<(), Stop> {
+        let known = self.known(root)?;
+        if (known.is_exact() || (!self.query.wants_length && known.is_decided())) && read(self)? {
+            return Ok(());
+        }
+        let learnt = self.oracle.learn(root, &self.query, &self.budget);
+        // Where nothing was learnt the moves may still tell something, but are worth little time.
+        let soon = Instant::now() + READING_TIME;
+        self.budget.deadline = match in_limits(learnt.clone())? {
+            Some(()) => self.budget.deadline.map(|deadline| deadline.max(soon)),
+            None => Some(soon),
+        };
+        match read(self) {
+            Ok(true) => Ok(()),
+            Ok(false) => learnt.and(self.budget.check()).and(Err(Stop::undecided(self.oracle.gap))),
+            Err(stop) if stop.is_limit() => learnt.and(Err(stop)),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    /// What can be proved of a position in the time that is left.
+    pub fn bounds(&mut self, position: &G::Position) -> Result<Bounds, Stop> {
+        let narrowed = self
+            .budget
+            .check()
+            .and_then(|()| self.oracle.narrow(position, &self.query, &self.budget));
+        Ok(in_limits(narrowed)?.unwrap_or(Bounds::UNKNOWN))
+    }
+
+    /// What is proved of a position already.
+    pub fn known(&mut self, position: &G::Position) -> Result<Bounds, Stop> {
+        self.oracle.bounds(position, &self.budget)
+    }
+
+    fn read(
+        &mut self,
+        root: &G::Position,
+        with_moves: bool,
+        answer: &mut Answer,
+    ) -> Result<bool, Stop> {
+        let known = self.known(root)?;
+        answer.bounds = known;
+        if known.is_exact() && !with_moves {
+            return Ok(true);
+        }
+        // A search finds the line far sooner than the worth of every move.
+        let has_line = known.is_exact()
+            && in_limits(self.follow_best(root, known.least, &mut answer.line))? == Some(true);
+        let (names, moves) = self.named_moves(root)?;
+        let mut choices = Vec::new();
+        for (name, chosen) in names.into_iter().zip(&moves) {
+            let is_first = known.is_exact() && answer.line.first() == Some(&name);
+            choices.push((
+                if is_first { known } else { self.worth(root, chosen)? },
+                is_first,
+                name,
+            ));
+        }
+        let best = |a: Bounds, b: Bounds| Bounds::new(a.least.max(b.least), a.most.max(b.most));
+        answer.bounds = known.and(choices.iter().map(|it| it.0).reduce(best).unwrap_or(known));
+        if !with_moves {
+            return Ok(answer.bounds.is_exact());
+        }
+        choices.sort_by_key(|&(worth, is_first, _)| Reverse((worth.rank(), is_first)));
+        answer.moves = choices.into_iter().map(|(worth, _, name)| (name, worth)).collect();
+        let has_line = has_line
+            || (answer.bounds.is_decided()
+                && self.follow(root, answer.bounds, &mut answer.line)?);
+        Ok(has_line && answer.moves.iter().all(|it| it.1.is_exact()))
+    }
+
+    /// The names of a position's moves in order, and the moves.
+    pub fn named_moves(&self, position: &G::Position) -> Result<(Vec<String>, Vec<G::Move>), Stop> {
+        let moves = self.game.moves(position)?;
+        let mut named: Vec<_> =
+            self.game.write_moves(position, &moves).into_iter().zip(moves).collect();
+        named.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
+        Ok(named.into_iter().unzip())
+    }
+
+    /// What a move is worth to its player, as far as that can be found in time.
+    pub fn worth(&mut self, from: &G::Position, chosen: &G::Move) -> Result<Bounds, Stop> {
+        // On a huge board, even to play a move takes time.
+        match has_time(&self.budget)? {
+            true => self.bounds(&self.game.play(from, chosen)).map(Bounds::for_parent),
+            false => Ok(Bounds::UNKNOWN.for_parent()),
+        }
+    }
+
+    /// One of `moves` that is `worth` so much or more, unless time runs out.
+    pub fn best_move(
+        &mut self,
+        from: &G::Position,
+        moves: &[G::Move],
+        worth: Outcome,
+    ) -> Result<Option<usize>, Stop> {
+        let child = |at: usize| self.game.play(from, &moves[at]);
+        self.oracle.best_child((moves.len(), &child), worth, &self.query, &self.budget)
+    }
+
+    /// Sets `line` to play that keeps a decided value, and says whether it is whole and best.
+    pub fn follow(
+        &mut self,
+        root: &G::Position,
+        known: Bounds,
+        line: &mut Vec<String>,
+    ) -> Result<bool, Stop> {
+        if known.is_exact() && self.follow_best(root, known.least, line)? {
+            return Ok(true);
+        }
+        // Each side takes the move with the best bound, and those fall along a proof. With no
+        // bound on the plies nothing falls, and a line could go round for ever.
+        let (mut position, mut proved) = (root.clone(), Vec::new());
+        while proved.len() < known.plies_at_most().unwrap_or(0) as usize {
+            let is_winning = (known.least > Outcome::Draw) == proved.len().is_multiple_of(2);
+            let mut best: Option<(Outcome, String, G::Position)> = None;
+            let (names, moves) = self.named_moves(&position)?;
+            for (name, child) in
+                names.into_iter().zip(moves.iter().map(|it| self.game.play(&position, it)))
+            {
+                let worth = self.known(&child)?.for_parent();
+                let bound = if is_winning { worth.least } else { worth.most };
+                let keeps = bound.sign().is_gt() == is_winning && worth.is_decided();
+                if keeps && best.as_ref().is_none_or(|it| bound > it.0) {
+                    best = Some((bound, name, child));
+                }
+            }
+            let Some((_, name, child)) = best else { break };
+            proved.push(name);
+            position = child;
+        }
+        if proved.len() > line.len() {
+            *line = proved;
+        }
+        Ok(false)
+    }
+
+    /// Sets `line` to best play, and says whether it could be followed as far as it should go.
+    fn follow_best(
+        &mut self,
+        root: &G::Position,
+        mut outcome: Outcome,
+        line: &mut Vec<String>,
+    ) -> Result<bool, Stop> {
+        line.clear();
+        let length = outcome.plies().map_or(MOST_DRAWN_PLIES, |plies| plies as usize);
+        let (mut position, mut seen) = (root.clone(), FxHashSet::default());
+        while line.len() < length && (outcome != Outcome::Draw || seen.insert(position.clone())) {
+            let (mut names, moves) = self.named_moves(&position)?;
+            let Some(best) = self.best_move(&position, &moves, outcome)? else {
+                return Ok(moves.is_empty());
+            };
+            (position, outcome) = (self.game.play(&position, &moves[best]), outcome.for_child());
+            line.push(names.swap_remove(best));
+        }
+        Ok(true)
+    }
+}

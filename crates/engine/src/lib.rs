@@ -1,0 +1,20 @@
+//! The one oracle, and the answers that are read from it. This crate is internal: use `foregone`.
+//!
+//! A family of games supplies [`Source`]s, and the [`Step`]s in which they are tried.
+
+mod analysis;
+mod checking;
+mod opponent;
+mod oracle;
+mod searches;
+mod source;
+mod strategy;
+mod tables;
+
+pub use analysis::{Analysis, Answer, DEFAULT_TIME};
+pub use checking::{Checked, check_proof};
+pub use opponent::Pick;
+pub use oracle::Oracle;
+pub use searches::{Endings, Listing, Proving, for_any_game};
+pub use source::{Aim, Lesson, Query, Role, Source, SourceId, Step, Turn};
+pub use tables::{Library, SmallerTables, WholeTables};

@@ -1,0 +1,269 @@
+//! Runs a game's sources in order, and joins what they prove.
+
+use std::hash::Hash;
+use std::time::Instant;
+
+use foregone_core::{Bounds, Budget, Error, ErrorKind, Outcome, Shortfall, Stop, in_limits};
+use foregone_solve::search::allowing;
+use rustc_hash::FxHashMap;
+
+use crate::{Aim, Lesson, Query, Role, Source, SourceId, Step, Turn};
+
+/// The first turn of sources that alternate.
+const FIRST_SECONDS: f64 = 0.005;
+/// The positions that each move gets at first, when any one that is good enough will do.
+const FIRST_ALLOWANCE: u64 = 1 << 14;
+const MOST_KEPT: usize = 1 << 14;
+
+/// Knows bounds on the outcomes of one game's positions, and can learn more.
+pub struct Oracle<P> {
+    sources: Vec<Box<dyn Source<P>>>,
+    /// The work for a position that is asked about.
+    pub root_steps: Vec<Step>,
+    /// The work for a position that the root leads to.
+    pub move_steps: Vec<Step>,
+    /// The time for all of that.
+    pub move_turn: Turn,
+    /// Whether that work is done even if the root's has not succeeded.
+    pub always_values_moves: bool,
+    /// Why an answer may lack some detail although the work was finished.
+    pub gap: &'static str,
+    /// What sources have added to their lessons.
+    proved: FxHashMap<P, Bounds>,
+    /// The seconds that the last root took, unless it failed.
+    spent: Option<f64>,
+}
+
+impl<P> Default for Oracle<P> {
+    fn default() -> Self {
+        Self {
+            sources: Vec::new(),
+            root_steps: Vec::new(),
+            move_steps: Vec::new(),
+            move_turn: Turn::ALL,
+            always_values_moves: false,
+            gap: "the memory limit was reached, or a table was removed while it was in use",
+            proved: FxHashMap::default(),
+            spent: None,
+        }
+    }
+}
+
+/// Whether there is time left. It fails if the work was cancelled.
+pub(crate) fn has_time(budget: &Budget) -> Result<bool, Stop> {
+    Ok(in_limits(budget.check())?.is_some())
+}
+
+/// What two proofs give together. If they differ, one rests on a wrong table.
+fn joined(first: Bounds, second: Bounds) -> Result<Bounds, Stop> {
+    Some(first.and(second)).filter(|both| both.least <= both.most).ok_or_else(|| {
+        let error = Error::new(ErrorKind::Table, "two proofs of one position disagree");
+        error.with_fix("verify the game's tables").into()
+    })
+}
+
+/// The reason to give when one method has stopped, and then another.
+fn after(earlier: Option<Stop>, stop: Stop) -> Stop {
+    match (earlier, &stop) {
+        (Some(Stop::Undecided(first)), _) if !matches!(stop, Stop::Undecided(_)) => {
+            let reason = format!("{}; a search then ended as {stop}", first.reason.text).into();
+            Shortfall { reason, ..*first }.into()
+        }
+        _ => stop,
+    }
+}
+
+impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
+    /// Adds a source. The earlier ones are asked first.
+    pub fn add(&mut self, source: impl Source<P> + 'static) -> SourceId {
+        self.sources.push(Box::new(source));
+        SourceId(self.sources.len() - 1)
+    }
+
+    /// What is proved of a position already.
+    pub fn bounds(&mut self, position: &P, budget: &Budget) -> Result<Bounds, Stop> {
+        let mut known = Bounds::UNKNOWN;
+        for source in &mut self.sources {
+            known = joined(known, source.bounds(position, budget)?)?;
+            if known.is_exact() {
+                return Ok(known);
+            }
+        }
+        joined(known, self.proved.get(position).copied().unwrap_or(Bounds::UNKNOWN))
+    }
+
+    fn record(&mut self, position: &P, bounds: Bounds) {
+        if self.proved.len() == MOST_KEPT {
+            self.proved.clear();
+        }
+        self.proved.insert(position.clone(), bounds);
+    }
+
+    /// What is proved after some work, which may have used all the time.
+    fn bounds_now(&mut self, position: &P, budget: &Budget) -> Result<Bounds, Stop> {
+        Ok(in_limits(self.bounds(position, &budget.untimed().within(0.5)))?
+            .unwrap_or(Bounds::UNKNOWN))
+    }
+
+    /// Gives the step's sources their turns, and says what stopped the last.
+    fn run(&mut self, step: &Step, lesson: &mut Lesson<P>) -> Result<(), Stop> {
+        let (mut waiting, mut result) =
+            (std::collections::VecDeque::from(step.sources.clone()), Ok(()));
+        let mut seconds = FIRST_SECONDS;
+        while let Some(id) = waiting.pop_front() {
+            let budget =
+                &lesson.budget.within(if waiting.is_empty() { f64::INFINITY } else { seconds });
+            let mut turn = Lesson { budget, ..*lesson };
+            result = self.sources[id.0].learn(&mut turn);
+            if turn.known != lesson.known {
+                self.record(lesson.position, joined(turn.known, lesson.known)?);
+            }
+            in_limits(result.clone())?;
+            lesson.known = self.bounds_now(lesson.position, lesson.whole)?;
+            if step.aim.is_met(lesson.known, lesson.query) || !has_time(lesson.budget)? {
+                break;
+            } else if result == Err(Stop::OutOfTime) && !waiting.is_empty() {
+                waiting.push_back(id);
+                seconds *= 1.22;
+            }
+        }
+        result
+    }
+
+    /// Takes some steps in order. It fails if the value is not proved at the end.
+    fn work(
+        &mut self,
+        position: &P,
+        role: Role,
+        query: &Query,
+        whole: &Budget,
+    ) -> Result<(), Stop> {
+        let steps = if role == Role::Root { &self.root_steps } else { &self.move_steps }.clone();
+        let (started, mut failure) = (Instant::now(), None);
+        let mut known = self.bounds_now(position, whole)?;
+        for step in steps {
+            if step.aim.is_met(known, query) {
+                continue;
+            }
+            let seconds = step.turn.seconds(started.elapsed().as_secs_f64(), query, whole);
+            let budget = &whole.within(seconds);
+            let mut lesson = Lesson { position, known, role, query, seconds, budget, whole };
+            let result = self.run(&step, &mut lesson);
+            known = lesson.known;
+            match result {
+                Err(stop) if stop.is_limit() => failure = Some(after(failure, stop)),
+                Err(stop) => return Err(stop),
+                Ok(())
+                    if known.is_exact()
+                        && matches!(step.aim, Aim::Everything | Aim::ValueOrLength) =>
+                {
+                    break;
+                }
+                Ok(()) => {}
+            }
+        }
+        if known.is_decided() {
+            Ok(())
+        } else {
+            Err(failure.unwrap_or_else(|| Stop::undecided(self.gap)))
+        }
+    }
+
+    /// Does the work that gives the outcome of `root`, and prepares for those that it leads to.
+    pub fn learn(&mut self, root: &P, query: &Query, budget: &Budget) -> Result<(), Stop> {
+        let started = Instant::now();
+        self.spent = None;
+        query.options.on_threads(|| {
+            self.sources.iter_mut().try_for_each(|source| source.begin(root, query, budget))?;
+            self.work(root, Role::Root, query, budget)
+                .or_else(|stop| Err(self.explain(root, stop, query, budget)?))
+        })?;
+        self.spent = Some(started.elapsed().as_secs_f64());
+        Ok(())
+    }
+
+    /// A limit that was met, with all that the sources can add.
+    pub fn explain(
+        &self,
+        root: &P,
+        stop: Stop,
+        query: &Query,
+        budget: &Budget,
+    ) -> Result<Stop, Stop> {
+        let stop = if stop.is_limit() { stop } else { return Err(stop) };
+        self.sources.iter().try_fold(stop, |stop, source| source.explain(root, stop, query, budget))
+    }
+
+    /// Narrows the bounds of a position that the last root leads to, as far as its turn allows.
+    pub fn narrow(&mut self, position: &P, query: &Query, budget: &Budget) -> Result<Bounds, Stop> {
+        let known = self.bounds(position, budget)?;
+        let role = if self.spent.is_some() { Role::Move } else { Role::MoveOfUnsolvedRoot };
+        if known.is_exact() || !(role == Role::Move || self.always_values_moves) {
+            return Ok(known);
+        }
+        let turn = &budget.within(self.move_turn.seconds(self.spent.unwrap_or(0.0), query, budget));
+        in_limits(query.options.on_threads(|| self.work(position, role, query, turn)))?;
+        self.bounds_now(position, budget)
+    }
+
+    /// Which of some children makes its move `worth` so much or more, unless time runs out.
+    pub fn best_child(
+        &mut self,
+        (count, child): (usize, &dyn Fn(usize) -> P),
+        worth: Outcome,
+        query: &Query,
+        budget: &Budget,
+    ) -> Result<Option<usize>, Stop> {
+        let prover = self.sources.iter_mut().position(|source| source.prover(worth).is_some());
+        let passes = if prover.is_some() { 1 } else { 2 };
+        for turn in 0..passes * count {
+            if !has_time(budget)? {
+                return Ok(None);
+            }
+            let (at, position) = (turn % count, child(turn % count));
+            let known = if turn < count {
+                self.bounds(&position, budget)
+            } else {
+                self.narrow(&position, query, budget)
+            }?;
+            if known.most <= worth.for_child() || known.for_parent().least >= worth {
+                return Ok(Some(at));
+            }
+        }
+        let Some(prover) = prover else { return Ok(None) };
+        let open = (0..count).map(|at| (at, child(at))).collect();
+        query.options.on_threads(|| self.search_children(prover, open, worth, budget))
+    }
+
+    /// One child's proof is usually in the search's memory, and another's may take minutes. So all
+    /// are tried in turn, each time for longer.
+    fn search_children(
+        &mut self,
+        source: usize,
+        mut open: Vec<(usize, P)>,
+        worth: Outcome,
+        budget: &Budget,
+    ) -> Result<Option<usize>, Stop> {
+        let (target, mut allowance) = (worth.for_child().just_above(), FIRST_ALLOWANCE);
+        while !open.is_empty() && has_time(budget)? {
+            for (at, child) in std::mem::take(&mut open) {
+                let mut known = self.bounds(&child, budget)?;
+                let prover = self.sources[source].prover(worth);
+                let Some(prover) = prover.filter(|_| known.settle(target).is_none()) else {
+                    continue;
+                };
+                match prover.bound(&child, target, &mut allowing(allowance, budget)) {
+                    Ok(bound) if bound < target => {
+                        known.tighten(bound, target);
+                        self.record(&child, known);
+                        return Ok(Some(at));
+                    }
+                    Err(Stop::OutOfSteps) => open.push((at, child)),
+                    other => drop(in_limits(other)?),
+                }
+            }
+            allowance = allowance.saturating_mul(4);
+        }
+        Ok(None)
+    }
+}

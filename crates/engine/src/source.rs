@@ -1,0 +1,174 @@
+//! A source of knowledge about positions, and when an oracle turns to it.
+
+use foregone_core::{Bounds, Budget, Options, Outcome, Stop};
+use foregone_solve::search::Prover;
+
+/// What the caller wants.
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// Its limits and settings.
+    pub options: Options,
+    /// Whether the exact length of a win matters, or only the value.
+    pub wants_length: bool,
+    /// Whether the position is one move from the last, whose search will then serve again.
+    pub is_neighbour: bool,
+}
+
+/// Why a position is being worked on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It was asked about.
+    Root,
+    /// The root leads to it.
+    Move,
+    /// The same, but work on the root has not succeeded.
+    MoveOfUnsolvedRoot,
+}
+
+/// One turn of work on a position.
+pub struct Lesson<'a, P> {
+    /// The position.
+    pub position: &'a P,
+    /// What all sources have proved of it. The oracle keeps whatever is added, even after a stop.
+    pub known: Bounds,
+    /// Why it is wanted.
+    pub role: Role,
+    /// What the caller wants.
+    pub query: &'a Query,
+    /// The length of the turn.
+    pub seconds: f64,
+    /// A budget that ends with the turn.
+    pub budget: &'a Budget,
+    /// The whole budget, for work that is estimated to fit the turn and is wasted if it is stopped.
+    pub whole: &'a Budget,
+}
+
+/// Something that proves bounds on outcomes, such as tables or a search.
+pub trait Source<P>: Send {
+    /// What it knows of a position with no real work.
+    fn bounds(&mut self, _position: &P, _budget: &Budget) -> Result<Bounds, Stop> {
+        Ok(Bounds::UNKNOWN)
+    }
+
+    /// Prepares for a new root, and frees what cannot serve it.
+    fn begin(&mut self, _root: &P, _query: &Query, _budget: &Budget) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// Works on a position. Work that would not fit is declined with the limit that it would meet.
+    fn learn(&mut self, _lesson: &mut Lesson<P>) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// Adds what it can to the reason why a root is unknown.
+    fn explain(
+        &self,
+        _root: &P,
+        stop: Stop,
+        _query: &Query,
+        _budget: &Budget,
+    ) -> Result<Stop, Stop> {
+        Ok(stop)
+    }
+
+    /// A search that finds a move of some worth sooner than by valuing each in turn.
+    fn prover(&mut self, _worth: Outcome) -> Option<&mut dyn Prover<P>> {
+        None
+    }
+}
+
+/// Names one of an oracle's sources.
+#[derive(Clone, Copy, Debug)]
+pub struct SourceId(pub(crate) usize);
+
+/// What a step is for, which says when it is left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aim {
+    /// Every position that play can reach. It always runs, and if it succeeds no later step does.
+    Everything,
+    /// The same, but it is left out once the caller has all that it wants of the position itself.
+    ValueOrLength,
+    /// The value, until that is proved.
+    Value,
+    /// The exact length of a proved win or loss.
+    Length,
+}
+
+impl Aim {
+    pub(crate) fn is_met(self, known: Bounds, query: &Query) -> bool {
+        let has_length = known.is_exact() || !query.wants_length;
+        match self {
+            Self::Everything => false,
+            Self::ValueOrLength => known.is_decided() && has_length,
+            Self::Value => known.is_decided(),
+            Self::Length => !known.is_decided() || has_length,
+        }
+    }
+}
+
+/// How long some work may take.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    share: f64,
+    most: f64,
+    if_endless: f64,
+    patience: [f64; 2],
+}
+
+impl Turn {
+    /// All the time that is left.
+    pub const ALL: Self = Self::share(1.0);
+    /// Enough to find a shot before any longer work.
+    pub const SHORT: Self = Self::share(0.1).at_most(0.3);
+    /// For one move. Most users want the value, and should not wait long for the last of the moves.
+    pub const ONE_MOVE: Self = Self::share(0.25).patient_for(1.0, 0.5);
+
+    /// A share of the time that is left.
+    pub const fn share(share: f64) -> Self {
+        Self {
+            share,
+            most: f64::INFINITY,
+            if_endless: f64::INFINITY,
+            patience: [0.0, f64::INFINITY],
+        }
+    }
+
+    /// The same, up to some seconds.
+    #[must_use]
+    pub const fn at_most(self, most: f64) -> Self {
+        Self { most, ..self }
+    }
+
+    /// The same, with the seconds to take when there is no time limit.
+    #[must_use]
+    pub const fn if_endless(self, if_endless: f64) -> Self {
+        Self { if_endless, ..self }
+    }
+
+    /// Unless the caller gave a time, it takes only a multiple of the root's, or `least` seconds.
+    #[must_use]
+    pub const fn patient_for(self, multiple: f64, least: f64) -> Self {
+        Self { patience: [multiple, least], ..self }
+    }
+
+    pub(crate) fn seconds(self, spent: f64, query: &Query, budget: &Budget) -> f64 {
+        let share = budget.time_left().map_or(self.if_endless, |it| self.share * it.as_secs_f64());
+        let patience = (self.patience[0] * spent).max(self.patience[1]);
+        share.min(self.most).min(if query.options.has_time() { f64::INFINITY } else { patience })
+    }
+}
+
+/// One step of an oracle's work. Several sources alternate, in ever longer turns.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub(crate) sources: Vec<SourceId>,
+    pub(crate) aim: Aim,
+    pub(crate) turn: Turn,
+}
+
+impl Step {
+    /// Has some sources work towards an aim.
+    pub fn new(sources: &[SourceId], aim: Aim, turn: Turn) -> Self {
+        Self { sources: sources.to_vec(), aim, turn }
+    }
+}

@@ -1,0 +1,135 @@
+//! Writes down the strategies that prove a value, from what an oracle knows.
+
+use std::collections::BTreeMap;
+
+use foregone_core::{Names, Notation, Outcome, Stop};
+use foregone_proof::{Goal, Proof};
+use foregone_tablebase::Cited;
+use rustc_hash::FxHashSet;
+
+use crate::Analysis;
+
+/// More would not fit the largest text that is read.
+const MOST_BYTES: usize = 240 << 20;
+/// Past this, a position that is in a table is proved by that table alone.
+const MOST_BYTES_WITHIN_TABLES: usize = 8 << 20;
+
+/// Opens the tables at which a proof may end. It is told whether they may hold the root itself.
+type Cite<'a, P> = &'a dyn Fn(bool) -> Result<Box<dyn Cited<P>>, Stop>;
+
+impl<G: Notation> Analysis<'_, G> {
+    /// A proof of the value of `root`.
+    pub fn prove(
+        &mut self,
+        root: &G::Position,
+        names: &Names,
+        cite: Cite<G::Position>,
+    ) -> Result<Proof, Stop> {
+        let known = match self.known(root)? {
+            known if known.is_decided() => known,
+            _ => self.decide(root)??,
+        };
+        self.restart_clock();
+        let mut attempt = |may_hold_root: bool, bytes_left: usize| {
+            let mut cited = cite(may_hold_root)?;
+            let value = ["loss", "draw", "win"][(known.least.sign() as i8 + 1) as usize];
+            let mut proof = Proof::new(names.full.clone(), self.game.write_position(root), value);
+            let mut writer = Writer { analysis: &mut *self, cited: &mut *cited, bytes_left };
+            for goal in Goal::for_value(value).unwrap_or_default() {
+                *proof.moves_mut(goal) = writer.policy(root, goal)?;
+            }
+            (proof.tables, proof.file) = (cited.names(), names.file.as_deref().map(str::to_owned));
+            Ok::<_, Stop>(proof)
+        };
+        if cite(true)?.outcome(root, false)?.is_none() {
+            return attempt(false, MOST_BYTES);
+        }
+        foregone_core::in_limits(attempt(false, MOST_BYTES_WITHIN_TABLES))?
+            .map_or_else(|| attempt(true, MOST_BYTES), Ok)
+    }
+}
+
+struct Writer<'a, 'b, G: Notation> {
+    analysis: &'a mut Analysis<'b, G>,
+    cited: &'a mut dyn Cited<G::Position>,
+    bytes_left: usize,
+}
+
+impl<G: Notation> Writer<'_, '_, G> {
+    fn policy(&mut self, root: &G::Position, goal: Goal) -> Result<BTreeMap<String, String>, Stop> {
+        let (game, mut policy) = (self.analysis.game, BTreeMap::new());
+        let mut seen = [FxHashSet::default(), FxHashSet::default()];
+        let mut waiting = std::collections::VecDeque::from([(root.clone(), goal.is_mover)]);
+        seen[usize::from(goal.is_mover)].insert(root.clone());
+        while let Some((position, is_own)) = waiting.pop_front() {
+            self.analysis.budget.check()?;
+            let mut moves = game.moves(&position)?;
+            if moves.is_empty() || self.cited.outcome(&position, true)?.is_some() {
+                continue;
+            } else if is_own {
+                let at = self.choose(&position, &moves, goal, &seen)?;
+                let (key, name) = (
+                    game.write_position(&position),
+                    game.write_moves(&position, &moves).swap_remove(at),
+                );
+                let too_large = || Stop::undecided("the proof would be too large for a file");
+                self.bytes_left = self
+                    .bytes_left
+                    .checked_sub(key.len() + name.len() + 12)
+                    .ok_or_else(too_large)?;
+                policy.insert(key, name);
+                moves = vec![moves.swap_remove(at)];
+            }
+            let children = moves.iter().map(|chosen| game.play(&position, chosen));
+            waiting.extend(
+                children
+                    .filter(|child| seen[usize::from(!is_own)].insert(child.clone()))
+                    .map(|child| (child, !is_own)),
+            );
+        }
+        Ok(policy)
+    }
+
+    /// A move that keeps to the goal, and adds as little as it can to the proof. A winning one
+    /// also lowers the bound on the plies, so that no line can return.
+    fn choose(
+        &mut self,
+        position: &G::Position,
+        moves: &[G::Move],
+        goal: Goal,
+        seen: &[FxHashSet<G::Position>; 2],
+    ) -> Result<usize, Stop> {
+        let game = self.analysis.game;
+        let floor = if goal.must_win { Outcome::ANY_WIN } else { Outcome::Draw };
+        let mut sound = Vec::new();
+        for (at, child) in moves.iter().map(|chosen| game.play(position, chosen)).enumerate() {
+            let least = self.analysis.known(&child)?.for_parent().least;
+            sound.extend((least >= floor).then_some((at, least, child)));
+        }
+        let fastest = sound.iter().map(|it| it.1).max().filter(|_| goal.must_win);
+        let mut best = None;
+        for (at, least, child) in sound {
+            let is_free =
+                |this: &mut Self, position: &G::Position, is_own: bool| -> Result<bool, Stop> {
+                    Ok(seen[usize::from(is_own)].contains(position)
+                        || this.cited.outcome(position, false)?.is_some())
+                };
+            if self.cited.outcome(&child, false)?.is_some() {
+                return Ok(at);
+            } else if fastest.is_some_and(|fastest| least < fastest) {
+                continue;
+            } else if is_free(self, &child, false)? {
+                return Ok(at);
+            }
+            let mut new = 0;
+            for reply in game.moves(&child)? {
+                new += usize::from(!is_free(self, &game.play(&child, &reply), true)?);
+            }
+            best = best.into_iter().chain([(new, at)]).min();
+        }
+        match best {
+            Some((_, at)) => Ok(at),
+            None => Ok(self.analysis.best_move(position, moves, floor)?.ok_or(Stop::OutOfTime)?),
+        }
+    }
+}

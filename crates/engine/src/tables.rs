@@ -1,0 +1,141 @@
+//! Sources that read tables, and build those that are missing.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use foregone_core::{Bounds, Budget, Notation, Remedy, Shortfall, Stop};
+use foregone_tablebase::{Folder, Plan, Reader, Scheme};
+
+use crate::{Lesson, Query, Source};
+
+/// The tables on disk. Its clones share one reader, which is replaced when the folder has changed.
+#[derive(Clone)]
+pub struct Library<S: Scheme>(Arc<Mutex<Arc<Reader<S>>>>);
+
+impl<S: Scheme> Library<S> {
+    /// The tables that a folder has now.
+    pub fn open(folder: &Folder<S>, budget: &Budget) -> Result<Self, Stop> {
+        Ok(Self(Arc::new(Mutex::new(Arc::new(folder.reader(folder.list()?, budget.memory / 4))))))
+    }
+
+    /// Its reader.
+    pub fn reader(&self) -> Arc<Reader<S>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Its reader, unless that is the one in use.
+    pub fn newer_than(&self, used: Option<&Arc<Reader<S>>>) -> Option<Arc<Reader<S>>> {
+        Some(self.reader()).filter(|reader| used.is_none_or(|used| !Arc::ptr_eq(used, reader)))
+    }
+
+    fn refresh(&self, budget: &Budget) -> Result<(), Stop> {
+        let mut reader = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let slices = reader.folder.list()?;
+        if !reader.slices().eq(slices.iter().copied()) {
+            *reader = Arc::new(reader.folder.reader(slices, budget.memory / 4));
+        }
+        Ok(())
+    }
+
+    /// The materials whose tables, with all below them, answer for a position.
+    pub fn materials(
+        &self,
+        position: &S::Position,
+        budget: &Budget,
+    ) -> Result<Vec<S::Material>, Stop> {
+        let folder = &self.reader().folder;
+        Ok(folder.materials(&folder.roots(position, budget)?))
+    }
+
+    /// The largest set of tables below some materials that may be built in so many seconds.
+    pub fn plan_smaller(
+        &self,
+        roots: &[S::Material],
+        most_pieces: u32,
+        seconds: f64,
+        lesson: &Lesson<S::Position>,
+    ) -> Option<(u32, Plan<S::Material>)> {
+        let folder = &self.reader().folder;
+        let plans = (1..=most_pieces).map(|pieces| (pieces, folder.plan_below(roots, pieces)));
+        plans.take_while(|(_, plan)| check(plan, seconds, lesson).is_ok()).last()
+    }
+
+    /// Carries out a plan. The tables that it finishes are used, even if it is stopped.
+    pub fn build(&self, plan: &Plan<S::Material>, budget: &Budget) -> Result<(), Stop> {
+        let built = self.reader().folder.build(plan, budget);
+        self.refresh(budget)?;
+        built.map(drop)
+    }
+}
+
+/// Fails unless a plan may be carried out in so many seconds.
+fn check<M, P>(plan: &Plan<M>, seconds: f64, lesson: &Lesson<P>) -> Result<(), Stop> {
+    let may_build = plan.jobs.is_empty() || lesson.query.options.may_build();
+    match plan.fits(f64::INFINITY, lesson.whole) {
+        false => Err(Stop::OutOfMemory),
+        true => (may_build && plan.cost().seconds <= seconds).then_some(()).ok_or(Stop::OutOfTime),
+    }
+}
+
+impl<S: Scheme> Source<S::Position> for Library<S> {
+    fn bounds(&mut self, position: &S::Position, _: &Budget) -> Result<Bounds, Stop> {
+        Ok(self.reader().outcome(position)?.into())
+    }
+
+    fn begin(&mut self, _: &S::Position, _: &Query, budget: &Budget) -> Result<(), Stop> {
+        self.refresh(budget)
+    }
+}
+
+/// Builds every table that play can reach, and says what they would need if it cannot.
+pub struct WholeTables<S: Scheme, G> {
+    /// Where they go.
+    pub library: Library<S>,
+    /// The game, which writes the position in a remedy.
+    pub game: G,
+}
+
+impl<S: Scheme, G: Notation<Position = S::Position> + Send> Source<S::Position>
+    for WholeTables<S, G>
+{
+    fn learn(&mut self, lesson: &mut Lesson<S::Position>) -> Result<(), Stop> {
+        let roots = self.library.materials(lesson.position, lesson.whole)?;
+        let plan = self.library.reader().folder.plan_from(&roots);
+        check(&plan, lesson.seconds, lesson)?;
+        self.library.build(&plan, lesson.whole)
+    }
+
+    fn explain(
+        &self,
+        root: &S::Position,
+        stop: Stop,
+        query: &Query,
+        budget: &Budget,
+    ) -> Result<Stop, Stop> {
+        let folder = &self.library.reader().folder;
+        let plan = folder.plan_from(&self.library.materials(root, &budget.untimed().within(0.5))?);
+        let mut request = query.options.request(&folder.names().short, plan.cost().memory_bytes);
+        request.position = Some(self.game.write_position(root));
+        let needs = plan.cost().in_words(plan.is_possible);
+        let reason = format!("{stop}; the tables that would settle it need {needs}").into();
+        let tables = Some((plan.cost(), plan.is_possible.then_some(Remedy::Solve(request))));
+        Ok(Shortfall { reason, tables, positions: None }.into())
+    }
+}
+
+/// Builds tables of fewer pieces, for a search to end in.
+pub struct SmallerTables<S: Scheme> {
+    /// Where they go.
+    pub library: Library<S>,
+    /// The most pieces in a table that helps a position of so many.
+    pub most_pieces: fn(u32) -> u32,
+}
+
+impl<S: Scheme> Source<S::Position> for SmallerTables<S> {
+    fn learn(&mut self, lesson: &mut Lesson<S::Position>) -> Result<(), Stop> {
+        let roots = self.library.materials(lesson.position, lesson.whole)?;
+        let most = (self.most_pieces)(roots.iter().map(|&it| S::pieces(it)).max().unwrap_or(0));
+        let plan =
+            self.library.plan_smaller(&roots, most.min(S::MOST_PIECES), lesson.seconds, lesson);
+        plan.map_or(Ok(()), |(_, plan)| self.library.build(&plan, lesson.whole))
+    }
+}

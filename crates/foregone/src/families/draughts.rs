@@ -1,0 +1,93 @@
+//! The draughts family.
+
+use foregone_core::{Budget, Error, Names, Options, Stop, words};
+use foregone_draughts::{Form, MOST_PIECES, Position, Rules, Sparse, array};
+use foregone_draughts_tables::Endgames;
+use foregone_engine::Oracle;
+use foregone_markov::UBig;
+use foregone_proof::{Mill, Rejection};
+use foregone_solve::Fastest;
+use foregone_tablebase::{Citations, Cited, Folder};
+
+use crate::family::{Family, Figure, MOST_BOUND_CELLS};
+use crate::handles::Game;
+use crate::table_set::{TableSet, table_set};
+
+pub(crate) fn game(rules: Rules) -> Game {
+    Game::of(
+        Sparse::new(rules),
+        Names::new([rules.full_name(), rules.short_name()], rules.sentence()),
+    )
+}
+
+impl Family for Sparse {
+    fn start(&self) -> Result<Position, Error> {
+        Self::start(self).ok_or_else(|| {
+            let cause =
+                format!("this board starts with over {} pieces", words::grouped(MOST_PIECES));
+            Error::input(cause, "give a position")
+        })
+    }
+
+    fn oracle(&self, options: &Options) -> Result<Oracle<Position>, Stop> {
+        foregone_draughts_search::oracle(self.rules(), options)
+    }
+
+    fn fastest(&self, each_route: bool) -> Box<dyn Fastest<Position>> {
+        foregone_draughts_search::fastest(self.rules(), each_route)
+    }
+
+    fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error> {
+        table_set(Endgames::new(*self.rules()), options)
+    }
+
+    fn cite(
+        &self,
+        which: Citations<Position>,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Box<dyn Cited<Position>>, Stop> {
+        Folder::new(Endgames::new(*self.rules()), options)?.cite(which, options, budget)
+    }
+
+    fn check_mill(
+        &self,
+        position: &Position,
+        mill: &Mill,
+        budget: &Budget,
+    ) -> Result<(), Rejection> {
+        foregone_proof::check_mill(self, position, mill, budget)
+    }
+
+    fn write_array(&self, position: &Position) -> Result<Vec<i8>, Error> {
+        array::write(self, position)
+    }
+
+    fn read_array(&self, cells: &[i8]) -> Result<Position, Error> {
+        array::read(self, cells)
+    }
+
+    fn scatter(&self, pieces: u32, random: &mut fastrand::Rng) -> Result<Option<Position>, Error> {
+        array::scatter(self, pieces, random).map(Some)
+    }
+
+    fn placements(&self, budget: &Budget) -> Result<Figure, Error> {
+        let board = self.rules().board;
+        if board.width.max(board.height) > Rules::MOST_COUNTED_SIDE {
+            let fix = format!("use a board of up to {0}x{0}", Rules::MOST_COUNTED_SIDE);
+            return Err(Error::input(
+                "this board is too large for its placements to be counted",
+                fix,
+            ));
+        }
+        let meaning = "the boards with at least one piece, no more pieces a side than the start has, \
+                       and no man on its crowning row";
+        Ok((self.rules().placements(budget)?, meaning.to_owned()))
+    }
+
+    fn naive_bounds(&self, _root: &Position) -> [Option<Figure>; 2] {
+        let squares = self.rules().board.squares() as usize;
+        let meaning = || format!("5^{squares}: a dark square is empty or has one of 4 pieces");
+        [(squares <= MOST_BOUND_CELLS).then(|| (UBig::from(5_u8).pow(squares), meaning())), None]
+    }
+}

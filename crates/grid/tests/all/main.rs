@@ -1,0 +1,4 @@
+//! One program holds these tests, as each takes time to link.
+
+mod common;
+mod input;

@@ -1,0 +1,7 @@
+//! How each family's positions are shown.
+
+mod chess;
+pub(crate) mod draughts;
+pub(crate) mod draughts_scene;
+mod graph;
+mod grid;

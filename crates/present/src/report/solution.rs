@@ -1,0 +1,339 @@
+//! Who wins, how fast, and by which moves.
+
+use std::fmt;
+use std::sync::Arc;
+
+use foregone_core::words::{capitalised, counted, grouped};
+use foregone_core::{Bounds, Cost, Error, Outcome, Remedy, Wording};
+use foregone_engine::Answer;
+use serde::Serialize;
+
+use super::{Report, Sealed, ending_sentence, json, side_does, write_board, write_rules};
+use crate::layout::{columns, fill, one_word, paragraph};
+use crate::{Picture, Subject};
+
+/// The result of perfect play for the side to move. Endless play is a draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Value {
+    /// It can force a win.
+    Win,
+    /// Neither side can force a win.
+    Draw,
+    /// Its opponent can force a win.
+    Loss,
+    /// Nothing was proved within the budget.
+    Unknown,
+}
+
+impl Value {
+    #[doc(hidden)]
+    pub fn of(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Win(_) => Self::Win,
+            Outcome::Draw => Self::Draw,
+            Outcome::Loss(_) => Self::Loss,
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Win => "win",
+            Self::Draw => "draw",
+            Self::Loss => "loss",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
+/// What a move is worth to the player who makes it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct MoveValue {
+    /// The move in the game's notation.
+    #[serde(rename = "move")]
+    pub name: String,
+    /// Its value.
+    pub value: Value,
+    /// The plies to the end, counting this move. None unless it is a win or a loss.
+    pub plies: Option<u32>,
+    /// A bound on the plies of a win or loss whose exact length is not proved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plies_at_most: Option<u32>,
+}
+
+impl MoveValue {
+    #[doc(hidden)]
+    pub fn new(name: String, worth: Bounds) -> Self {
+        Self {
+            name,
+            value: if worth.is_decided() { Value::of(worth.least) } else { Value::Unknown },
+            plies: worth.exact().and_then(Outcome::plies),
+            plies_at_most: worth.plies_at_most().filter(|_| !worth.is_exact()),
+        }
+    }
+
+    /// Such as `win in 57`.
+    pub(crate) fn worth(&self) -> String {
+        match (self.plies, self.plies_at_most) {
+            (Some(plies), _) => format!("{} in {}", self.value, grouped(plies)),
+            (None, Some(plies)) => format!("{} in at most {}", self.value, grouped(plies)),
+            (None, None) => self.value.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for MoveValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.name, self.worth())
+    }
+}
+
+/// What some work is expected to need. The figures are rough, and may be astronomical.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The time on the threads that were allowed.
+    pub seconds: f64,
+    /// The size of the new tables.
+    pub disk_bytes: f64,
+    /// The least memory that will do.
+    pub memory_bytes: f64,
+    /// The command that would do the work, unless it is beyond what a table can hold.
+    pub command: Option<String>,
+}
+
+impl Estimate {
+    #[doc(hidden)]
+    pub fn new(cost: Cost, remedy: Option<&Remedy>) -> Self {
+        let [disk_bytes, memory_bytes] = [cost.disk_bytes, cost.memory_bytes].map(f64::ceil);
+        Self {
+            seconds: cost.seconds,
+            disk_bytes,
+            memory_bytes,
+            command: remedy.and_then(Remedy::command),
+        }
+    }
+
+    pub(super) fn in_words(&self) -> String {
+        let Self { seconds, disk_bytes, memory_bytes, .. } = *self;
+        Cost { cells: 0.0, seconds, disk_bytes, memory_bytes }.in_words(self.command.is_some())
+    }
+}
+
+/// The value of a position.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The game's full name.
+    pub game: String,
+    /// The rules in a sentence.
+    pub rules: String,
+    /// The position in its clean form.
+    pub position: String,
+    /// The side to move.
+    pub to_move: String,
+    /// The value for the side to move.
+    pub value: Value,
+    /// The plies to the end when the winner hurries and the loser delays, where that is proved.
+    pub plies: Option<u32>,
+    /// A bound on the plies of a win or loss whose exact length is not proved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plies_at_most: Option<u32>,
+    /// The worst that an unknown value can be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_least: Option<Value>,
+    /// The best that an unknown value can be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_most: Option<Value>,
+    /// Why the value, or that of some move, is unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// What it would take to know.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<Estimate>,
+    /// Roughly how many positions play can reach, where that is why the value is unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimated_positions: Option<f64>,
+    /// Why the value may differ under a rule that is ignored, such as the fifty-move rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
+    /// Every move, best first.
+    #[serde(skip)]
+    pub moves: Vec<MoveValue>,
+    /// Best play to the end. In a draw it stops at a repetition, or after 20 plies. Where the
+    /// length is not exact, it is a line that keeps the value.
+    #[serde(skip)]
+    pub line: Vec<String>,
+    #[serde(skip)]
+    has_moves: bool,
+    /// The estimate's command in the front's own words.
+    #[serde(skip)]
+    call: Option<String>,
+    #[serde(skip)]
+    source: Arc<dyn Subject>,
+}
+
+impl Solution {
+    #[doc(hidden)]
+    pub fn new(
+        source: Arc<dyn Subject>,
+        answer: Answer,
+        has_moves: bool,
+        wording: Wording,
+    ) -> Self {
+        let ([game, rules, position, to_move], Answer { bounds, moves, line, shortfall }) =
+            (source.heading(), answer);
+        let MoveValue { value, plies, plies_at_most, .. } = MoveValue::new(String::new(), bounds);
+        let bound = |bound| (value == Value::Unknown).then(|| Value::of(bound));
+        let (shortfall, tables) =
+            (shortfall.as_ref(), shortfall.as_ref().and_then(|it| it.tables.as_ref()));
+        Self {
+            game,
+            rules,
+            position,
+            to_move,
+            value,
+            plies,
+            plies_at_most,
+            at_least: bound(bounds.least),
+            at_most: bound(bounds.most),
+            reason: shortfall.map(|it| it.reason.worded(wording)),
+            estimate: tables.map(|(cost, remedy)| Estimate::new(*cost, remedy.as_ref())),
+            estimated_positions: shortfall.and_then(|it| it.positions),
+            warning: None,
+            moves: moves.into_iter().map(|(name, worth)| MoveValue::new(name, worth)).collect(),
+            line,
+            has_moves,
+            call: tables.and_then(|it| wording(it.1.as_ref()?)),
+            source,
+        }
+    }
+
+    /// The answer in one sentence, such as `White wins in 57 plies by 27-32.`
+    pub fn sentence(&self) -> String {
+        let sides @ [mover, opponent] = self.source.sides();
+        if let Some(ending) = self.source.ending() {
+            return ending_sentence(sides, ending);
+        }
+        let length = match (self.plies, self.plies_at_most) {
+            (Some(plies), _) => format!(" in {}", counted(plies, "ply", "plies")),
+            (None, Some(plies)) => format!(" in at most {}", counted(plies, "ply", "plies")),
+            (None, None) => String::new(),
+        };
+        let best = self.moves.first().filter(|best| {
+            best.value == self.value
+                && (best.plies == self.plies || best.plies.and(self.plies).is_none())
+        });
+        let by =
+            |lead: String| best.map(|best| format!("{lead} by {}", best.name)).unwrap_or_default();
+        let wins = |side: &str| side_does(side, "wins", "win");
+        match self.value {
+            Value::Win => format!("{}{length}{}.", wins(mover), by(String::new())),
+            Value::Loss if self.plies.is_none() => format!("{}{length}.", wins(opponent)),
+            Value::Loss => {
+                let lead = format!("; {} longest", side_does(mover, "lasts", "last"));
+                format!("{}{length}{}.", wins(opponent), by(lead))
+            }
+            Value::Draw => {
+                let lead = format!("; {} it", side_does(mover, "holds", "hold"));
+                format!("The position is a draw{}.", by(lead))
+            }
+            Value::Unknown if [self.at_least, self.at_most].contains(&Some(Value::Draw)) => {
+                let safe = if self.at_least == Some(Value::Draw) { mover } else { opponent };
+                format!(
+                    "The value is unknown, but {} at least a draw.",
+                    side_does(safe, "has", "have")
+                )
+            }
+            Value::Unknown => "The value is unknown.".to_owned(),
+        }
+    }
+
+    /// A picture of the board with the best moves, and each move's value beside it.
+    pub fn picture(&self) -> Result<Picture, Error> {
+        self.source.picture(Some(self))
+    }
+
+    fn write_moves(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let heading = format!("Value for {}, in plies", capitalised(&self.to_move));
+        let (known, unknown): (Vec<_>, Vec<_>) =
+            self.moves.iter().partition(|found| found.value != Value::Unknown);
+        let mut rows = vec![vec!["Move".to_owned(), heading]];
+        rows.extend(known.iter().map(|found| vec![found.name.clone(), found.worth()]));
+        rows.extend(
+            (!unknown.is_empty()).then(|| {
+                vec![counted(unknown.len(), "other", "others"), Value::Unknown.to_string()]
+            }),
+        );
+        writeln!(f)?;
+        columns(f, 2, &rows)
+    }
+
+    fn write_line(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let heading = match (self.value, self.plies) {
+            (Value::Draw, _) => "A drawn line:",
+            (_, None) => "A line of the proof:",
+            _ => "Best line:",
+        };
+        let pairs = (1..).zip(self.line.chunks(2));
+        writeln!(f, "\n{heading}")?;
+        fill(
+            f,
+            pairs.map(|(number, pair)| {
+                format!(
+                    "{number}. {}",
+                    pair.iter().map(|name| one_word(name)).collect::<Vec<_>>().join(" ")
+                )
+            }),
+        )
+    }
+}
+
+impl Sealed for Solution {}
+
+impl Report for Solution {
+    fn to_json(&self) -> String {
+        #[derive(Serialize)]
+        struct WithMoves<'a> {
+            #[serde(flatten)]
+            solution: &'a Solution,
+            moves: &'a [MoveValue],
+            line: &'a [String],
+        }
+        match self.has_moves {
+            true => json(&WithMoves { solution: self, moves: &self.moves, line: &self.line }),
+            false => json(self),
+        }
+    }
+
+    fn is_decided(&self) -> bool {
+        self.value != Value::Unknown
+    }
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_board(f, self.source.draw().as_deref(), &self.to_move, &self.position)?;
+        writeln!(f, "\n{}", self.sentence())?;
+        if let Some(warning) = &self.warning {
+            paragraph(f, &format!("Warning: {warning}."))?;
+        }
+        if let Some(reason) = &self.reason {
+            let lead = if self.is_decided() { "Some detail is missing: " } else { "" };
+            paragraph(f, &capitalised(&format!("{lead}{reason}.")))?;
+        }
+        if let Some(command) = &self.call {
+            writeln!(f, "This would do it:\n\n    {command}")?;
+        }
+        if self.moves.iter().any(|found| found.value != Value::Unknown) {
+            self.write_moves(f)?;
+        }
+        if !self.line.is_empty() {
+            self.write_line(f)?;
+        }
+        write_rules(f, &self.rules)
+    }
+}

@@ -1,0 +1,165 @@
+//! The files that hold one game's tables.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::ops::{Deref, Range};
+use std::path::{Path, PathBuf};
+
+use foregone_core::{Cell, Error, Options};
+use foregone_store::cells::{self, write_cells};
+use foregone_store::{Draft, Header, Lock, StoreError, TableFile, Tally, keyed, partial_path};
+
+use crate::{Method, Scheme};
+
+/// The ending of a finished table's name.
+pub(crate) const EXTENSION: &str = "fgt";
+
+/// The folder of one game's tables. It also serves as its [`Scheme`].
+#[derive(Clone, Debug)]
+pub struct Folder<S> {
+    scheme: S,
+    path: PathBuf,
+    /// How it builds.
+    pub method: Method,
+}
+
+impl<S> Deref for Folder<S> {
+    type Target = S;
+
+    fn deref(&self) -> &S {
+        &self.scheme
+    }
+}
+
+/// The names in a folder, which need not exist.
+pub(crate) fn entries(folder: &Path) -> Result<Vec<String>, StoreError> {
+    let name = |entry: fs::DirEntry| entry.file_name().to_string_lossy().into_owned();
+    match fs::read_dir(folder).and_then(|all| all.map(|it| it.map(name)).collect()) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+        names => names.map_err(StoreError::reading(folder)),
+    }
+}
+
+/// Deletes a file, and gives its size if it was there.
+fn delete(path: &Path) -> Result<Option<u64>, StoreError> {
+    match fs::metadata(path).and_then(|file| fs::remove_file(path).map(|()| file.len())) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        other => other.map(Some).map_err(StoreError::writing(path)),
+    }
+}
+
+impl<S: Scheme> Folder<S> {
+    /// The game's own folder. Nothing is created until a table is written.
+    pub fn new(scheme: S, options: &Options) -> Result<Self, Error> {
+        let method = Method::of(options.chosen_builder())?;
+        Ok(Self {
+            path: options.table_root()?.join(scheme.folder_name()),
+            method: if scheme.has_kernel() { method } else { Method::General },
+            scheme,
+        })
+    }
+
+    /// Where the folder is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn stem(&self, slice: S::Slice) -> String {
+        self.name(slice).replace(':', "-")
+    }
+
+    pub(crate) fn with_stem(&self, stem: &str) -> Option<S::Slice> {
+        self.slice_called(&stem.replace('-', ":")).filter(|&slice| self.stem(slice) == stem)
+    }
+
+    /// Where a table is kept.
+    pub fn path_of(&self, slice: S::Slice) -> PathBuf {
+        self.path.join(format!("{}.{EXTENSION}", self.stem(slice)))
+    }
+
+    /// The number of pieces in a table.
+    pub fn pieces_in(&self, slice: S::Slice) -> u32 {
+        S::pieces(self.material(slice))
+    }
+
+    /// Whether a table's file exists.
+    pub fn has(&self, slice: S::Slice) -> bool {
+        self.pieces_in(slice) <= S::MOST_PIECES && self.path_of(slice).exists()
+    }
+
+    /// Whether every table of a material exists.
+    pub fn has_all(&self, material: S::Material) -> bool {
+        self.slices(material).into_iter().all(|slice| self.has(slice))
+    }
+
+    fn list_with(&self, extensions: &[&str]) -> Result<Vec<S::Slice>, StoreError> {
+        let slice = |name: &String| {
+            self.with_stem(name.rsplit_once('.').filter(|it| extensions.contains(&it.1))?.0)
+        };
+        let mut slices: Vec<_> = entries(&self.path)?.iter().filter_map(slice).collect();
+        slices.sort_by_cached_key(|&slice| (self.pieces_in(slice), self.name(slice)));
+        slices.dedup();
+        Ok(slices)
+    }
+
+    /// The tables on disk, fewest pieces first.
+    pub fn list(&self) -> Result<Vec<S::Slice>, StoreError> {
+        self.list_with(&[EXTENSION])
+    }
+
+    /// Deletes the tables of up to so many pieces, and their parts. It gives each with its size.
+    pub fn remove(&self, most_pieces: u32) -> Result<Vec<(S::Slice, u64)>, StoreError> {
+        self.remove_parts(|material| S::pieces(material) <= most_pieces)?;
+        let (mut slices, mut removed) = (self.list_with(&[EXTENSION, "partial"])?, Vec::new());
+        slices.retain(|&slice| self.pieces_in(slice) <= most_pieces);
+        for slice in slices {
+            let (path, lock) = (self.path_of(slice), self.try_lock(self.material(slice))?);
+            // With the lock there is no writer, so what a killed build left half written goes too.
+            if lock.is_some() {
+                delete(&partial_path(&path))?;
+            }
+            removed.extend(delete(&path)?.map(|bytes| (slice, bytes)));
+        }
+        Ok(removed)
+    }
+
+    /// The right to build a material, unless another builder has it.
+    pub(crate) fn try_lock(&self, material: S::Material) -> Result<Option<Lock>, StoreError> {
+        let stems = self.slices(material).into_iter().map(|slice| self.stem(slice));
+        Lock::try_take(&self.path, &stems.min().unwrap_or_default())
+    }
+
+    /// The header of a table of cells.
+    pub(crate) fn header(&self, slice: S::Slice, tally: Tally) -> Header {
+        let cells = self.cells(slice, &self.index(slice)).unwrap_or(0);
+        cells::header(self.header_words(slice), cells, tally)
+    }
+
+    /// Opens a table, and checks that it is the one that its name promises.
+    pub fn open(&self, slice: S::Slice) -> Result<TableFile, StoreError> {
+        Ok(self.open_indexed(slice)?.0)
+    }
+
+    pub(crate) fn open_indexed(
+        &self,
+        slice: S::Slice,
+    ) -> Result<(TableFile, S::Index), StoreError> {
+        let (file, index) = (TableFile::open(&self.path_of(slice))?, self.index(slice));
+        let (words, &Header { slice_cells, tally, .. }) = (self.header_words(slice), file.header());
+        file.expect(&match self.cells(slice, &index) {
+            Some(cells) => cells::header(words, cells, tally),
+            None => keyed::header(words, slice_cells, tally),
+        })?;
+        Ok((file, index))
+    }
+
+    /// Writes a table in the narrowest cells that hold it. `fill` appends the cells of a range.
+    pub fn write<C: Cell>(
+        &self,
+        slice: S::Slice,
+        tally: Tally,
+        fill: impl Fn(Range<u64>, &mut Vec<C>) + Sync,
+    ) -> Result<Draft, StoreError> {
+        write_cells(&self.path_of(slice), &self.header(slice, tally), fill)
+    }
+}
