@@ -17,7 +17,9 @@ use std::sync::Arc;
 
 use foregone_core::{Error, Options, excerpt};
 use foregone_formats::Text;
-use foregone_markov::read::{self, Format};
+pub use foregone_markov::race::Finish;
+use foregone_markov::read;
+pub use foregone_markov::read::ChainFormat;
 use foregone_markov::walk::{Piece, Walk};
 use rustc_hash::FxHashSet;
 use source::Source;
@@ -26,7 +28,7 @@ use crate::report::{Passage, StateTable};
 
 pub use board::Board;
 pub use question::{Method, Question};
-pub use race::{Finish, Race};
+pub use race::Race;
 
 const MOST_RIDE: u64 = 1_000_000;
 
@@ -43,24 +45,6 @@ const MOST_RIDE: u64 = 1_000_000;
 #[derive(Clone)]
 pub struct Chain(pub(crate) Arc<Source>, Arc<[String]>);
 
-/// The kinds of file that hold a chain.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ChainFormat {
-    /// A square table.
-    Matrix,
-    /// A line for each arc.
-    Edges,
-    /// Graphviz's language.
-    Dot,
-    /// Matrix Market.
-    MatrixMarket,
-    /// The explicit transitions of PRISM or Storm.
-    Tra,
-    /// Storm's direct encoding.
-    Drn,
-}
-
 /// How to read a chain's file. Each method returns it with one thing changed.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ChainReading(read::Reading);
@@ -74,14 +58,6 @@ impl ChainReading {
     /// The kind of file.
     #[must_use]
     pub fn format(self, format: ChainFormat) -> Self {
-        let format = match format {
-            ChainFormat::Matrix => Format::Matrix,
-            ChainFormat::Edges => Format::Edges,
-            ChainFormat::Dot => Format::Dot,
-            ChainFormat::MatrixMarket => Format::MatrixMarket,
-            ChainFormat::Tra => Format::Tra,
-            ChainFormat::Drn => Format::Drn,
-        };
         Self(read::Reading { format: Some(format), ..self.0 })
     }
 
@@ -161,7 +137,7 @@ impl Chain {
             ));
         }
         let chain =
-            read::of_arcs(states, arcs, reading.0.format == Some(Format::Matrix), reading.0);
+            read::of_arcs(states, arcs, reading.0.format == Some(ChainFormat::Matrix), reading.0);
         let chain = chain.map_err(|fault| Error::input(fault.cause, fault.fix))?;
         Ok(Self::of(Source::File { name: name.to_owned(), chain }))
     }

@@ -2,7 +2,7 @@
 
 use foregone_core::{Budget, Error, Options, Stop, words};
 use foregone_formats::Text;
-use foregone_markov::race::{self, Die};
+use foregone_markov::race::{self, Die, Finish};
 use foregone_markov::{Detail, FirstPassage, Precision};
 use foregone_present::Picture;
 use foregone_present::report::{Fractions, Quantity};
@@ -12,18 +12,6 @@ use crate::report::{Quantile, RaceOdds};
 use crate::{Question, plot};
 
 const MOST_PLAYERS: u32 = 100;
-
-/// What a throw past the goal does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Finish {
-    /// It wastes the turn.
-    Stay,
-    /// It counts back from the goal, and then takes any snake or ladder.
-    Bounce,
-    /// It wins.
-    Pass,
-}
 
 /// A game of snakes and ladders. Each method returns it with one thing changed.
 #[derive(Clone, Debug)]
@@ -60,11 +48,7 @@ impl Race {
     /// What a throw past the goal does.
     #[must_use]
     pub fn finish(mut self, finish: Finish) -> Self {
-        self.rules.finish = match finish {
-            Finish::Stay => race::Finish::Stay,
-            Finish::Bounce => race::Finish::Bounce,
-            Finish::Pass => race::Finish::Pass,
-        };
+        self.rules.finish = finish;
         self
     }
 
@@ -89,9 +73,9 @@ impl Race {
     pub fn odds(&self, options: &Options) -> Result<RaceOdds, Error> {
         let race::Race { start, goal, jumps, die, finish } = &self.rules;
         let (finish, overshoot) = match finish {
-            race::Finish::Stay => ("stay", "wastes the turn"),
-            race::Finish::Bounce => ("bounce", "counts back from it"),
-            race::Finish::Pass => ("pass", "wins"),
+            Finish::Stay => ("stay", "wastes the turn"),
+            Finish::Bounce => ("bounce", "counts back from it"),
+            _ => ("pass", "wins"),
         };
         let ladders = jumps.iter().filter(|(from, to)| to > from).count();
         let (ladders, snakes) = (

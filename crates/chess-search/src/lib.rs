@@ -45,13 +45,14 @@ pub fn oracle(options: &Options) -> Result<Oracle<Position>, Stop> {
         Step::new(&[whole], Aim::Everything, Turn::share(OPTIMISM)),
         Step::new(&[castling], Aim::Everything, Turn::share(0.5)),
         search(Turn::SHORT),
-        Step::new(&[smaller], Aim::Value, Turn::share(1.0 / 3.0).at_most(45.0)),
+        Step::new(&[smaller], Aim::Value, Turn { most: 45.0, ..Turn::share(1.0 / 3.0) }),
         search(Turn::ALL),
-        shorten(Turn::share(0.5).patient_for(1.0, 5.0)),
+        shorten(Turn { patience: [1.0, 5.0], ..Turn::share(0.5) }),
     ];
     oracle.move_steps = vec![search(Turn::ALL), shorten(Turn::ALL)];
     // A position has some 30 moves, and most of them are far harder to settle than the best.
-    oracle.move_turn = Turn::share(1.0 / 16.0).if_endless(5.0).patient_for(1.0 / 16.0, 0.03);
+    oracle.move_turn =
+        Turn { if_endless: 5.0, patience: [1.0 / 16.0, 0.03], ..Turn::share(1.0 / 16.0) };
     Ok(oracle)
 }
 
@@ -87,7 +88,7 @@ impl Source<Position> for Castling {
         Ok(())
     }
 
-    fn explain(&self, root: &Position, stop: Stop, _: &Query, _: &Budget) -> Result<Stop, Stop> {
+    fn explain(&self, root: &Position, stop: Stop, _: &Query) -> Result<Stop, Stop> {
         let (men, material) = (root.men(), Material::of(root));
         let ways = words::rough(material.slices().len() as f64 * material.cells());
         Ok(Stop::undecided(match () {

@@ -1,11 +1,10 @@
 //! Guides the searches above the tables.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use foregone_chess::{Chess, Move, Position, attacks};
 use foregone_chess_tables::{MOST_MEN, Reader};
-use foregone_core::{Bounds, Game, Guided, Outcome, Stop, Symmetric, TooManyMoves};
+use foregone_core::{Bounds, Game, Guided, Outcome, Stop, Symmetric, Visit, Visited};
 use foregone_solve::proving::{Advisor, ByMobility, Hint};
 
 /// Chess, with the tables in which lines end.
@@ -90,11 +89,7 @@ impl Game for Mates {
     type Position = Position;
     type Move = Move;
 
-    fn visit_moves(
-        &self,
-        position: &Position,
-        visit: impl FnMut(Move) -> ControlFlow<()>,
-    ) -> Result<(), TooManyMoves> {
+    fn visit_moves(&self, position: &Position, visit: impl Visit<Move>) -> Visited {
         Chess.visit_moves(position, visit)
     }
 

@@ -91,13 +91,10 @@ impl Scheme for Endgames {
         place(position).map(|(_, placement, kings)| index.locate(&placement, kings).into())
     }
 
-    fn header_words(&self, slice: Slice) -> [String; 4] {
-        ["chess,fifty_moves=no", &slice.to_string(), "either", "least-placement-then-kings"]
-            .map(str::to_owned)
-    }
-
-    fn cells(&self, _: Slice, index: &Index) -> Option<u64> {
-        Some(index.cells())
+    fn describe(&self, slice: Slice, index: &Index) -> ([String; 4], Option<u64>) {
+        let words =
+            ["chess,fifty_moves=no", &slice.to_string(), "either", "least-placement-then-kings"];
+        (words.map(str::to_owned), Some(index.cells()))
     }
 
     /// Past five men, this is only what the size suggests.

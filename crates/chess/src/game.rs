@@ -2,12 +2,11 @@
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
-use std::ops::ControlFlow;
 
 use cozy_chess::{
     BitBoard, Board, CastleRights, Color, File, Move, Piece, Rank, Square, get_pawn_attacks,
 };
-use foregone_core::{Game, Outcome, Symmetric, TooManyMoves};
+use foregone_core::{Game, Outcome, Symmetric, TooManyMoves, Visit, Visited};
 
 /// Chess with no fifty-move rule. Endless play is a draw, which covers repetition and dead positions.
 #[derive(Clone, Copy, Debug)]
@@ -186,11 +185,7 @@ impl Game for Chess {
     type Move = Move;
 
     #[inline]
-    fn visit_moves(
-        &self,
-        position: &Position,
-        mut visit: impl FnMut(Move) -> ControlFlow<()>,
-    ) -> Result<(), TooManyMoves> {
+    fn visit_moves(&self, position: &Position, mut visit: impl Visit<Move>) -> Visited {
         position
             .board
             .generate_moves(|moves| moves.into_iter().try_for_each(&mut visit).is_break());

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
-use foregone::Game;
+use clap::{Args, Parser, Subcommand, ValueHint};
+use foregone::{Builder, Game, Player};
 
 use crate::chance::{self, ChainArguments, RaceArguments, WalkArguments};
+use crate::choices::{BUILDERS, PLAYERS, one_of};
 use crate::picture::PictureFile;
 use crate::review::{self, ReviewArguments};
 use crate::serve::{self, ServeArguments};
@@ -134,11 +135,11 @@ pub(crate) enum Command {
     Odds {
         #[command(flatten)]
         subject: Subject,
-        /// How the side to move plays
-        #[arg(long, value_name = "PLAYER", value_enum, default_value_t, ignore_case = true)]
+        /// How the side to move plays. `best` keeps the value, then has the best chance to win, then to draw
+        #[arg(long, value_name = "PLAYER", value_parser = one_of(PLAYERS), default_value = "random", ignore_case = true)]
         mover: Player,
         /// How the other side plays
-        #[arg(long, value_name = "PLAYER", value_enum, default_value_t, ignore_case = true)]
+        #[arg(long, value_name = "PLAYER", value_parser = one_of(PLAYERS), default_value = "random", ignore_case = true)]
         opponent: Player,
         /// Insist on fractions, and print them in full
         #[arg(long)]
@@ -271,24 +272,6 @@ pub(crate) struct Show {
     pub(crate) depth: u32,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub(crate) enum Player {
-    /// Any legal move, each with the same chance
-    #[default]
-    Random,
-    /// Keeps the value, then has the best chance to win, then to draw
-    Best,
-}
-
-impl From<Player> for foregone::Player {
-    fn from(player: Player) -> Self {
-        match player {
-            Player::Random => Self::Random,
-            Player::Best => Self::Best,
-        }
-    }
-}
-
 #[derive(Subcommand)]
 pub(crate) enum TablesCommand {
     /// Build the missing tables. A build that was stopped goes on where it left off
@@ -331,30 +314,8 @@ pub(crate) struct Building {
     #[arg(long = "for", value_name = "POSITION", conflicts_with = "pieces")]
     pub(crate) position: Option<String>,
     /// The code to build with. Each writes the same bytes
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = one_of(BUILDERS), default_value = "auto")]
     pub(crate) builder: Builder,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub(crate) enum Builder {
-    #[default]
-    Auto,
-    Avx512,
-    Avx2,
-    Portable,
-    General,
-}
-
-impl From<Builder> for foregone::Builder {
-    fn from(builder: Builder) -> Self {
-        match builder {
-            Builder::Auto => Self::Auto,
-            Builder::Avx512 => Self::Avx512,
-            Builder::Avx2 => Self::Avx2,
-            Builder::Portable => Self::Portable,
-            Builder::General => Self::General,
-        }
-    }
 }
 
 /// Accepts any text, and offers some names to shell completion.

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum, ValueHint};
-use foregone::{Board, Chain, ChainFormat, ChainReading, Error, Options, Question, Race};
+use clap::{Args, ValueHint};
+use foregone::{
+    Board, Chain, ChainFormat, ChainReading, Error, Finish, Method, Options, Question, Race,
+};
 
 use crate::arguments::Suggested;
+use crate::choices::{FINISHES, FORMATS, METHODS, one_of};
 use crate::commands::read;
 use crate::output::{Exit, Output};
 use crate::picture::PictureFile;
@@ -56,8 +59,8 @@ pub(crate) struct ChainArguments {
     #[arg(value_hint = ValueHint::FilePath)]
     file: PathBuf,
     /// The kind of file [default: found from its contents]
-    #[arg(long, value_enum)]
-    format: Option<Format>,
+    #[arg(long, value_parser = one_of(FORMATS))]
+    format: Option<ChainFormat>,
     /// The numbers are counts or weights, not chances
     #[arg(long)]
     weights: bool,
@@ -108,7 +111,7 @@ struct Asked {
     #[arg(long, value_name = "CHANCE")]
     quantile: Vec<String>,
     /// How to find the mean
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = one_of(METHODS), default_value = "auto")]
     method: Method,
     /// Also simulate N walks
     #[arg(long, value_name = "N", value_parser = units::count)]
@@ -136,7 +139,7 @@ pub(crate) struct RaceArguments {
     #[arg(long, alias = "dice")]
     die: Option<String>,
     /// What a throw past the goal does [default: the file's, or stay]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = one_of(FINISHES))]
     finish: Option<Finish>,
     /// Insist on fractions, and print them in full
     #[arg(long)]
@@ -144,38 +147,6 @@ pub(crate) struct RaceArguments {
     /// Also draw the distribution of turns in a .svg or .png file
     #[arg(long, value_name = "FILE", value_parser = PictureFile::parse, value_hint = ValueHint::FilePath)]
     picture: Option<PictureFile>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Matrix,
-    #[value(alias = "edgelist", alias = "edge-list", alias = "long")]
-    Edges,
-    Dot,
-    #[value(alias = "matrix-market")]
-    Mtx,
-    Tra,
-    Drn,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Method {
-    #[default]
-    Auto,
-    #[value(alias = "equations")]
-    Linear,
-    #[value(alias = "shortcut")]
-    Reversible,
-    #[value(alias = "simulate")]
-    Simulation,
-    All,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Finish {
-    Stay,
-    Bounce,
-    Pass,
 }
 
 impl WalkArguments {
@@ -190,31 +161,15 @@ impl ChainArguments {
     pub(crate) fn run(&self, options: &Options, output: &Output) -> Result<Exit, Error> {
         let mut reading = ChainReading::new().weights(self.weights || self.normalize);
         reading = reading.undirected(self.undirected).transpose(self.transpose);
-        if let Some(format) = self.format {
-            reading = reading.format(match format {
-                Format::Matrix => ChainFormat::Matrix,
-                Format::Edges => ChainFormat::Edges,
-                Format::Dot => ChainFormat::Dot,
-                Format::Mtx => ChainFormat::MatrixMarket,
-                Format::Tra => ChainFormat::Tra,
-                Format::Drn => ChainFormat::Drn,
-            });
-        }
+        reading = self.format.into_iter().fold(reading, ChainReading::format);
         self.asked.answer(&Chain::read(&read(&self.file)?, reading)?, options, output)
     }
 }
 
 impl Asked {
     fn question(&self) -> Question {
-        let method = match self.method {
-            Method::Auto => foregone::Method::Auto,
-            Method::Linear => foregone::Method::Linear,
-            Method::Reversible => foregone::Method::Reversible,
-            Method::Simulation => foregone::Method::Simulation,
-            Method::All => foregone::Method::All,
-        };
         let mut question = Question::new().mean_only(self.mean_only).exact(self.exact);
-        question = question.method(method).seed(self.seed).equations(self.show_equations);
+        question = question.method(self.method).seed(self.seed).equations(self.show_equations);
         question = self.from.iter().fold(question, |question, state| question.from(state));
         question = self.to.iter().fold(question, |question, state| question.to(state));
         question = self.within.iter().copied().fold(question, Question::within);
@@ -249,19 +204,14 @@ impl RaceArguments {
                     .map_err(|error| error.with_fix("give a race's file, or `chutes`"))?,
             )?,
         };
-        let mut race = self
+        let race = self
             .die
             .iter()
             .try_fold(race, |race, die| race.die(die))?
             .players(self.players)?
             .exact(self.exact);
-        if let Some(finish) = self.finish {
-            race = race.finish(match finish {
-                Finish::Stay => foregone::Finish::Stay,
-                Finish::Bounce => foregone::Finish::Bounce,
-                Finish::Pass => foregone::Finish::Pass,
-            });
-        }
+
+        let race = self.finish.into_iter().fold(race, Race::finish);
         let odds = race.odds(options)?;
         self.picture.as_ref().map(|file| file.save(&race.picture(options)?)).transpose()?;
         output.report(&odds)

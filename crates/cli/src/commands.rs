@@ -35,8 +35,7 @@ pub(crate) fn run(
             output.report(&position(&subject, output)?.count(depth, &options)?)
         }
         Command::Odds { subject, mover, opponent, exact } => {
-            let question =
-                OddsQuestion::new().mover(mover.into()).opponent(opponent.into()).exact(exact);
+            let question = OddsQuestion::new().mover(mover).opponent(opponent).exact(exact);
             output.report(&position(&subject, output)?.odds(&question, &options)?)
         }
         Command::Play { subject, second } => {
@@ -185,7 +184,7 @@ fn tables(command: TablesCommand, options: &Options, output: &Output) -> Result<
     let prepare = |it: &Building| -> Result<_, Error> {
         let game = Game::new(&it.name.game)?;
         let position = it.position.as_ref().map(|text| read_position(&game, text)).transpose()?;
-        Ok((game.tables(&options.clone().builder(it.builder.into()))?, position))
+        Ok((game.tables(&options.clone().builder(it.builder))?, position))
     };
     match command {
         TablesCommand::Build { building: it, slice } => {

@@ -4,6 +4,7 @@
 mod arguments;
 mod batch;
 mod chance;
+pub mod choices;
 mod commands;
 mod output;
 mod picture;

@@ -11,6 +11,14 @@ use crate::{Bounds, InputError, Outcome, Stop};
 #[error("the position has too many ways to move for them all to be listed")]
 pub struct TooManyMoves;
 
+/// Takes moves one at a time, until it says stop.
+pub trait Visit<M>: FnMut(M) -> ControlFlow<()> {}
+
+impl<M, F: FnMut(M) -> ControlFlow<()>> Visit<M> for F {}
+
+/// Whether a position's moves could be listed.
+pub type Visited = Result<(), TooManyMoves>;
+
 /// The rules of a two-player game in which the sides move in turn.
 pub trait Game: Sync {
     /// Everything that decides the future of play, the side to move included.
@@ -19,11 +27,7 @@ pub trait Game: Sync {
     type Move: Clone + PartialEq + Debug;
 
     /// Hands each legal move to `visit` once, until it says stop. No move means the game is over.
-    fn visit_moves(
-        &self,
-        position: &Self::Position,
-        visit: impl FnMut(Self::Move) -> ControlFlow<()>,
-    ) -> Result<(), TooManyMoves>;
+    fn visit_moves(&self, position: &Self::Position, visit: impl Visit<Self::Move>) -> Visited;
 
     /// The position after a legal move.
     fn play(&self, position: &Self::Position, chosen: &Self::Move) -> Self::Position;

@@ -23,7 +23,9 @@ pub use bounds::Bounds;
 pub use budget::{Budget, Cost, Progress};
 pub use cell::Cell;
 pub use error::{Error, ErrorKind};
-pub use game::{Game, Guided, Indexed, Layered, Notation, Retractable, Symmetric, TooManyMoves};
+pub use game::{
+    Game, Guided, Indexed, Layered, Notation, Retractable, Symmetric, TooManyMoves, Visit, Visited,
+};
 pub use game_name::{GameName, GameOption, Names};
 pub use input::{InputError, closest, excerpt, is_one_slip, split_array};
 pub use meter::{Meter, Stage};

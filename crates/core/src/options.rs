@@ -128,9 +128,22 @@ impl Options {
         Self { wording: Some(wording), ..self }
     }
 
-    /// The bytes that a job may hold if [`Options::memory`] is not called.
+    /// The bytes that a job may hold if [`Options::memory`] is not called: half of what was
+    /// available when this was first asked.
     pub fn default_memory() -> u64 {
-        half_of_memory()
+        /// For a system that does not say.
+        const FALLBACK: u64 = 2 << 30;
+        static HALF: OnceLock<u64> = OnceLock::new();
+        *HALF.get_or_init(|| {
+            let Ok(mut system) = System::new() else { return FALLBACK };
+            system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+            if system.total_memory() == 0 {
+                return FALLBACK;
+            }
+            let in_container =
+                system.cgroup_limits().map(|it| it.total_memory.saturating_sub(it.rss));
+            system.available_memory().min(in_container.unwrap_or(u64::MAX)) / 2
+        })
     }
 }
 
@@ -226,20 +239,4 @@ impl fmt::Debug for Options {
         options.field("threads", &self.threads).field("tables", &self.tables);
         options.field("builder", &self.builder).finish_non_exhaustive()
     }
-}
-
-/// Half of the memory that was available when it was first asked for.
-fn half_of_memory() -> u64 {
-    /// For a system that does not say.
-    const FALLBACK: u64 = 2 << 30;
-    static HALF: OnceLock<u64> = OnceLock::new();
-    *HALF.get_or_init(|| {
-        let Ok(mut system) = System::new() else { return FALLBACK };
-        system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-        if system.total_memory() == 0 {
-            return FALLBACK;
-        }
-        let in_container = system.cgroup_limits().map(|it| it.total_memory.saturating_sub(it.rss));
-        system.available_memory().min(in_container.unwrap_or(u64::MAX)) / 2
-    })
 }

@@ -58,7 +58,7 @@ impl Source<Position> for DrawingRule {
         let root = (uncounted(position), self.plies_left(position));
         if lesson.role == Role::Root {
             self.has_unlimited_failed =
-                in_limits(self.unlimited.learn(&root.0, lesson.query, budget))?.is_none();
+                in_limits(self.unlimited.learn(&root.0, lesson.query))?.is_none();
             // An earlier search did not have the new tables.
             self.countdown = None;
         }
@@ -91,17 +91,7 @@ impl Source<Position> for DrawingRule {
         prover.narrow(&root, known, poll)
     }
 
-    fn explain(
-        &self,
-        root: &Position,
-        stop: Stop,
-        query: &Query,
-        budget: &Budget,
-    ) -> Result<Stop, Stop> {
-        if self.has_unlimited_failed {
-            self.unlimited.explain(root, stop, query, budget)
-        } else {
-            Ok(stop)
-        }
+    fn explain(&self, root: &Position, stop: Stop, query: &Query) -> Result<Stop, Stop> {
+        if self.has_unlimited_failed { self.unlimited.explain(root, stop, query) } else { Ok(stop) }
     }
 }

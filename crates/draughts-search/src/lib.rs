@@ -5,10 +5,10 @@ pub mod guess;
 mod sources;
 
 use foregone_core::{Options, Stop};
-use foregone_draughts::{Form, FormTask, Position, Rules, Sparse};
+use foregone_draughts::{Form, Position, Rules, Sparse, on_fastest};
 use foregone_draughts_tables::{Endgames, Folder};
 use foregone_engine::{
-    Aim, Library, Listing, Oracle, Proving, SmallerTables, SourceId, Step, Turn, WholeTables,
+    Aim, Library, Listing, Oracle, Proving, SmallerTables, Source, Step, Turn, WholeTables,
 };
 use foregone_solve::{Fastest, Packed};
 
@@ -19,7 +19,7 @@ use crate::sources::{ConeSource, ForcedCaptures, Shortest};
 /// The memory for listing every position. Games that outgrow it nearly always outgrow any budget.
 const LISTING_BYTES: u64 = 32 << 20;
 /// Tables that take no longer are worth building whole, since they serve again.
-const CHEAP_TABLES: Turn = Turn::share(foregone_tablebase::OPTIMISM).at_most(15.0);
+const CHEAP_TABLES: Turn = Turn { most: 15.0, ..Turn::share(foregone_tablebase::OPTIMISM) };
 /// The longest to spend on the tables below a cone or a search.
 const BASE_SECONDS: f64 = 45.0;
 /// A search needs most of the time for itself.
@@ -37,7 +37,7 @@ pub fn oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop
     let whole = oracle.add(WholeTables { library: library.clone(), game: Sparse::new(*rules) });
     let smaller = oracle
         .add(SmallerTables { library: library.clone(), most_pieces: |it| it.saturating_sub(1) });
-    let proving = unlimited.run_fastest(AddProving(&mut oracle, library.clone()));
+    let proving = on_fastest!(&unlimited, |form| oracle.add(proving(form, library.clone())));
     let shortest = oracle.add(Shortest(library));
 
     // Under a drawing rule, only exact outcomes are of use.
@@ -52,7 +52,7 @@ pub fn oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop
         step(whole, Aim::Everything, CHEAP_TABLES),
         step(listing, Aim::Everything, Turn::SHORT),
         search(Turn::SHORT),
-        step(smaller, Aim::Value, THIRD.at_most(BASE_SECONDS)),
+        step(smaller, Aim::Value, Turn { most: BASE_SECONDS, ..THIRD }),
         search(Turn::SHORT),
         step(cone, Aim::ValueOrLength, Turn::ALL),
         step(whole, Aim::ValueOrLength, THIRD),
@@ -65,34 +65,15 @@ pub fn oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop
 
 /// A game's fastest form. With `each_route`, each route of a capture is a move of its own.
 pub fn fastest(rules: &Rules, each_route: bool) -> Box<dyn Fastest<Position>> {
-    rules.run_fastest(MakeFastest { each_route })
+    on_fastest!(rules, |form| Box::new(packed(form.with_each_route(each_route))))
 }
 
 fn packed<F: Form>(form: F) -> Packed<F, Position> {
     Packed { form, pack: F::pack, heap_bytes: |_, it| F::heap_bytes(it.pieces().len()) }
 }
 
-struct MakeFastest {
-    each_route: bool,
-}
-
-impl FormTask for MakeFastest {
-    type Output = Box<dyn Fastest<Position>>;
-
-    fn run<F: Form>(self, form: F) -> Self::Output {
-        Box::new(packed(form.with_each_route(self.each_route)))
-    }
-}
-
-struct AddProving<'a>(&'a mut Oracle<Position>, Library<Endgames>);
-
-impl FormTask for AddProving<'_> {
-    type Output = SourceId;
-
-    fn run<F: Form>(self, form: F) -> SourceId {
-        let Self(oracle, library) = self;
-        oracle.add(Proving::new(packed(form.clone()), 0.5, move |old: Option<&Leaves<F>>| {
-            Some(Leaves::new(form.clone(), library.newer_than(old.map(|it| &it.tables))?))
-        }))
-    }
+fn proving<F: Form>(form: F, library: Library<Endgames>) -> impl Source<Position> {
+    Proving::new(packed(form.clone()), 0.5, move |old: Option<&Leaves<F>>| {
+        Some(Leaves::new(form.clone(), library.newer_than(old.map(|it| &it.tables))?))
+    })
 }

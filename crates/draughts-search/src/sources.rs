@@ -16,8 +16,8 @@ impl Source<Position> for ForcedCaptures {
         Ok(outcome_after_captures(&self.0.reader(), position, budget)?.into())
     }
 
-    fn begin(&mut self, root: &Position, query: &Query, budget: &Budget) -> Result<(), Stop> {
-        self.0.begin(root, query, budget)
+    fn begin(&mut self, root: &Position, query: &Query) -> Result<(), Stop> {
+        self.0.begin(root, query)
     }
 }
 
@@ -32,7 +32,7 @@ impl Source<Position> for ConeSource {
         Ok(self.cone.as_ref().and_then(|cone| cone.outcome(position)).into())
     }
 
-    fn begin(&mut self, _: &Position, _: &Query, _: &Budget) -> Result<(), Stop> {
+    fn begin(&mut self, _: &Position, _: &Query) -> Result<(), Stop> {
         self.cone = None;
         Ok(())
     }

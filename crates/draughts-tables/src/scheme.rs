@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use foregone_core::{Budget, Cost, Names, Notation, Stage, Stop};
-use foregone_draughts::{Bitboards, Board, Form, FormTask, Piece, Position, Rules, Side, Sparse};
+use foregone_draughts::{Bitboards, Board, Form, Piece, Position, Rules, Side, Sparse, on_fastest};
 use foregone_store::Draft;
 use foregone_store::cells::tally;
 use foregone_tablebase::rates::{self, DRAUGHTS_DISK, Rate, WRITE};
@@ -141,18 +141,11 @@ impl Scheme for Endgames {
         Some(self.indexer().locate(&self.game, position)?.1.into())
     }
 
-    fn header_words(&self, slice: Slice) -> [String; 4] {
+    fn describe(&self, slice: Slice, (): &()) -> ([String; 4], Option<u64>) {
         let to_move = if self.board().swaps_colours() { "either" } else { slice.to_move.name() };
-        [
-            self.rules().table_key(),
-            slice.pieces_name(),
-            to_move.into(),
-            "men-then-free-kings".into(),
-        ]
-    }
-
-    fn cells(&self, slice: Slice, (): &()) -> Option<u64> {
-        Some(slice.cells(self.board()) as u64)
+        let words =
+            [&self.rules().table_key(), &slice.pieces_name(), to_move, "men-then-free-kings"];
+        (words.map(str::to_owned), Some(slice.cells(self.board()) as u64))
     }
 
     fn cost(&self, material: Material, method: Method) -> Cost {
@@ -188,10 +181,18 @@ impl Scheme for Endgames {
         })
     }
 
-    fn solve(order: Order<Self>, builder: &mut Builder) -> Result<Vec<Draft>, Stop> {
+    fn solve(mut order: Order<Self>, builder: &mut Builder) -> Result<Vec<Draft>, Stop> {
         let Order { folder, material, missing, solving, writing, .. } = order;
         let Method::Kernel(instructions) = folder.method else {
-            return folder.rules().run_fastest(SolveGenerally(order));
+            let solved =
+                on_fastest!(folder.rules(), |form| order.solve_generally(&IndexedForm::new(form)))?;
+            writing.advance(1.0);
+            let write = |(slice, cells): (Slice, Vec<u16>)| {
+                Ok(folder.write(slice, tally(&cells), |range, out: &mut Vec<u16>| {
+                    out.extend(&cells[range.start as usize..range.end as usize]);
+                })?)
+            };
+            return solved.into_iter().map(write).collect();
         };
         let rows = kernel::Order { material, missing, scope: Scope::Whole, solving, writing };
         if let Some(part) = order.part {
@@ -207,7 +208,10 @@ impl Scheme for Endgames {
     }
 
     fn check(folder: &Folder, slice: Slice, stage: &Stage) -> Result<(), Stop> {
-        folder.rules().run_fastest(Check(folder, slice, stage))
+        on_fastest!(folder.rules(), |form| {
+            let write = |position| folder.game.write_position(&form.unpack(&position));
+            folder.check_cells((&IndexedForm::new(form.to_owned()), slice), |_| 1, write, stage)
+        })
     }
 
     fn ranks(&self, material: Material) -> [u64; 2] {
@@ -234,38 +238,5 @@ impl Scheme for Endgames {
                 after: portion.earlier_parts(),
             }
         }
-    }
-}
-
-struct SolveGenerally<'a>(Order<'a, Endgames>);
-
-impl FormTask for SolveGenerally<'_> {
-    type Output = Result<Vec<Draft>, Stop>;
-
-    fn run<F: Form>(mut self, form: F) -> Self::Output {
-        let solved = self.0.solve_generally(&IndexedForm::new(form))?;
-        self.0.writing.advance(1.0);
-        let write = |(slice, cells): (Slice, Vec<u16>)| {
-            Ok(self.0.folder.write(slice, tally(&cells), |range, out: &mut Vec<u16>| {
-                out.extend(&cells[range.start as usize..range.end as usize]);
-            })?)
-        };
-        solved.into_iter().map(write).collect()
-    }
-}
-
-struct Check<'a>(&'a Folder, Slice, &'a Stage<'a>);
-
-impl FormTask for Check<'_> {
-    type Output = Result<(), Stop>;
-
-    fn run<F: Form>(self, form: F) -> Self::Output {
-        let (Self(folder, slice, stage), game) = (self, IndexedForm::new(form.clone()));
-        folder.check_cells(
-            (&game, slice),
-            |_| 1,
-            |it| folder.game.write_position(&form.unpack(&it)),
-            stage,
-        )
     }
 }

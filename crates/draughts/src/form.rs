@@ -2,10 +2,9 @@
 
 use foregone_core::Symmetric;
 
-use crate::bitboard::Bitboards;
 use crate::board::{Piece, Side};
 use crate::rules::Rules;
-use crate::sparse::{Position, Sparse};
+use crate::sparse::Position;
 
 /// One way to hold draughts positions.
 pub trait Form: Symmetric<Move: Sync> + Clone + Send + 'static {
@@ -41,27 +40,20 @@ pub trait Form: Symmetric<Move: Sync> + Clone + Send + 'static {
     fn visit_unsteps(&self, position: &Self::Position, visit: impl FnMut(Self::Position));
 }
 
-/// Work that can be done on any form.
-pub trait FormTask {
-    /// Its result.
-    type Output;
-
-    /// Does the work.
-    fn run<F: Form>(self, form: F) -> Self::Output;
-}
-
-impl Rules {
-    /// Runs a task on the fastest form that holds the board.
-    pub fn run_fastest<T: FormTask>(&self, task: T) -> T::Output {
-        if self.draw_after.is_some() {
-            // Only piece lists count the moves since a capture.
-            task.run(Sparse::new(*self))
-        } else if let Some(narrow) = Bitboards::<u64>::new(*self) {
-            task.run(narrow)
-        } else if let Some(wide) = Bitboards::<u128>::new(*self) {
-            task.run(wide)
+/// Evaluates an expression with the fastest form that holds the board of some rules.
+#[macro_export]
+macro_rules! on_fastest {
+    ($rules:expr, |$form:ident| $work:expr) => {{
+        let rules: $crate::Rules = *$rules;
+        // Only piece lists count the moves since a capture.
+        let has_bits = rules.draw_after.is_none();
+        if let Some($form) = $crate::Bitboards::<u64>::new(rules).filter(|_| has_bits) {
+            $work
+        } else if let Some($form) = $crate::Bitboards::<u128>::new(rules).filter(|_| has_bits) {
+            $work
         } else {
-            task.run(Sparse::new(*self))
+            let $form = $crate::Sparse::new(rules);
+            $work
         }
-    }
+    }};
 }

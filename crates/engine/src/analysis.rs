@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
-use foregone_core::{Bounds, Budget, Error, Notation, Outcome, Shortfall, Stop, in_limits};
+use foregone_core::{Bounds, Error, Notation, Outcome, Shortfall, Stop, in_limits};
 use rustc_hash::FxHashSet;
 
 use crate::oracle::has_time;
@@ -38,22 +38,21 @@ pub struct Analysis<'a, G: Notation> {
     oracle: &'a mut Oracle<G::Position>,
     /// What the caller wants.
     pub query: Query,
-    /// What is left for the position in hand.
-    pub budget: Budget,
 }
 
 impl<'a, G: Notation> Analysis<'a, G> {
     /// The time of one position starts now.
     pub fn new(game: &'a G, oracle: &'a mut Oracle<G::Position>, query: Query) -> Self {
-        let mut analysis = Self { game, oracle, query, budget: Budget::unlimited() };
+        let mut analysis = Self { game, oracle, query };
         analysis.restart_clock();
         analysis
     }
 
     /// Gives the time of a whole position again.
     pub fn restart_clock(&mut self) {
-        self.budget = self.query.options.budget(Some(DEFAULT_TIME));
-        self.budget.deadline = self.budget.deadline.map(|it| it.max(Instant::now() + LEAST_TIME));
+        self.query.budget = self.query.options.budget(Some(DEFAULT_TIME));
+        self.query.budget.deadline =
+            self.query.budget.deadline.map(|it| it.max(Instant::now() + LEAST_TIME));
     }
 
     /// The value of a position, and `with_moves` that of each move and the best line.
@@ -97,16 +96,18 @@ impl<'a, G: Notation> Analysis<'a, G> {
         if (known.is_exact() || (!self.query.wants_length && known.is_decided())) && read(self)? {
             return Ok(());
         }
-        let learnt = self.oracle.learn(root, &self.query, &self.budget);
+        let learnt = self.oracle.learn(root, &self.query);
         // Where nothing was learnt the moves may still tell something, but are worth little time.
         let soon = Instant::now() + READING_TIME;
-        self.budget.deadline = match in_limits(learnt.clone())? {
-            Some(()) => self.budget.deadline.map(|deadline| deadline.max(soon)),
+        self.query.budget.deadline = match in_limits(learnt.clone())? {
+            Some(()) => self.query.budget.deadline.map(|deadline| deadline.max(soon)),
             None => Some(soon),
         };
         match read(self) {
             Ok(true) => Ok(()),
-            Ok(false) => learnt.and(self.budget.check()).and(Err(Stop::undecided(self.oracle.gap))),
+            Ok(false) => {
+                learnt.and(self.query.budget.check()).and(Err(Stop::undecided(self.oracle.gap)))
+            }
             Err(stop) if stop.is_limit() => learnt.and(Err(stop)),
             Err(failure) => Err(failure),
         }
@@ -114,16 +115,14 @@ impl<'a, G: Notation> Analysis<'a, G> {
 
     /// What can be proved of a position in the time that is left.
     pub fn bounds(&mut self, position: &G::Position) -> Result<Bounds, Stop> {
-        let narrowed = self
-            .budget
-            .check()
-            .and_then(|()| self.oracle.narrow(position, &self.query, &self.budget));
+        let narrowed =
+            self.query.budget.check().and_then(|()| self.oracle.narrow(position, &self.query));
         Ok(in_limits(narrowed)?.unwrap_or(Bounds::UNKNOWN))
     }
 
     /// What is proved of a position already.
     pub fn known(&mut self, position: &G::Position) -> Result<Bounds, Stop> {
-        self.oracle.bounds(position, &self.budget)
+        self.oracle.bounds(position, &self.query.budget)
     }
 
     fn read(
@@ -175,7 +174,7 @@ impl<'a, G: Notation> Analysis<'a, G> {
     /// What a move is worth to its player, as far as that can be found in time.
     pub fn worth(&mut self, from: &G::Position, chosen: &G::Move) -> Result<Bounds, Stop> {
         // On a huge board, even to play a move takes time.
-        match has_time(&self.budget)? {
+        match has_time(&self.query.budget)? {
             true => self.bounds(&self.game.play(from, chosen)).map(Bounds::for_parent),
             false => Ok(Bounds::UNKNOWN.for_parent()),
         }
@@ -189,7 +188,7 @@ impl<'a, G: Notation> Analysis<'a, G> {
         worth: Outcome,
     ) -> Result<Option<usize>, Stop> {
         let child = |at: usize| self.game.play(from, &moves[at]);
-        self.oracle.best_child((moves.len(), &child), worth, &self.query, &self.budget)
+        self.oracle.best_child((moves.len(), &child), worth, &self.query)
     }
 
     /// Sets `line` to play that keeps a decided value, and says whether it is whole and best.

@@ -60,7 +60,7 @@ impl<G: Notation> Analysis<'_, G> {
             };
             (chosen, is_proved) = ((sound, known), true);
             if known.least <= Outcome::Draw {
-                this.budget = this.budget.within(TRAP_SECONDS);
+                this.query.budget = this.query.budget.within(TRAP_SECONDS);
                 if let Some(trap) = this.trickiest(root, &moves, known.least)? {
                     (chosen, replies) =
                         ((trap.at, trap.worth.into()), Some([trap.mistakes, trap.replies]));

@@ -1,5 +1,6 @@
 //! Runs a game's sources in order, and joins what they prove.
 
+use std::collections::VecDeque;
 use std::hash::Hash;
 use std::time::Instant;
 
@@ -7,10 +8,11 @@ use foregone_core::{Bounds, Budget, Error, ErrorKind, Outcome, Shortfall, Stop, 
 use foregone_solve::search::allowing;
 use rustc_hash::FxHashMap;
 
-use crate::{Aim, Lesson, Query, Role, Source, SourceId, Step, Turn};
+use crate::{Lesson, Query, Role, Source, SourceId, Step, Turn};
 
 /// The first turn of sources that alternate.
 const FIRST_SECONDS: f64 = 0.005;
+const GROWTH: f64 = 1.22;
 /// The positions that each move gets at first, when any one that is good enough will do.
 const FIRST_ALLOWANCE: u64 = 1 << 14;
 const MOST_KEPT: usize = 1 << 14;
@@ -107,8 +109,7 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
 
     /// Gives the step's sources their turns, and says what stopped the last.
     fn run(&mut self, step: &Step, lesson: &mut Lesson<P>) -> Result<(), Stop> {
-        let (mut waiting, mut result) =
-            (std::collections::VecDeque::from(step.sources.clone()), Ok(()));
+        let (mut waiting, mut result) = (VecDeque::from(step.sources.clone()), Ok(()));
         let mut seconds = FIRST_SECONDS;
         while let Some(id) = waiting.pop_front() {
             let budget =
@@ -119,90 +120,71 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
                 self.record(lesson.position, joined(turn.known, lesson.known)?);
             }
             in_limits(result.clone())?;
-            lesson.known = self.bounds_now(lesson.position, lesson.whole)?;
+            lesson.known = self.bounds_now(lesson.position, &lesson.query.budget)?;
             if step.aim.is_met(lesson.known, lesson.query) || !has_time(lesson.budget)? {
                 break;
             } else if result == Err(Stop::OutOfTime) && !waiting.is_empty() {
                 waiting.push_back(id);
-                seconds *= 1.22;
+                seconds *= GROWTH;
             }
         }
         result
     }
 
     /// Takes some steps in order. It fails if the value is not proved at the end.
-    fn work(
-        &mut self,
-        position: &P,
-        role: Role,
-        query: &Query,
-        whole: &Budget,
-    ) -> Result<(), Stop> {
+    fn work(&mut self, position: &P, role: Role, query: &Query) -> Result<(), Stop> {
         let steps = if role == Role::Root { &self.root_steps } else { &self.move_steps }.clone();
-        let (started, mut failure) = (Instant::now(), None);
+        let (started, mut failure, whole) = (Instant::now(), None, &query.budget);
         let mut known = self.bounds_now(position, whole)?;
         for step in steps {
             if step.aim.is_met(known, query) {
                 continue;
             }
-            let seconds = step.turn.seconds(started.elapsed().as_secs_f64(), query, whole);
+            let seconds = step.turn.seconds(started.elapsed().as_secs_f64(), query);
             let budget = &whole.within(seconds);
-            let mut lesson = Lesson { position, known, role, query, seconds, budget, whole };
+            let mut lesson = Lesson { position, known, role, query, seconds, budget };
             let result = self.run(&step, &mut lesson);
             known = lesson.known;
             match result {
                 Err(stop) if stop.is_limit() => failure = Some(after(failure, stop)),
                 Err(stop) => return Err(stop),
-                Ok(())
-                    if known.is_exact()
-                        && matches!(step.aim, Aim::Everything | Aim::ValueOrLength) =>
-                {
-                    break;
-                }
+                Ok(()) if known.is_exact() && step.aim.is_final() => break,
                 Ok(()) => {}
             }
         }
-        if known.is_decided() {
-            Ok(())
-        } else {
-            Err(failure.unwrap_or_else(|| Stop::undecided(self.gap)))
-        }
+        known.is_decided().then_some(()).ok_or_else(|| failure.unwrap_or(Stop::undecided(self.gap)))
     }
 
     /// Does the work that gives the outcome of `root`, and prepares for those that it leads to.
-    pub fn learn(&mut self, root: &P, query: &Query, budget: &Budget) -> Result<(), Stop> {
+    pub fn learn(&mut self, root: &P, query: &Query) -> Result<(), Stop> {
         let started = Instant::now();
         self.spent = None;
+        // What is kept must be what the searches can still back with moves.
+        self.proved.retain(|_, _| query.is_neighbour);
         query.options.on_threads(|| {
-            self.sources.iter_mut().try_for_each(|source| source.begin(root, query, budget))?;
-            self.work(root, Role::Root, query, budget)
-                .or_else(|stop| Err(self.explain(root, stop, query, budget)?))
+            self.sources.iter_mut().try_for_each(|source| source.begin(root, query))?;
+            self.work(root, Role::Root, query).or_else(|stop| Err(self.explain(root, stop, query)?))
         })?;
         self.spent = Some(started.elapsed().as_secs_f64());
         Ok(())
     }
 
     /// A limit that was met, with all that the sources can add.
-    pub fn explain(
-        &self,
-        root: &P,
-        stop: Stop,
-        query: &Query,
-        budget: &Budget,
-    ) -> Result<Stop, Stop> {
+    pub fn explain(&self, root: &P, stop: Stop, query: &Query) -> Result<Stop, Stop> {
         let stop = if stop.is_limit() { stop } else { return Err(stop) };
-        self.sources.iter().try_fold(stop, |stop, source| source.explain(root, stop, query, budget))
+        self.sources.iter().try_fold(stop, |stop, source| source.explain(root, stop, query))
     }
 
     /// Narrows the bounds of a position that the last root leads to, as far as its turn allows.
-    pub fn narrow(&mut self, position: &P, query: &Query, budget: &Budget) -> Result<Bounds, Stop> {
-        let known = self.bounds(position, budget)?;
+    pub fn narrow(&mut self, position: &P, query: &Query) -> Result<Bounds, Stop> {
+        let (known, budget) = (self.bounds(position, &query.budget)?, &query.budget);
         let role = if self.spent.is_some() { Role::Move } else { Role::MoveOfUnsolvedRoot };
         if known.is_exact() || !(role == Role::Move || self.always_values_moves) {
             return Ok(known);
         }
-        let turn = &budget.within(self.move_turn.seconds(self.spent.unwrap_or(0.0), query, budget));
-        in_limits(query.options.on_threads(|| self.work(position, role, query, turn)))?;
+        let seconds = self.move_turn.seconds(self.spent.unwrap_or(0.0), query);
+        let turn = &Query { budget: budget.within(seconds), ..query.clone() };
+        in_limits(query.options.on_threads(|| self.work(position, role, turn)))?;
         self.bounds_now(position, budget)
     }
 
@@ -212,8 +194,8 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
         (count, child): (usize, &dyn Fn(usize) -> P),
         worth: Outcome,
         query: &Query,
-        budget: &Budget,
     ) -> Result<Option<usize>, Stop> {
+        let budget = &query.budget;
         let prover = self.sources.iter_mut().position(|source| source.prover(worth).is_some());
         let passes = if prover.is_some() { 1 } else { 2 };
         for turn in 0..passes * count {
@@ -224,9 +206,9 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
             let known = if turn < count {
                 self.bounds(&position, budget)
             } else {
-                self.narrow(&position, query, budget)
+                self.narrow(&position, query)
             }?;
-            if known.most <= worth.for_child() || known.for_parent().least >= worth {
+            if known.for_parent().least >= worth {
                 return Ok(Some(at));
             }
         }

@@ -34,7 +34,7 @@ impl<P> Source<P> for Listing<P> {
         Ok(self.listed.as_ref().and_then(|listed| listed(position)).into())
     }
 
-    fn begin(&mut self, _: &P, _: &Query, _: &Budget) -> Result<(), Stop> {
+    fn begin(&mut self, _: &P, _: &Query) -> Result<(), Stop> {
         self.listed = None;
         Ok(())
     }
@@ -78,9 +78,9 @@ impl<G: Symmetric + Clone + Send, A: Advisor<G> + Send, P> Source<P> for Proving
         Ok(self.search.as_ref().map_or(Bounds::UNKNOWN, |it| it.bounds(&pack(form, position))))
     }
 
-    fn begin(&mut self, root: &P, query: &Query, budget: &Budget) -> Result<(), Stop> {
+    fn begin(&mut self, root: &P, query: &Query) -> Result<(), Stop> {
         // Another problem's positions would only take room, but a game's last ones serve again.
-        let serves = query.is_neighbour || self.bounds(root, budget)? != Bounds::UNKNOWN;
+        let serves = query.is_neighbour || self.bounds(root, &query.budget)? != Bounds::UNKNOWN;
         self.search.take_if(|search| !serves || !search.is_half_empty());
         Ok(())
     }

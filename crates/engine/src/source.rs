@@ -1,17 +1,32 @@
 //! A source of knowledge about positions, and when an oracle turns to it.
 
+use crate::DEFAULT_TIME;
 use foregone_core::{Bounds, Budget, Options, Outcome, Stop};
 use foregone_solve::search::Prover;
 
 /// What the caller wants.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Query {
     /// Its limits and settings.
     pub options: Options,
+    /// What is left of them for the position in hand.
+    pub budget: Budget,
     /// Whether the exact length of a win matters, or only the value.
     pub wants_length: bool,
     /// Whether the position is one move from the last, whose search will then serve again.
     pub is_neighbour: bool,
+}
+
+impl Query {
+    /// Asks for exact outcomes. Its time starts now.
+    pub fn new(options: Options) -> Self {
+        Self {
+            budget: options.budget(Some(DEFAULT_TIME)),
+            options,
+            wants_length: true,
+            is_neighbour: false,
+        }
+    }
 }
 
 /// Why a position is being worked on.
@@ -37,10 +52,8 @@ pub struct Lesson<'a, P> {
     pub query: &'a Query,
     /// The length of the turn.
     pub seconds: f64,
-    /// A budget that ends with the turn.
+    /// A budget that ends with the turn. Work that is wasted if it is stopped may use the query's.
     pub budget: &'a Budget,
-    /// The whole budget, for work that is estimated to fit the turn and is wasted if it is stopped.
-    pub whole: &'a Budget,
 }
 
 /// Something that proves bounds on outcomes, such as tables or a search.
@@ -51,7 +64,7 @@ pub trait Source<P>: Send {
     }
 
     /// Prepares for a new root, and frees what cannot serve it.
-    fn begin(&mut self, _root: &P, _query: &Query, _budget: &Budget) -> Result<(), Stop> {
+    fn begin(&mut self, _root: &P, _query: &Query) -> Result<(), Stop> {
         Ok(())
     }
 
@@ -61,13 +74,7 @@ pub trait Source<P>: Send {
     }
 
     /// Adds what it can to the reason why a root is unknown.
-    fn explain(
-        &self,
-        _root: &P,
-        stop: Stop,
-        _query: &Query,
-        _budget: &Budget,
-    ) -> Result<Stop, Stop> {
+    fn explain(&self, _root: &P, stop: Stop, _query: &Query) -> Result<Stop, Stop> {
         Ok(stop)
     }
 
@@ -95,6 +102,10 @@ pub enum Aim {
 }
 
 impl Aim {
+    pub(crate) fn is_final(self) -> bool {
+        matches!(self, Self::Everything | Self::ValueOrLength)
+    }
+
     pub(crate) fn is_met(self, known: Bounds, query: &Query) -> bool {
         let has_length = known.is_exact() || !query.wants_length;
         match self {
@@ -109,19 +120,23 @@ impl Aim {
 /// How long some work may take.
 #[derive(Clone, Copy, Debug)]
 pub struct Turn {
-    share: f64,
-    most: f64,
-    if_endless: f64,
-    patience: [f64; 2],
+    /// Its share of the time that is left.
+    pub share: f64,
+    /// The most seconds.
+    pub most: f64,
+    /// The seconds to take when there is no time limit.
+    pub if_endless: f64,
+    /// Unless the caller gave a time, it takes only this multiple of the root's, or these seconds.
+    pub patience: [f64; 2],
 }
 
 impl Turn {
     /// All the time that is left.
     pub const ALL: Self = Self::share(1.0);
     /// Enough to find a shot before any longer work.
-    pub const SHORT: Self = Self::share(0.1).at_most(0.3);
+    pub const SHORT: Self = Self { most: 0.3, ..Self::share(0.1) };
     /// For one move. Most users want the value, and should not wait long for the last of the moves.
-    pub const ONE_MOVE: Self = Self::share(0.25).patient_for(1.0, 0.5);
+    pub const ONE_MOVE: Self = Self { patience: [1.0, 0.5], ..Self::share(0.25) };
 
     /// A share of the time that is left.
     pub const fn share(share: f64) -> Self {
@@ -133,26 +148,9 @@ impl Turn {
         }
     }
 
-    /// The same, up to some seconds.
-    #[must_use]
-    pub const fn at_most(self, most: f64) -> Self {
-        Self { most, ..self }
-    }
-
-    /// The same, with the seconds to take when there is no time limit.
-    #[must_use]
-    pub const fn if_endless(self, if_endless: f64) -> Self {
-        Self { if_endless, ..self }
-    }
-
-    /// Unless the caller gave a time, it takes only a multiple of the root's, or `least` seconds.
-    #[must_use]
-    pub const fn patient_for(self, multiple: f64, least: f64) -> Self {
-        Self { patience: [multiple, least], ..self }
-    }
-
-    pub(crate) fn seconds(self, spent: f64, query: &Query, budget: &Budget) -> f64 {
-        let share = budget.time_left().map_or(self.if_endless, |it| self.share * it.as_secs_f64());
+    pub(crate) fn seconds(self, spent: f64, query: &Query) -> f64 {
+        let share =
+            query.budget.time_left().map_or(self.if_endless, |it| self.share * it.as_secs_f64());
         let patience = (self.patience[0] * spent).max(self.patience[1]);
         share.min(self.most).min(if query.options.has_time() { f64::INFINITY } else { patience })
     }

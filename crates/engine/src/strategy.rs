@@ -62,7 +62,7 @@ impl<G: Notation> Writer<'_, '_, G> {
         let mut waiting = std::collections::VecDeque::from([(root.clone(), goal.is_mover)]);
         seen[usize::from(goal.is_mover)].insert(root.clone());
         while let Some((position, is_own)) = waiting.pop_front() {
-            self.analysis.budget.check()?;
+            self.analysis.query.budget.check()?;
             let mut moves = game.moves(&position)?;
             if moves.is_empty() || self.cited.outcome(&position, true)?.is_some() {
                 continue;

@@ -70,7 +70,7 @@ impl<S: Scheme> Library<S> {
 /// Fails unless a plan may be carried out in so many seconds.
 fn check<M, P>(plan: &Plan<M>, seconds: f64, lesson: &Lesson<P>) -> Result<(), Stop> {
     let may_build = plan.jobs.is_empty() || lesson.query.options.may_build();
-    match plan.fits(f64::INFINITY, lesson.whole) {
+    match plan.fits(f64::INFINITY, &lesson.query.budget) {
         false => Err(Stop::OutOfMemory),
         true => (may_build && plan.cost().seconds <= seconds).then_some(()).ok_or(Stop::OutOfTime),
     }
@@ -81,8 +81,8 @@ impl<S: Scheme> Source<S::Position> for Library<S> {
         Ok(self.reader().outcome(position)?.into())
     }
 
-    fn begin(&mut self, _: &S::Position, _: &Query, budget: &Budget) -> Result<(), Stop> {
-        self.refresh(budget)
+    fn begin(&mut self, _: &S::Position, query: &Query) -> Result<(), Stop> {
+        self.refresh(&query.budget)
     }
 }
 
@@ -98,21 +98,16 @@ impl<S: Scheme, G: Notation<Position = S::Position> + Send> Source<S::Position>
     for WholeTables<S, G>
 {
     fn learn(&mut self, lesson: &mut Lesson<S::Position>) -> Result<(), Stop> {
-        let roots = self.library.materials(lesson.position, lesson.whole)?;
+        let roots = self.library.materials(lesson.position, &lesson.query.budget)?;
         let plan = self.library.reader().folder.plan_from(&roots);
         check(&plan, lesson.seconds, lesson)?;
-        self.library.build(&plan, lesson.whole)
+        self.library.build(&plan, &lesson.query.budget)
     }
 
-    fn explain(
-        &self,
-        root: &S::Position,
-        stop: Stop,
-        query: &Query,
-        budget: &Budget,
-    ) -> Result<Stop, Stop> {
+    fn explain(&self, root: &S::Position, stop: Stop, query: &Query) -> Result<Stop, Stop> {
         let folder = &self.library.reader().folder;
-        let plan = folder.plan_from(&self.library.materials(root, &budget.untimed().within(0.5))?);
+        let plan =
+            folder.plan_from(&self.library.materials(root, &query.budget.untimed().within(0.5))?);
         let mut request = query.options.request(&folder.names().short, plan.cost().memory_bytes);
         request.position = Some(self.game.write_position(root));
         let needs = plan.cost().in_words(plan.is_possible);
@@ -132,10 +127,10 @@ pub struct SmallerTables<S: Scheme> {
 
 impl<S: Scheme> Source<S::Position> for SmallerTables<S> {
     fn learn(&mut self, lesson: &mut Lesson<S::Position>) -> Result<(), Stop> {
-        let roots = self.library.materials(lesson.position, lesson.whole)?;
+        let roots = self.library.materials(lesson.position, &lesson.query.budget)?;
         let most = (self.most_pieces)(roots.iter().map(|&it| S::pieces(it)).max().unwrap_or(0));
         let plan =
             self.library.plan_smaller(&roots, most.min(S::MOST_PIECES), lesson.seconds, lesson);
-        plan.map_or(Ok(()), |(_, plan)| self.library.build(&plan, lesson.whole))
+        plan.map_or(Ok(()), |(_, plan)| self.library.build(&plan, &lesson.query.budget))
     }
 }

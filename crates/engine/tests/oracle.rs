@@ -29,7 +29,7 @@ fn solve(sources: Vec<Fixed>) -> Result<Answer, Error> {
         let id = oracle.add(source);
         oracle.root_steps.push(Step::new(&[id], Aim::Value, Turn::ALL));
     }
-    let query = Query { options: Options::new(), wants_length: true, is_neighbour: false };
+    let query = Query::new(Options::new());
     Analysis::new(&game, &mut oracle, query).solve(&Token { vertex: 0, is_second: false }, true)
 }
 

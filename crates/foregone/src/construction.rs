@@ -8,31 +8,16 @@ use foregone_core::{Bounds, Error, ErrorKind, Notation, Options, Stop, in_rust};
 use foregone_draughts::{Form, Marks, Side, Sparse};
 use foregone_engine::Pick;
 use foregone_present::layout::{columns, fill, paragraph};
-use foregone_present::report::{Choice, Report, Sealed, json, write_rules};
+use foregone_present::report::{Choice, write_rules};
 use foregone_present::{Picture, draw_marked};
 use foregone_reduction::Stage;
-use foregone_reduction::construct::{self, Built, Phalanx};
+use foregone_reduction::construct::{self, Built, Evidence, Phalanx};
 use serde::Serialize;
 
 use crate::handles::{Game, Position};
 use crate::reduction::{edge_geography, position_of};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-
-/// What stands behind a claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Evidence {
-    /// The rules engine has just checked it on this position.
-    Checked,
-    /// That check failed.
-    Refuted,
-    /// That check did not fit the budget.
-    Unchecked,
-    /// It rests on the paper's argument.
-    Paper,
-}
 
 /// Something that is said of a construction.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -118,15 +103,7 @@ impl Construction {
 
     fn of(built: Result<Built, Stop>) -> Result<Self, Error> {
         let Built { stage, picture, claims, lines, sizes } = built?;
-        let claim = |(claim, evidence)| Claim {
-            claim,
-            evidence: match evidence {
-                construct::Evidence::Checked => Evidence::Checked,
-                construct::Evidence::Refuted => Evidence::Refuted,
-                construct::Evidence::Unchecked => Evidence::Unchecked,
-                construct::Evidence::Paper => Evidence::Paper,
-            },
-        };
+        let claim = |(claim, evidence)| Claim { claim, evidence };
         Ok(Self {
             game: stage.game.rules().full_name(),
             rules: stage.game.rules().sentence(),
@@ -181,13 +158,7 @@ impl Construction {
     }
 }
 
-impl Sealed for Construction {}
-
-impl Report for Construction {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-}
+foregone_present::report!(Construction);
 
 impl fmt::Display for Construction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -211,7 +182,7 @@ impl fmt::Display for Construction {
                 Evidence::Checked => "Checked",
                 Evidence::Refuted => "False here",
                 Evidence::Unchecked => "Not checked, as it is too large for the budget",
-                Evidence::Paper => "Rests on the paper",
+                _ => "Rests on the paper",
             };
             paragraph(f, &format!("{lead}: {claim}"))?;
         }

@@ -5,7 +5,7 @@ use foregone_engine::Oracle;
 use foregone_markov::UBig;
 use foregone_present::Depicted;
 use foregone_proof::{Mill, Rejection};
-use foregone_solve::{Census, Fastest};
+use foregone_solve::{Census, Fastest, Size};
 use foregone_tablebase::{Citations, Cited};
 
 use crate::table_set::TableSet;
@@ -77,13 +77,8 @@ pub(crate) trait Family: Depicted + Symmetric + Send + 'static {
         None
     }
 
-    /// About how many positions each ply from a root has, where that can be found quickly.
-    fn estimate_plies(
-        &self,
-        _root: &Self::Position,
-        _depth: Option<u32>,
-        _budget: &Budget,
-    ) -> Option<Vec<f64>> {
+    /// About how many positions lie within some plies of a root, where that can be found quickly.
+    fn size(&self, _root: &Self::Position, _plies: Option<u32>, _: &Budget) -> Option<Size> {
         None
     }
 

@@ -1,6 +1,7 @@
 //! Hides a family's own types behind [`Game`] and [`Position`].
 
 use std::any::Any;
+use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -9,7 +10,6 @@ use foregone_engine::{Analysis, Answer, Checked, Oracle, Pick, Query, check_proo
 use foregone_present::report::{Count, Layout, Odds, OddsQuestion, Solution};
 use foregone_present::{Picture, Subject, Tree};
 use foregone_proof::Proof;
-use foregone_solve::Size;
 use foregone_tablebase::Citations;
 
 use crate::family::{Family, Figure};
@@ -32,7 +32,6 @@ pub struct Game(pub(crate) Arc<dyn AnyGame>);
 pub struct Position(pub(crate) Arc<dyn AnyPosition>);
 
 /// The last game that was solved with its oracle, and what the caller wants of the next.
-#[derive(Debug)]
 pub(crate) struct Context {
     pub(crate) query: Query,
     pub(crate) kept: Option<(Game, Box<dyn Any + Send>)>,
@@ -106,6 +105,12 @@ impl Position {
     /// The game and the position in their family's own types, if they are of that family.
     pub(crate) fn in_family<F: Family>(&self) -> Option<(&F, &F::Position)> {
         (&*self.0 as &dyn Any).downcast_ref::<Placed<F>>().map(|it| (&it.game.family, &it.position))
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.query.options.fmt(f)
     }
 }
 
@@ -245,10 +250,8 @@ impl<F: Family> AnyPosition for Placed<F> {
 
     fn count(&self, depth: Option<u32>, options: &Options) -> Result<Count, Error> {
         let (game, root, budget) = (&self.game.family, &self.position, &options.budget(None));
-        let listed = || {
-            let size = game.estimate_plies(root, depth, budget).as_deref().map(Size::of_plies);
-            game.fastest(false).census(root, depth, size, budget)
-        };
+        let listed =
+            || game.fastest(false).census(root, depth, game.size(root, depth, budget), budget);
         let census =
             match game.count_quickly(root, depth, budget).transpose().unwrap_or_else(listed) {
                 Ok(census) => Ok(census),
@@ -265,10 +268,7 @@ impl<F: Family> AnyPosition for Placed<F> {
 
     fn odds(&self, question: &OddsQuestion, options: &Options) -> Result<Odds, Error> {
         let (game, root) = (&self.game.family, &self.position);
-        let list = |budget: &Budget| {
-            let size = game.estimate_plies(root, None, budget).as_deref().map(Size::of_plies);
-            game.fastest(false).graph(root, size, budget)
-        };
+        let list = |it: &Budget| game.fastest(false).graph(root, game.size(root, None, it), it);
         Odds::find(self, question, list, options)
     }
 

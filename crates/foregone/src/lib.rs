@@ -27,7 +27,7 @@ mod solver;
 mod table_set;
 mod tables;
 
-pub use construction::{Claim, Construction, Evidence, NamedLine, NamedSize};
+pub use construction::{Claim, Construction, NamedLine, NamedSize};
 pub use families::custom::{Ending, Rules};
 pub use families::listed::GameGraph;
 pub use foregone_chance::report::{
@@ -42,11 +42,13 @@ pub use foregone_core::{
 pub use foregone_formats::Text;
 pub use foregone_present::report::{
     Choice, Count, Diagram, Estimate, Finding, GameCounts, GameReview, Mistake, MoveValue,
-    NaiveBounds, Odds, OddsQuestion, Perft, Placements, PlannedJob, Player, Quantity, Report,
-    Review, ReviewSummary, Rival, RivalKind, Scene, SliceStats, Solution, Sweep, TableAction,
-    TableEntry, TableList, TablePlan, TableStats, Value, Verdict,
+    NaiveBounds, Odds, OddsQuestion, Perft, Placements, PlannedJob, Quantity, Report, Review,
+    ReviewSummary, Rival, RivalKind, Scene, SliceStats, Solution, Sweep, TableAction, TableEntry,
+    TableList, TablePlan, TableStats, Value, Verdict,
 };
 pub use foregone_present::{Picture, Tree};
+pub use foregone_reduction::construct::Evidence;
+pub use foregone_solve::Player;
 pub use handles::{Game, Position};
 pub use labels::{Label, Sampling};
 pub use proof::Proof;

@@ -8,7 +8,7 @@ use foregone_draughts::{Form, Sparse};
 use foregone_graph::{Geography, Journey, Mode};
 use foregone_graph_search::Winners;
 use foregone_present::layout::{fill, paragraph};
-use foregone_present::report::{Report, Scene, Sealed, json, write_rules};
+use foregone_present::report::{Scene, write_rules};
 use foregone_present::{Picture, draw_marked, lay_out_marked};
 use foregone_reduction::{Compiled, Instance, Stage};
 use serde::Serialize;
@@ -175,21 +175,7 @@ impl Reduction {
     }
 }
 
-impl Sealed for Reduction {}
-
-impl Report for Reduction {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-
-    fn is_decided(&self) -> bool {
-        self.reason.is_none()
-    }
-
-    fn notices(&self) -> &[String] {
-        &self.notices
-    }
-}
+foregone_present::report!(Reduction, |it| it.reason.is_none(); notices: notices);
 
 impl fmt::Display for Reduction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

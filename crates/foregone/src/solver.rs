@@ -19,8 +19,7 @@ pub struct Solver {
 impl Solver {
     /// A solver that gives each position the time and memory of `options`.
     pub fn new(options: Options) -> Self {
-        let query = Query { options, wants_length: true, is_neighbour: false };
-        Self { context: Context { query, kept: None } }
+        Self { context: Context { query: Query::new(options), kept: None } }
     }
 
     /// Gives the later positions other options, such as a new time or canceller. What has been

@@ -3,7 +3,7 @@
 mod arcs;
 mod winners;
 
-use foregone_core::{Bounds, Budget, Options, Outcome, Stop, in_limits};
+use foregone_core::{Bounds, Options, Outcome, Stop, in_limits};
 use foregone_engine::{Aim, Endings, Lesson, Listing, Oracle, Query, Role, Source, Step, Turn};
 use foregone_graph::{Geography, Journey, Token, TokenGame, Vertices};
 use foregone_solve::search::{Prover, Search, allowing};
@@ -76,7 +76,7 @@ struct Lengths {
 }
 
 impl Source<Journey> for Lengths {
-    fn begin(&mut self, _: &Journey, _: &Query, _: &Budget) -> Result<(), Stop> {
+    fn begin(&mut self, _: &Journey, _: &Query) -> Result<(), Stop> {
         self.allowance = LENGTH_ALLOWANCE;
         Ok(())
     }

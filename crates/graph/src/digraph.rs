@@ -1,12 +1,12 @@
 //! Named vertices and their arcs. As a game, its position is the token's vertex alone.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use foregone_core::{
-    Game, InputError, Message, Outcome, Remedy, Symmetric, TooManyMoves, closest, excerpt,
+    Game, InputError, Message, Outcome, Remedy, Symmetric, Visit, Visited, closest, excerpt,
 };
 use foregone_formats::{Span, dot, number};
-use foregone_markov::read::{Format, NamedArcs, Reading, read_arcs};
+use foregone_markov::read::{ChainFormat, NamedArcs, Reading, read_arcs};
 use rustc_hash::FxHashMap;
 
 use crate::{GraphName, lists, successors};
@@ -59,7 +59,7 @@ impl Digraph {
     /// Reads the contents of the file that a game's name gives.
     pub fn read(name: &GraphName, text: &str) -> Result<Self, InputError> {
         let format = name.format.and_then(|format| format.1);
-        if matches!(format, None | Some(Format::Edges))
+        if matches!(format, None | Some(ChainFormat::Edges))
             && let Some(graph) = successors::read(text, name.is_undirected)
         {
             return Ok(graph);
@@ -187,11 +187,7 @@ impl Game for Vertices {
     type Position = Vertex;
     type Move = Vertex;
 
-    fn visit_moves(
-        &self,
-        &vertex: &Vertex,
-        visit: impl FnMut(Vertex) -> ControlFlow<()>,
-    ) -> Result<(), TooManyMoves> {
+    fn visit_moves(&self, &vertex: &Vertex, visit: impl Visit<Vertex>) -> Visited {
         let _ = self.0.heads(vertex).iter().copied().try_for_each(visit);
         Ok(())
     }

@@ -2,16 +2,16 @@
 
 use foregone_core::{InputError, closest, excerpt};
 use foregone_formats::Span;
-use foregone_markov::read::Format;
+use foregone_markov::read::ChainFormat;
 
 const KINDS: [&str; 2] = ["graph", "geography"];
 const OPTIONS: [&str; 3] = ["format", "undirected", "mode"];
 /// The last is a list of words.
-const FORMATS: [(&str, Option<Format>); 5] = [
-    ("edges", Some(Format::Edges)),
-    ("dot", Some(Format::Dot)),
-    ("matrix", Some(Format::Matrix)),
-    ("mtx", Some(Format::MatrixMarket)),
+const FORMATS: [(&str, Option<ChainFormat>); 5] = [
+    ("edges", Some(ChainFormat::Edges)),
+    ("dot", Some(ChainFormat::Dot)),
+    ("matrix", Some(ChainFormat::Matrix)),
+    ("mtx", Some(ChainFormat::MatrixMarket)),
     ("words", None),
 ];
 
@@ -31,7 +31,7 @@ pub struct GraphName {
     pub path: String,
     /// None unless the game is geography.
     pub mode: Option<Mode>,
-    pub(crate) format: Option<(&'static str, Option<Format>)>,
+    pub(crate) format: Option<(&'static str, Option<ChainFormat>)>,
     pub(crate) is_undirected: bool,
 }
 

@@ -1,9 +1,8 @@
 //! The sides take turns to move one token along an arc, and one that cannot has lost.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use foregone_core::{Game, InputError, Notation, Outcome, Symmetric, TooManyMoves, excerpt};
+use foregone_core::{Game, InputError, Notation, Outcome, Symmetric, Visit, Visited, excerpt};
 use foregone_formats::Span;
 
 use crate::{Digraph, Vertex, lists};
@@ -28,11 +27,7 @@ impl Game for TokenGame {
     /// The number of an arc.
     type Move = usize;
 
-    fn visit_moves(
-        &self,
-        token: &Token,
-        visit: impl FnMut(usize) -> ControlFlow<()>,
-    ) -> Result<(), TooManyMoves> {
+    fn visit_moves(&self, token: &Token, visit: impl Visit<usize>) -> Visited {
         let _ = self.0.arcs(token.vertex).try_for_each(visit);
         Ok(())
     }

@@ -11,7 +11,7 @@ use foregone_core::{Budget, Message, Options, Outcome, Remedy, Shortfall, Stop};
 use foregone_engine::{
     Aim, Endings, Lesson, Library, Oracle, Query, Role, Source, Step, Turn, for_any_game,
 };
-use foregone_grid::{Form, FormTask, Plain, Position};
+use foregone_grid::{Form, Plain, Position, on_fastest};
 use foregone_solve::search::{Poll, Prover, Search};
 use foregone_solve::{Fastest, Packed, Size};
 use foregone_tablebase::Folder;
@@ -37,14 +37,14 @@ pub fn oracle(game: &Plain, options: &Options) -> Result<Oracle<Position>, Stop>
         oracle.root_steps = vec![Step::new(&[search], Aim::Everything, Turn::ALL)];
         (oracle.move_steps, oracle.always_values_moves) = (oracle.root_steps.clone(), true);
     } else {
-        game.run_fastest(ListOrProve(&mut oracle));
+        on_fastest!(game, |form| for_any_game(&mut oracle, || packed(form.clone())));
     }
     Ok(oracle)
 }
 
 /// A game's fastest form.
 pub fn fastest(game: &Plain) -> Box<dyn Fastest<Position>> {
-    game.run_fastest(MakeFastest)
+    on_fastest!(game, |form| Box::new(packed(form)))
 }
 
 struct AlphaBeta {
@@ -70,9 +70,11 @@ impl AlphaBeta {
 }
 
 impl Source<Position> for AlphaBeta {
-    fn begin(&mut self, _: &Position, _: &Query, budget: &Budget) -> Result<(), Stop> {
+    fn begin(&mut self, _: &Position, Query { budget, .. }: &Query) -> Result<(), Stop> {
         if self.prover.is_none() {
-            let general = || self.game.run_fastest(NewSearch(budget.memory));
+            let general = || -> Box<dyn Prover<Position>> {
+                on_fastest!(self.game, |form| Box::new(OnForm(Search::new(form, budget.memory))))
+            };
             self.prover = Some(gravity_prover(&self.game, budget.memory)?.unwrap_or_else(general));
         }
         self.searched = 0;
@@ -112,37 +114,6 @@ impl Source<Position> for AlphaBeta {
 
 fn packed<F: Form>(form: F) -> Packed<F, Position> {
     Packed { form, pack: F::pack, heap_bytes: |_, _| 0 }
-}
-
-struct MakeFastest;
-
-impl FormTask for MakeFastest {
-    type Output = Box<dyn Fastest<Position>>;
-
-    fn run<F: Form>(self, form: F) -> Self::Output {
-        Box::new(packed(form))
-    }
-}
-
-struct ListOrProve<'a>(&'a mut Oracle<Position>);
-
-impl FormTask for ListOrProve<'_> {
-    type Output = ();
-
-    fn run<F: Form>(self, form: F) {
-        for_any_game(self.0, || packed(form.clone()));
-    }
-}
-
-/// Makes the general search, with so much memory.
-struct NewSearch(u64);
-
-impl FormTask for NewSearch {
-    type Output = Box<dyn Prover<Position>>;
-
-    fn run<F: Form>(self, form: F) -> Self::Output {
-        Box::new(OnForm(Search::new(form, self.0)))
-    }
 }
 
 /// A search on a narrow form that takes plain positions.

@@ -1,7 +1,7 @@
 //! Judges how many positions a game has, and counts them a ply at a time.
 
 use foregone_core::{Budget, Stop, Symmetric};
-use foregone_grid::{Form, FormTask, Plain, Position, Stones};
+use foregone_grid::{Form, Plain, Position, Stones, on_fastest};
 use foregone_solve::layers::{self, Job};
 use foregone_solve::{Census, Size, judging};
 
@@ -20,7 +20,8 @@ pub fn estimate_plies(
     if bounds.iter().sum::<f64>() <= FEW_POSITIONS {
         return Some(bounds);
     }
-    let (mut plies, is_whole) = game.run_fastest(SamplePlies { root, budget: &judging(budget) });
+    let (mut plies, is_whole) =
+        on_fastest!(game, |form| form.sampled_plies(&form.pack(root), &judging(budget)));
     // Past the sample, the share of boards that play can reach is taken to stay as it was.
     if let Some(last) = plies.len().checked_sub(1).filter(|&last| !is_whole && last < bounds.len())
     {
@@ -62,17 +63,4 @@ pub fn count_quickly(
         return Ok(None);
     };
     Ok(count(&stones, symmetries)?.map(|census| Census { positions, terminal, ..census }))
-}
-
-struct SamplePlies<'a> {
-    root: &'a Position,
-    budget: &'a Budget,
-}
-
-impl FormTask for SamplePlies<'_> {
-    type Output = (Vec<f64>, bool);
-
-    fn run<F: Form>(self, form: F) -> Self::Output {
-        form.sampled_plies(&form.pack(self.root), self.budget)
-    }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use foregone_core::{
     Budget, Cost, Error, Game, Layered, Names, Notation, Outcome, Stage, Stop, Symmetric,
 };
-use foregone_grid::{Form, FormTask, Keys, Plain, Position, Stones};
+use foregone_grid::{Form, Keys, Plain, Position, Stones, on_fastest};
 use foregone_solve::layers::{self, Job, MOST_KEY_BITS};
 use foregone_solve::{Limits, Size, explore, unless_too_large};
 use foregone_store::keyed::{self, KeyedWriter};
@@ -60,9 +60,21 @@ impl Whole {
         self.size().map_or_else(boards, Size::positions) / self.game.symmetries() as f64
     }
 
+    fn list(&self, form: impl Form, budget: &Budget) -> Result<KeyedWriter, Stop> {
+        let (root, limits) = (form.pack(&self.game.start()), Limits::default());
+        // With only the symmetries that fix the start, each class's positions are all reachable.
+        let form = form.fixing(&root).unwrap_or(form);
+        let list = |budget: &Budget| explore(&form, &root, limits, budget);
+        let explored = unless_too_large((&form, &root), limits, self.size(), budget, list)?;
+        let record = |(position, outcome)| {
+            Some((self.keys.least(&form.unpack(position))?, outcome, form.class_size(position)))
+        };
+        Ok(merged(explored.iter().filter_map(record).collect()))
+    }
+
     fn records(&self, method: Method, budget: &Budget) -> Result<KeyedWriter, Stop> {
         let Some((stones, size)) = self.stones(method).zip(self.size()) else {
-            return self.game.run_fastest(List(self, budget));
+            return on_fastest!(self.game, |form| self.list(form, budget));
         };
         size.check_fits(self.cost((), method).memory_bytes, budget)?;
         let solved = layers::solve(&stones, &Job::new(budget, self.classes()));
@@ -139,12 +151,9 @@ impl Scheme for Whole {
         self.keys.least(position)
     }
 
-    fn header_words(&self, (): ()) -> [String; 4] {
-        [&self.game.rules().table_key(), NAME, "either", Keys::INDEX].map(str::to_owned)
-    }
-
-    fn cells(&self, (): (), (): &()) -> Option<u64> {
-        None
+    fn describe(&self, (): (), (): &()) -> ([String; 4], Option<u64>) {
+        let words = [&self.game.rules().table_key(), NAME, "either", Keys::INDEX];
+        (words.map(str::to_owned), None)
     }
 
     fn cost(&self, (): (), method: Method) -> Cost {
@@ -156,7 +165,7 @@ impl Scheme for Whole {
 
     fn solve(Order { folder, solving, .. }: Order<Self>, (): &mut ()) -> Result<Vec<Draft>, Stop> {
         let records = folder.records(folder.method, solving.budget())?;
-        Ok(vec![records.write(&folder.path_of(()), folder.header_words(()))?])
+        Ok(vec![records.write(&folder.path_of(()), folder.describe((), &()).0)?])
     }
 
     fn check(folder: &Folder<Self>, (): (), stage: &Stage) -> Result<(), Stop> {
@@ -184,25 +193,6 @@ impl Scheme for Whole {
             stage.advance(chunk.len() as f64 / records.len() as f64);
             chunk.iter().try_for_each(check_record)
         })
-    }
-}
-
-struct List<'a>(&'a Whole, &'a Budget);
-
-impl FormTask for List<'_> {
-    type Output = Result<KeyedWriter, Stop>;
-
-    fn run<F: Form>(self, form: F) -> Self::Output {
-        let (Self(table, budget), limits) = (self, Limits::default());
-        let root = form.pack(&table.game.start());
-        // With only the symmetries that fix the start, each class's positions are all reachable.
-        let form = form.fixing(&root).unwrap_or(form);
-        let list = |budget: &Budget| explore(&form, &root, limits, budget);
-        let explored = unless_too_large((&form, &root), limits, table.size(), budget, list)?;
-        let record = |(position, outcome)| {
-            Some((table.keys.least(&form.unpack(position))?, outcome, form.class_size(position)))
-        };
-        Ok(merged(explored.iter().filter_map(record).collect()))
     }
 }
 

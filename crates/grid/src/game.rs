@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use foregone_core::{Game, Guided, Outcome, Symmetric, TooManyMoves};
+use foregone_core::{Budget, Game, Guided, Outcome, Symmetric, Visit, Visited};
 
 use crate::board::{Cell, MOST_CELLS};
 use crate::cells::Cells;
@@ -101,20 +101,22 @@ pub trait Form: Guided<Move = Move> + Clone + Send + 'static {
 
     /// An estimate of the positions at each ply from a root, in a game that only places pieces.
     /// It ends early, and says so, if time runs out.
-    fn sampled_plies(
-        &self,
-        root: &Self::Position,
-        budget: &foregone_core::Budget,
-    ) -> (Vec<f64>, bool);
+    fn sampled_plies(&self, root: &Self::Position, budget: &Budget) -> (Vec<f64>, bool);
 }
 
-/// Work that can be done on any form.
-pub trait FormTask {
-    /// Its result.
-    type Output;
-
-    /// Does the work.
-    fn run<F: Form>(self, form: F) -> Self::Output;
+/// Evaluates an expression with the narrowest form that holds the board of a [`Plain`] game.
+#[macro_export]
+macro_rules! on_fastest {
+    ($game:expr, |$form:ident| $work:expr) => {
+        if let Some($form) = $game.narrowed::<1>() {
+            $work
+        } else if let Some($form) = $game.narrowed::<2>() {
+            $work
+        } else {
+            let $form = $crate::Plain::clone(&$game);
+            $work
+        }
+    };
 }
 
 impl<const N: usize> Form for Grid<N> {
@@ -126,11 +128,7 @@ impl<const N: usize> Form for Grid<N> {
         position.resized()
     }
 
-    fn sampled_plies(
-        &self,
-        root: &Position<N>,
-        budget: &foregone_core::Budget,
-    ) -> (Vec<f64>, bool) {
+    fn sampled_plies(&self, root: &Position<N>, budget: &Budget) -> (Vec<f64>, bool) {
         self.sample_plies(root, budget)
     }
 }
@@ -151,13 +149,9 @@ impl Plain {
         self.rules.start
     }
 
-    /// Runs a task on the narrowest form that holds the board.
-    pub fn run_fastest<T: FormTask>(&self, task: T) -> T::Output {
-        match self.rules.board.cells().len() {
-            ..=64 => task.run(Grid::<1>::sharing(self.rules.clone())),
-            65..=128 => task.run(Grid::<2>::sharing(self.rules.clone())),
-            _ => task.run(self.clone()),
-        }
+    /// The same game in so many words, if they hold the board.
+    pub fn narrowed<const N: usize>(&self) -> Option<Grid<N>> {
+        (self.rules.board.cells().len() <= 64 * N).then(|| Grid::sharing(self.rules.clone()))
     }
 
     /// A side's pieces from the oldest, where they vanish.
@@ -240,11 +234,7 @@ impl<const N: usize> Game for Grid<N> {
     type Move = Move;
 
     #[inline]
-    fn visit_moves(
-        &self,
-        position: &Position<N>,
-        mut visit: impl FnMut(Move) -> ControlFlow<()>,
-    ) -> Result<(), TooManyMoves> {
+    fn visit_moves(&self, position: &Position<N>, mut visit: impl Visit<Move>) -> Visited {
         let (mover, filled) = (position.mover(), position.filled());
         let mut visit_all =
             |from, targets: Cells<N>| targets.iter().try_for_each(|to| visit(Move { from, to }));

@@ -16,7 +16,7 @@ mod stones;
 mod symmetry;
 
 pub use board::{Board, Cell, MOST_CELLS};
-pub use game::{Form, FormTask, Grid, Move, Plain, Position};
+pub use game::{Form, Grid, Move, Plain, Position};
 pub use key::Keys;
 pub use rules::{Fault, Rules, Source};
 pub use stones::{Shape, Stones, shapes};

@@ -2,37 +2,20 @@
 
 use std::path::PathBuf;
 
-use foregone::{Board, ChainFormat, ChainReading, Error, Finish, Method, Race, Text};
+use foregone::{Board, ChainReading, Error, Race, Text};
+use foregone_cli::choices::{FINISHES, FORMATS, METHODS};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
 use crate::limits::{Limits, choose, raised};
 use crate::report::Report;
 
-const FORMATS: [(&str, ChainFormat); 6] = [
-    ("matrix", ChainFormat::Matrix),
-    ("edges", ChainFormat::Edges),
-    ("dot", ChainFormat::Dot),
-    ("mtx", ChainFormat::MatrixMarket),
-    ("tra", ChainFormat::Tra),
-    ("drn", ChainFormat::Drn),
-];
-const METHODS: [(&str, Method); 5] = [
-    ("auto", Method::Auto),
-    ("linear", Method::Linear),
-    ("reversible", Method::Reversible),
-    ("simulation", Method::Simulation),
-    ("all", Method::All),
-];
-const FINISHES: [(&str, Finish); 3] =
-    [("stay", Finish::Stay), ("bounce", Finish::Bounce), ("pass", Finish::Pass)];
-
 /// The format, and whether the numbers are weights, are undirected, and are transposed.
 type Reading = (Option<String>, bool, bool, bool);
 
 fn reading((format, weights, undirected, transpose): Reading) -> PyResult<ChainReading> {
     let reading = ChainReading::new().weights(weights).undirected(undirected).transpose(transpose);
-    format.map_or(Ok(reading), |name| Ok(reading.format(choose("format", &name, &FORMATS)?)))
+    format.map_or(Ok(reading), |name| Ok(reading.format(choose("format", &name, FORMATS)?)))
 }
 
 #[pyclass(frozen)]
@@ -58,7 +41,7 @@ impl Question {
         simulate: Option<u64>,
         seed: u64,
     ) -> PyResult<Self> {
-        let question = self.0.clone().method(choose("method", method, &METHODS)?).seed(seed);
+        let question = self.0.clone().method(choose("method", method, METHODS)?).seed(seed);
         let question = within.into_iter().fold(question, foregone::Question::within);
         let question =
             quantiles.iter().fold(question, |question, chance| question.quantile(chance));
@@ -137,7 +120,7 @@ pub(crate) fn race(
     exact: bool,
     limits: &Limits,
 ) -> PyResult<Report> {
-    let finish = finish.map(|name| choose("finish", name, &FINISHES)).transpose()?;
+    let finish = finish.map(|name| choose("finish", name, FINISHES)).transpose()?;
     limits.run(py, |options| -> Result<_, Error> {
         let race = path.map_or(Ok(Race::chutes()), |path| Race::read(&Text::read(path)?))?;
         let race = die.into_iter().try_fold(race, Race::die)?.players(players)?.exact(exact);

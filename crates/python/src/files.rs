@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use foregone::{Proof, Reviewer, Text};
+use foregone::{Error, ErrorKind, Proof, Reviewer, Text};
 use pyo3::exceptions::PyKeyboardInterrupt;
-use pyo3::prelude::*;
 
 use crate::game::Game;
 use crate::limits::{Limits, choose};
 use crate::report::Report;
+
+use pyo3::prelude::*;
 
 /// The findings, and whether Ctrl-C was pressed. The caller must then raise.
 #[pyfunction]
@@ -58,15 +59,6 @@ pub(crate) fn verify(
     })
 }
 
-#[derive(Clone, Copy)]
-enum Action {
-    Plan,
-    Build,
-    List,
-    Verify,
-    Remove,
-}
-
 #[pyfunction]
 pub(crate) fn tables(
     py: Python<'_>,
@@ -76,19 +68,16 @@ pub(crate) fn tables(
     slice: Option<&str>,
     limits: &Limits,
 ) -> PyResult<Report> {
-    use Action::{Build, List, Plan, Remove, Verify};
-    let actions =
-        [("plan", Plan), ("build", Build), ("list", List), ("verify", Verify), ("remove", Remove)];
-    let action = choose("action", action, &actions)?;
     limits.run(py, |options| {
         let tables = game.0.tables(options)?;
         Ok(Report::of(&match (action, slice) {
-            (Plan, _) => return Ok(Report::of(&tables.plan(pieces)?)),
-            (Build, Some(name)) => tables.build_slice(name)?,
-            (Build, None) => tables.build(pieces)?,
-            (List, _) => tables.list(pieces)?,
-            (Verify, _) => tables.verify(pieces)?,
-            (Remove, _) => tables.remove(pieces)?,
+            ("plan", _) => return Ok(Report::of(&tables.plan(pieces)?)),
+            ("build", Some(name)) => tables.build_slice(name)?,
+            ("build", None) => tables.build(pieces)?,
+            ("list", _) => tables.list(pieces)?,
+            ("verify", _) => tables.verify(pieces)?,
+            ("remove", _) => tables.remove(pieces)?,
+            _ => return Err(Error::new(ErrorKind::Input, format!("tables cannot `{action}`"))),
         }))
     })
 }

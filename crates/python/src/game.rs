@@ -1,6 +1,6 @@
 //! Games and positions.
 
-use foregone::{GameGraph, OddsQuestion, Player, Value};
+use foregone::{GameGraph, OddsQuestion, Value};
 use pyo3::prelude::*;
 
 use crate::limits::{Limits, choose, raised};
@@ -127,8 +127,7 @@ impl Position {
         exact: bool,
         limits: &Limits,
     ) -> PyResult<Report> {
-        let player =
-            |name| choose("player", name, &[("random", Player::Random), ("best", Player::Best)]);
+        let player = |name| choose("player", name, foregone_cli::choices::PLAYERS);
         let question =
             OddsQuestion::new().mover(player(mover)?).opponent(player(opponent)?).exact(exact);
         limits.run(py, |options| Ok(Report::of(&self.0.odds(&question, options)?)))

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use foregone::{Canceller, Error, ErrorKind, Options};
+use foregone_cli::choices::{self, Choices};
 use foregone_cli::units;
 use pyo3::prelude::*;
 
@@ -31,10 +32,9 @@ pub(crate) fn refused(cause: String, fix: impl Into<String>) -> PyErr {
 }
 
 /// The member of some choices that a name stands for.
-pub(crate) fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> PyResult<T> {
-    let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(name));
-    found.map(|choice| choice.1).ok_or_else(|| {
-        let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+pub(crate) fn choose<T: Copy>(what: &str, name: &str, choices: Choices<T>) -> PyResult<T> {
+    choices::find(choices, name).ok_or_else(|| {
+        let names: Vec<_> = choices.iter().map(|choice| choice.0[0]).collect();
         refused(
             format!("there is no {what} called `{name}`"),
             format!("choose from: {}", names.join(", ")),

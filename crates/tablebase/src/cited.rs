@@ -17,29 +17,23 @@ pub enum Citations<'a, P> {
 /// Some tables, and which of them a proof has relied on.
 pub trait Cited<P>: Send {
     /// The outcome of a position, if one of the tables has it.
-    fn outcome(&mut self, position: &P, is_relied_on: bool) -> Result<Option<Outcome>, Stop>;
-
-    /// The names of those that were relied on.
-    fn names(&self) -> Vec<String>;
-
-    /// Rechecks them, and all below them.
-    fn recheck(&self, options: &Options, budget: &Budget) -> Result<(), Stop>;
-}
-
-/// For a game with no tables.
-impl<P> Cited<P> for () {
-    fn outcome(&mut self, _: &P, _: bool) -> Result<Option<Outcome>, Stop> {
+    fn outcome(&mut self, _: &P, _is_relied_on: bool) -> Result<Option<Outcome>, Stop> {
         Ok(None)
     }
 
+    /// The names of those that were relied on.
     fn names(&self) -> Vec<String> {
         Vec::new()
     }
 
+    /// Rechecks them, and all below them.
     fn recheck(&self, _: &Options, _: &Budget) -> Result<(), Stop> {
         Ok(())
     }
 }
+
+/// For a game with no tables.
+impl<P> Cited<P> for () {}
 
 struct Used<S: Scheme>(Reader<S>, FxHashSet<S::Slice>);
 

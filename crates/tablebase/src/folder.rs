@@ -131,8 +131,8 @@ impl<S: Scheme> Folder<S> {
 
     /// The header of a table of cells.
     pub(crate) fn header(&self, slice: S::Slice, tally: Tally) -> Header {
-        let cells = self.cells(slice, &self.index(slice)).unwrap_or(0);
-        cells::header(self.header_words(slice), cells, tally)
+        let (words, cells) = self.describe(slice, &self.index(slice));
+        cells::header(words, cells.unwrap_or(0), tally)
     }
 
     /// Opens a table, and checks that it is the one that its name promises.
@@ -145,10 +145,10 @@ impl<S: Scheme> Folder<S> {
         slice: S::Slice,
     ) -> Result<(TableFile, S::Index), StoreError> {
         let (file, index) = (TableFile::open(&self.path_of(slice))?, self.index(slice));
-        let (words, &Header { slice_cells, tally, .. }) = (self.header_words(slice), file.header());
-        file.expect(&match self.cells(slice, &index) {
-            Some(cells) => cells::header(words, cells, tally),
-            None => keyed::header(words, slice_cells, tally),
+        let Header { slice_cells, tally, .. } = *file.header();
+        file.expect(&match self.describe(slice, &index) {
+            (words, Some(cells)) => cells::header(words, cells, tally),
+            (words, None) => keyed::header(words, slice_cells, tally),
         })?;
         Ok((file, index))
     }

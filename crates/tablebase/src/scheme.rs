@@ -125,11 +125,9 @@ pub trait Scheme: Clone + Send + Sync + 'static {
     /// Where a position is in its table, unless no table holds such a position.
     fn address(&self, index: &Self::Index, position: &Self::Position) -> Option<u128>;
 
-    /// What a table's header says: its rules, its slice, the side to move and the name of its index.
-    fn header_words(&self, slice: Self::Slice) -> [String; 4];
-
-    /// The cells in a table, or none if it holds keys.
-    fn cells(&self, slice: Self::Slice, index: &Self::Index) -> Option<u64>;
+    /// What a table's header says: its rules, its slice, the side to move and the name of its
+    /// index; and its cells, or none if it holds keys.
+    fn describe(&self, slice: Self::Slice, index: &Self::Index) -> ([String; 4], Option<u64>);
 
     /// What it takes to build a material.
     fn cost(&self, material: Self::Material, method: Method) -> Cost;

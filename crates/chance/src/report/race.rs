@@ -3,7 +3,7 @@
 use std::fmt;
 
 use foregone_present::layout::{columns, paragraph};
-use foregone_present::report::{Fractions, Quantity, Report, Sealed, json, write_rules};
+use foregone_present::report::{Fractions, Quantity, write_rules};
 use serde::Serialize;
 
 use super::Quantile;
@@ -40,21 +40,7 @@ pub struct RaceOdds {
     pub(crate) fractions: Fractions,
 }
 
-impl Sealed for RaceOdds {}
-
-impl Report for RaceOdds {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-
-    fn is_decided(&self) -> bool {
-        self.reason.is_none()
-    }
-
-    fn notices(&self) -> &[String] {
-        &self.notices
-    }
-}
+foregone_present::report!(RaceOdds, |it| it.reason.is_none(); notices: notices);
 
 impl fmt::Display for RaceOdds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -5,7 +5,7 @@ use std::fmt;
 use foregone_core::excerpt;
 use foregone_present::Picture;
 use foregone_present::layout::{columns, paragraph};
-use foregone_present::report::{Quantity, Report, Sealed, json, write_rules};
+use foregone_present::report::{Quantity, write_rules};
 use serde::Serialize;
 
 use crate::Chain;
@@ -114,21 +114,7 @@ impl StateTable {
     }
 }
 
-impl Sealed for StateTable {}
-
-impl Report for StateTable {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-
-    fn is_decided(&self) -> bool {
-        self.reason.is_none()
-    }
-
-    fn notices(&self) -> &[String] {
-        &self.notices
-    }
-}
+foregone_present::report!(StateTable, |it| it.reason.is_none(); notices: notices);
 
 impl fmt::Display for StateTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

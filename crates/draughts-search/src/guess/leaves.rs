@@ -67,7 +67,7 @@ impl<F: Form> Leaves<F> {
     }
 
     /// The work that a network sees in a position, once all captures have been played out.
-    pub fn foresee(&self, network: &Network, position: &F::Position) -> Result<Work, Stop> {
+    fn foresee(&self, network: &Network, position: &F::Position) -> Result<Work, Stop> {
         match self.stored(position, self.material(position))? {
             Some(outcome) => Ok(Work::known(outcome)),
             None if self.form.count_moves(position)? == 0 => {

@@ -28,11 +28,6 @@ impl Work {
         Self(outputs.map(|output| (LEAST + (MOST - LEAST) * output).clamp(LEAST, MOST)))
     }
 
-    /// The outputs that stand for this work, each from 0 to 1.
-    pub fn outputs(self) -> [f32; 4] {
-        self.0.map(|log| (log - LEAST) / (MOST - LEAST))
-    }
-
     /// The work for a position, from that of each move's. The mover needs one good move, and its
     /// opponent an answer to all.
     pub fn above(children: &[Self]) -> Self {

@@ -72,7 +72,7 @@ fn the_network_expects_the_larger_side_to_win() {
         if lead.abs() == 2 && !form.must_capture(&packed) && form.count_moves(&packed).unwrap() > 0
         {
             let features = Features::of(&form, &packed);
-            assert_eq!(network.outputs(&features), network.pass(&features).outputs);
+            assert_eq!(network.outputs(&features), network.pass(&features));
             let Work([wins, _, loses, _]) = Work::from_outputs(network.outputs(&features));
             agreed.push((wins < loses) == (lead > 0));
         }

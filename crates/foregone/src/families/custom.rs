@@ -2,11 +2,10 @@
 
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use foregone_core::{
-    Error, InputError, Names, Notation, Options, Outcome, Stop, Symmetric, TooManyMoves, excerpt,
+    Error, InputError, Names, Notation, Options, Outcome, Stop, Symmetric, Visit, Visited, excerpt,
     words,
 };
 use foregone_engine::{Endings, Oracle, for_any_game};
@@ -86,11 +85,7 @@ impl<R: Rules> foregone_core::Game for Custom<R> {
     type Position = R::Position;
     type Move = R::Move;
 
-    fn visit_moves(
-        &self,
-        position: &R::Position,
-        visit: impl FnMut(R::Move) -> ControlFlow<()>,
-    ) -> Result<(), TooManyMoves> {
+    fn visit_moves(&self, position: &R::Position, visit: impl Visit<R::Move>) -> Visited {
         let _ = self.0.moves(position).into_iter().try_for_each(visit);
         Ok(())
     }

@@ -4,7 +4,7 @@ use foregone_core::{Budget, Error, Names, Options, Stop, split_array};
 use foregone_engine::Oracle;
 use foregone_grid::{Plain, Position, Rules};
 use foregone_grid_search::{Whole, count_quickly, estimate_plies};
-use foregone_solve::{Census, Fastest};
+use foregone_solve::{Census, Fastest, Size};
 
 use crate::family::{Family, Figure};
 use crate::handles::Game;
@@ -41,13 +41,8 @@ impl Family for Plain {
         self.read_numbers(cells, is_first).map_err(|fault| Error::input(fault.cause, fault.fix))
     }
 
-    fn estimate_plies(
-        &self,
-        root: &Position,
-        depth: Option<u32>,
-        budget: &Budget,
-    ) -> Option<Vec<f64>> {
-        estimate_plies(self, root, depth, budget)
+    fn size(&self, root: &Position, depth: Option<u32>, budget: &Budget) -> Option<Size> {
+        estimate_plies(self, root, depth, budget).as_deref().map(Size::of_plies)
     }
 
     fn count_quickly(

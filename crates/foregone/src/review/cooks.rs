@@ -20,7 +20,8 @@ pub(super) fn find(
     let (game, start) = (analysis.game, &replay.start);
     analysis.restart_clock();
     // The verdict is in hand, so the rest gets only a part of a position's time.
-    analysis.budget = analysis.budget.within((analysis.budget.seconds_left() / 5.0).max(0.1));
+    analysis.query.budget =
+        analysis.query.budget.within((analysis.query.budget.seconds_left() / 5.0).max(0.1));
     analysis.follow(start, known, &mut found.solution)?;
     if known.least <= Outcome::Draw {
         return Ok(());

@@ -3,10 +3,9 @@
 mod notation;
 
 use std::hash::{Hash, Hasher};
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use foregone_core::{Bounds, Game, Guided, InputError, Outcome, Stop, Symmetric, TooManyMoves};
+use foregone_core::{Bounds, Game, Guided, InputError, Outcome, Stop, Symmetric, Visit, Visited};
 
 use crate::{Digraph, GraphName, Link, Mode, Vertex, words};
 
@@ -197,11 +196,7 @@ impl Game for Geography {
     type Position = Journey;
     type Move = Step;
 
-    fn visit_moves(
-        &self,
-        journey: &Journey,
-        visit: impl FnMut(Step) -> ControlFlow<()>,
-    ) -> Result<(), TooManyMoves> {
+    fn visit_moves(&self, journey: &Journey, visit: impl Visit<Step>) -> Visited {
         let vertices = 0..self.graph.size()[0] as Vertex;
         let _ = match (journey.token(), self.mode) {
             (Some(token), _) => self.steps_from(journey, token, false).try_for_each(visit),

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 use foregone_core::Outcome::{Draw, Loss, Win};
 use foregone_core::{Bounds, Budget, Notation, Outcome, Symmetric, laws};
-use foregone_grid::{Form, FormTask, Keys, Plain, Position, Stones};
+use foregone_grid::{Form, Keys, Plain, Position, Stones, on_fastest};
 use foregone_grid_search::gravity_prover;
 use foregone_solve::layers::{self, Job};
 use foregone_solve::search::{Prover, Search};
@@ -20,15 +20,11 @@ fn prove<P>(prover: &mut (impl Prover<P> + ?Sized), position: &P) -> Outcome {
 }
 
 /// Searches some positions on the fastest form, with so little memory that it must forget.
-struct SearchAll<'a>(&'a [Position]);
-
-impl FormTask for SearchAll<'_> {
-    type Output = Vec<Outcome>;
-
-    fn run<F: Form>(self, form: F) -> Vec<Outcome> {
+fn search_all(game: &Plain, positions: &[Position]) -> Vec<Outcome> {
+    on_fastest!(game, |form| {
         let mut search = Search::new(form.clone(), 1 << 18);
-        self.0.iter().map(|position| prove(&mut search, &form.pack(position))).collect()
-    }
+        positions.iter().map(|position| prove(&mut search, &form.pack(position))).collect()
+    })
 }
 
 fn count_layers(game: &Plain, depth: Option<u32>) -> Option<Census> {
@@ -61,7 +57,7 @@ fn every_solver_and_counter_agrees_with_minimax() {
         minimax(&game, &game.start(), &mut known);
         let positions = laws::random_positions(&game, &game.start(), 60, seed);
         let expected: Vec<_> = positions.iter().map(|position| known[position]).collect();
-        assert_eq!(game.run_fastest(SearchAll(&positions)), expected, "{text}");
+        assert_eq!(search_all(&game, &positions), expected, "{text}");
         if let Some(mut prover) = gravity_prover(&game, 1 << 24).unwrap() {
             let found: Vec<_> =
                 positions.iter().map(|position| prove(&mut *prover, position)).collect();
@@ -114,7 +110,7 @@ fn the_gravity_search_agrees_with_the_general_one_late_in_large_games() {
         }
         let found: Vec<_> =
             positions.iter().map(|position| prove(&mut *prover, position)).collect();
-        assert_eq!(found, game.run_fastest(SearchAll(&positions)), "{name}");
+        assert_eq!(found, search_all(&game, &positions), "{name}");
     }
 }
 
@@ -154,10 +150,7 @@ fn four_by_four_matches_the_literature() {
         [9_722_011, 1_217_977]
     );
     let shorter = built_in("tictactoe:4x4,line=3");
-    assert_eq!(
-        [&game, &shorter].map(|game| game.run_fastest(SearchAll(&[game.start()]))[0]),
-        [Draw, Win(5)]
-    );
+    assert_eq!([&game, &shorter].map(|game| search_all(game, &[game.start()])[0]), [Draw, Win(5)]);
 }
 
 #[test]

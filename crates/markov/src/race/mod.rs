@@ -18,11 +18,12 @@ pub const MOST_SQUARES: u32 = 1_000_000;
 
 /// What a throw past the goal does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Finish {
     /// It wastes the turn.
     #[default]
     Stay,
-    /// It counts back from the goal, and then takes any jump.
+    /// It counts back from the goal, and then takes any snake or ladder.
     Bounce,
     /// It wins.
     Pass,
@@ -30,7 +31,7 @@ pub enum Finish {
 
 impl Finish {
     /// Each rule with its name.
-    pub const NAMED: [(&str, Self); 3] =
+    const NAMED: [(&str, Self); 3] =
         [("stay", Self::Stay), ("bounce", Self::Bounce), ("pass", Self::Pass)];
 }
 

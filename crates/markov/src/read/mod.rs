@@ -18,7 +18,8 @@ pub const MOST_STATES: u32 = 20_000_000;
 
 /// The kinds of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+#[non_exhaustive]
+pub enum ChainFormat {
     /// A square table.
     Matrix,
     /// A line for each arc.
@@ -37,7 +38,7 @@ pub enum Format {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reading {
     /// Its kind, where that should not be guessed.
-    pub format: Option<Format>,
+    pub format: Option<ChainFormat>,
     /// Whether the numbers are weights, so that each row is divided by its sum.
     pub are_weights: bool,
     /// Whether every arc also leads back.
@@ -162,10 +163,10 @@ pub fn read_arcs(text: &str, reading: Reading) -> Result<NamedArcs, InputError> 
 
 fn draft(text: &str, reading: Reading) -> Result<Draft<'_>, InputError> {
     let draft = match reading.format.or_else(|| models::recognise(text)) {
-        Some(Format::MatrixMarket) => models::matrix_market(text, reading)?,
-        Some(Format::Tra) => models::transitions(text, reading)?,
-        Some(Format::Drn) => models::direct_encoding(text, reading)?,
-        Some(Format::Dot) => listed::draft(dot::read(text)?, reading)?,
+        Some(ChainFormat::MatrixMarket) => models::matrix_market(text, reading)?,
+        Some(ChainFormat::Tra) => models::transitions(text, reading)?,
+        Some(ChainFormat::Drn) => models::direct_encoding(text, reading)?,
+        Some(ChainFormat::Dot) => listed::draft(dot::read(text)?, reading)?,
         None if dot::is_dot(text) => listed::draft(dot::read(text)?, reading)?,
         _ => table(text, reading)?,
     };
@@ -187,7 +188,7 @@ fn table(text: &str, reading: Reading) -> Result<Draft<'_>, InputError> {
     let mut first_fault = None;
     for table in Table::readings(text) {
         let is_list = match reading.format {
-            Some(format) => format == Format::Edges,
+            Some(format) => format == ChainFormat::Edges,
             None => {
                 edges::heading_row(&table).is_some()
                     || edges::has_edge_marks(&table)

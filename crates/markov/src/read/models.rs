@@ -3,7 +3,7 @@
 use foregone_core::{InputError, excerpt};
 use foregone_formats::Span;
 
-use super::{Draft, Entry, Format, MOST_STATES, Reading};
+use super::{ChainFormat, Draft, Entry, MOST_STATES, Reading};
 
 const OTHER_MODELS: [&str; 5] = ["ctmc", "mdp", "ma", "pomdp", "smg"];
 const ONLY_CHAINS: &str = "only a chain in discrete time, a DTMC, can be solved";
@@ -19,13 +19,13 @@ fn lines<'a>(
 }
 
 /// The kind of a file that announces itself.
-pub(super) fn recognise(text: &str) -> Option<Format> {
+pub(super) fn recognise(text: &str) -> Option<ChainFormat> {
     if text.trim_start().get(..14).is_some_and(|start| start.eq_ignore_ascii_case("%%MatrixMarket"))
     {
-        return Some(Format::MatrixMarket);
+        return Some(ChainFormat::MatrixMarket);
     }
     if lines(text, "//").next()?.0.text.starts_with("@type") {
-        return Some(Format::Drn);
+        return Some(ChainFormat::Drn);
     }
     let mut lines = lines(text, "#");
     let is_transitions = match lines.next()?.1[..] {
@@ -38,7 +38,7 @@ pub(super) fn recognise(text: &str) -> Option<Format> {
         }
         _ => false,
     };
-    is_transitions.then_some(Format::Tra)
+    is_transitions.then_some(ChainFormat::Tra)
 }
 
 fn count(word: Span, most: u64) -> Result<u64, InputError> {

@@ -1,6 +1,6 @@
 //! Chains as people and their tools really write them.
 
-use foregone_markov::read::{Format, NamedChain, Reading, read};
+use foregone_markov::read::{ChainFormat, NamedChain, Reading, read};
 
 use crate::common::chances;
 
@@ -125,7 +125,7 @@ fn flags_say_what_the_numbers_mean() {
     same("%%MatrixMarket matrix coordinate pattern symmetric\n3 3 2\n2 1\n3 2", usual, path);
     same(
         "1 2 1\n2 3 1\n3 1 1",
-        Reading { format: Some(Format::Edges), ..usual },
+        Reading { format: Some(ChainFormat::Edges), ..usual },
         "0 1 0\n0 0 1\n1 0 0",
     );
     same(",up,down\nup,0,1\ndown,1,0", usual, "0 1\n1 0");

@@ -7,7 +7,7 @@ use foregone_core::words::counted;
 use foregone_engine::Pick;
 use serde::Serialize;
 
-use super::{MoveValue, Report, Sealed, Value, json, side_does};
+use super::{MoveValue, Value, side_does};
 use crate::Subject;
 use crate::layout::paragraph;
 
@@ -55,17 +55,7 @@ impl Choice {
     }
 }
 
-impl Sealed for Choice {}
-
-impl Report for Choice {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-
-    fn is_decided(&self) -> bool {
-        self.is_proved
-    }
-}
+crate::report!(Choice, |it| it.is_proved);
 
 impl fmt::Display for Choice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -8,7 +8,7 @@ use foregone_markov::UBig;
 use foregone_solve::Census;
 use serde::{Serialize, Serializer};
 
-use super::{Report, Sealed, json, optional_count, write_rules};
+use super::{optional_count, write_rules};
 use crate::Subject;
 use crate::layout::{columns, paragraph};
 
@@ -211,17 +211,7 @@ fn figure(digits: &str, most: usize) -> String {
     }
 }
 
-impl Sealed for Count {}
-
-impl Report for Count {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-
-    fn is_decided(&self) -> bool {
-        self.positions.is_some()
-    }
-}
+crate::report!(Count, |it| it.positions.is_some());
 
 impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -287,13 +277,7 @@ impl Placements {
     }
 }
 
-impl Sealed for Placements {}
-
-impl Report for Placements {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-}
+crate::report!(Placements);
 
 impl fmt::Display for Placements {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -19,7 +19,7 @@ use serde::{Serialize, Serializer};
 
 pub use choice::Choice;
 pub use count::{Count, GameCounts, NaiveBounds, Placements};
-pub use odds::{Odds, OddsQuestion, Player};
+pub use odds::{Odds, OddsQuestion};
 pub use position::{Diagram, Perft};
 pub use quantity::{Fractions, Quantity};
 pub use review::{Finding, GameReview, Mistake, Review, ReviewSummary, Rival, RivalKind};
@@ -51,6 +51,27 @@ pub trait Report: Display + Sealed {
 
 /// Keeps [`Report`] to foregone, so that it can gain methods.
 pub trait Sealed {}
+
+/// Makes a type a [`Report`]. It may say when that is decided, and which field has its notices.
+#[macro_export]
+macro_rules! report {
+    ($name:ty $(, |$it:ident| $is_decided:expr)? $(; notices: $notices:ident)?) => {
+        impl $crate::report::Sealed for $name {}
+
+        impl $crate::report::Report for $name {
+            fn to_json(&self) -> String {
+                $crate::report::json(self)
+            }
+            $(fn is_decided(&self) -> bool {
+                let $it = self;
+                $is_decided
+            })?
+            $(fn notices(&self) -> &[String] {
+                &self.$notices
+            })?
+        }
+    };
+}
 
 /// A report on one line.
 pub fn json(report: &impl Serialize) -> String {

@@ -5,24 +5,12 @@ use std::fmt;
 use foregone_core::words::{capitalised, significant};
 use foregone_core::{Budget, Error, Options, Stop};
 use foregone_markov::Precision;
-use foregone_solve::Graph;
+use foregone_solve::{Graph, Player};
 use serde::Serialize;
 
-use super::{Fractions, Quantity, Report, Sealed, json, side_does, write_rules};
+use super::{Fractions, Quantity, side_does, write_rules};
 use crate::Subject;
 use crate::layout::{columns, paragraph};
-
-/// How one side chooses its moves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Player {
-    /// Any legal move, each with the same chance.
-    #[default]
-    Random,
-    /// A move that keeps the value, and then has the best chance to win, and then to draw.
-    Best,
-}
 
 /// Who plays, for `Position::odds`. By default both sides are random.
 #[derive(Clone, Debug, Default)]
@@ -104,13 +92,10 @@ impl Odds {
         options: &Options,
     ) -> Result<Self, Error> {
         let ([game, rules, position, to_move], budget) = (subject.heading(), &options.budget(None));
-        let players = question.players.map(|player| match player {
-            Player::Random => foregone_solve::Player::Random,
-            Player::Best => foregone_solve::Player::Best,
-        });
+
         let precision = if question.is_exact { Precision::Exact } else { Precision::Automatic };
         let (found, shortfall) =
-            match list(budget).and_then(|graph| graph.odds(players, precision, budget)) {
+            match list(budget).and_then(|graph| graph.odds(question.players, precision, budget)) {
                 Ok(found) => (Some(found), None),
                 Err(stop) => (None, Some(stop.shortfall()?)),
             };
@@ -141,23 +126,13 @@ impl Odds {
             (Player::Random, Player::Random) => return "When both sides play at random".to_owned(),
             (Player::Best, Player::Best) => return "When both sides play their best".to_owned(),
             (Player::Best, Player::Random) => [&self.to_move, &self.other_side],
-            (Player::Random, Player::Best) => [&self.other_side, &self.to_move],
+            _ => [&self.other_side, &self.to_move],
         };
         format!("When {} best and {} at random", plays(best), capitalised(random))
     }
 }
 
-impl Sealed for Odds {}
-
-impl Report for Odds {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-
-    fn is_decided(&self) -> bool {
-        self.win.is_some()
-    }
-}
+crate::report!(Odds, |it| it.win.is_some());
 
 impl fmt::Display for Odds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

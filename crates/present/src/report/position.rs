@@ -6,7 +6,7 @@ use foregone_core::words::counted;
 use foregone_core::{Error, Stop};
 use serde::Serialize;
 
-use super::{Report, Sealed, ending_sentence, json, optional_count, write_board, write_rules};
+use super::{ending_sentence, optional_count, write_board, write_rules};
 use crate::Subject;
 use crate::layout::{fill, one_word, paragraph};
 
@@ -39,13 +39,7 @@ impl Diagram {
     }
 }
 
-impl Sealed for Diagram {}
-
-impl Report for Diagram {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-}
+crate::report!(Diagram);
 
 impl fmt::Display for Diagram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -101,17 +95,7 @@ impl Perft {
     }
 }
 
-impl Sealed for Perft {}
-
-impl Report for Perft {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-
-    fn is_decided(&self) -> bool {
-        self.nodes.is_some()
-    }
-}
+crate::report!(Perft, |it| it.nodes.is_some());
 
 impl fmt::Display for Perft {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

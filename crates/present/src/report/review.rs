@@ -7,7 +7,7 @@ use foregone_core::words::{capitalised, counted, grouped};
 use foregone_draughts::pdn::{Notes, Record};
 use serde::Serialize;
 
-use super::{MoveValue, Report, Sealed, Value, json};
+use super::{MoveValue, Value};
 
 /// How a set-up position's recorded result compares with its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -322,21 +322,7 @@ impl Review {
     }
 }
 
-impl Sealed for Review {}
-
-impl Report for Review {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-
-    fn is_decided(&self) -> bool {
-        !self.interrupted
-    }
-
-    fn notices(&self) -> &[String] {
-        &self.notices
-    }
-}
+crate::report!(Review, |it| !it.interrupted; notices: notices);
 
 impl fmt::Display for Review {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

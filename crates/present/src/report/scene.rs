@@ -5,7 +5,7 @@ use std::fmt;
 use foregone_core::Error;
 use serde::Serialize;
 
-use super::{Report, Sealed, ending_sentence, json};
+use super::ending_sentence;
 use crate::Subject;
 use crate::picture::pieces::Kind;
 use crate::picture::{Canvas, Picture};
@@ -121,13 +121,7 @@ impl Scene {
     }
 }
 
-impl Sealed for Scene {}
-
-impl Report for Scene {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-}
+crate::report!(Scene);
 
 impl fmt::Display for Scene {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

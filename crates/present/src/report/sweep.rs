@@ -8,7 +8,7 @@ use foregone_core::words::{capitalised, counted, grouped};
 use foregone_draughts::{Form, Marks, Obstacle, Position, Rules, Sparse, Square};
 use serde::Serialize;
 
-use super::{Report, Sealed, json, write_rules};
+use super::write_rules;
 use crate::Picture;
 use crate::layout::paragraph;
 
@@ -73,17 +73,7 @@ impl Sweep {
     }
 }
 
-impl Sealed for Sweep {}
-
-impl Report for Sweep {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-
-    fn is_decided(&self) -> bool {
-        self.possible.is_some()
-    }
-}
+crate::report!(Sweep, |it| it.possible.is_some());
 
 impl fmt::Display for Sweep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -7,7 +7,7 @@ use foregone_core::{Cost, Names};
 use foregone_store::Tally;
 use serde::{Serialize, Serializer};
 
-use super::{Estimate, Report, Sealed, count, json, write_rules};
+use super::{Estimate, count, write_rules};
 use crate::layout::{columns, paragraph};
 
 /// What was done to the tables of a [`TableList`].
@@ -59,13 +59,7 @@ pub struct TableList {
     pub slice: Option<String>,
 }
 
-impl Sealed for TableList {}
-
-impl Report for TableList {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-}
+crate::report!(TableList);
 
 impl fmt::Display for TableList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -146,13 +140,7 @@ fn by_name<S: Serializer>(slices: &[SliceStats], serializer: S) -> Result<S::Ok,
     serializer.collect_map(slices.iter().map(|slice| (&slice.name, slice)))
 }
 
-impl Sealed for TableStats {}
-
-impl Report for TableStats {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-}
+crate::report!(TableStats);
 
 impl fmt::Display for TableStats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -223,13 +211,7 @@ pub struct TablePlan {
     pub estimate: Estimate,
 }
 
-impl Sealed for TablePlan {}
-
-impl Report for TablePlan {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-}
+crate::report!(TablePlan);
 
 impl fmt::Display for TablePlan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -7,7 +7,7 @@ use foregone_core::{Message, Remedy, Wording};
 use foregone_engine::Checked;
 use serde::Serialize;
 
-use super::{Report, Sealed, Value, count, json, write_rules};
+use super::{Value, count, write_rules};
 use crate::Subject;
 use crate::layout::paragraph;
 
@@ -71,17 +71,7 @@ counted(mills, "line", "lines"))
     }
 }
 
-impl Sealed for Verdict {}
-
-impl Report for Verdict {
-    fn to_json(&self) -> String {
-        json(self)
-    }
-
-    fn is_decided(&self) -> bool {
-        self.valid.is_some()
-    }
-}
+crate::report!(Verdict, |it| it.valid.is_some());
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

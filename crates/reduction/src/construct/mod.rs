@@ -7,25 +7,29 @@ mod spiral;
 pub use danger::{dangerous_king, nested};
 use foregone_core::{Game, Notation, Stop};
 use foregone_draughts::{Marks, Position};
+use serde::Serialize;
 
 use crate::Stage;
 use crate::plane::Point;
 pub use phalanx::Phalanx;
 pub use spiral::{pickets, spiral};
 
-/// What is known of a claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What stands behind a claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Evidence {
-    /// It was just checked with the rules engine.
+    /// The rules engine has just checked it on this position.
     Checked,
     /// That check failed.
     Refuted,
-    /// That check did not finish within the budget.
+    /// That check did not fit the budget.
     Unchecked,
     /// It rests on the paper's argument.
     Paper,
 }
 
+#[doc(hidden)]
 impl From<bool> for Evidence {
     fn from(holds: bool) -> Self {
         if holds { Self::Checked } else { Self::Refuted }

@@ -16,9 +16,6 @@ use foregone_core::{Budget, Layered, Stop};
 pub use count::count;
 pub use solve::{MOST_KEY_BITS, Solved, solve};
 
-/// Room for the children of one position.
-pub type Children = [u64; 64];
-
 /// The limits of one job.
 pub struct Job<'a> {
     budget: &'a Budget,

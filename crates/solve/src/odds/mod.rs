@@ -10,9 +10,12 @@ use crate::graph::Graph;
 use crate::turns::Turns;
 
 /// How one side chooses its moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Player {
     /// Any legal move, each with the same chance.
+    #[default]
     Random,
     /// A move that keeps the value. Of those, one with the best chance to win, then to draw. Of
     /// those, the quickest win or the slowest loss. Of those, any, each with the same chance.

@@ -1,8 +1,6 @@
 //! A game whose whole graph is written out.
 
-use std::ops::ControlFlow;
-
-use foregone_core::{Game, Indexed, Retractable, Symmetric, TooManyMoves};
+use foregone_core::{Game, Indexed, Retractable, Symmetric, Visit, Visited};
 
 /// A token moves along arcs; a player with no arc loses.
 pub struct Graph(pub Vec<Vec<usize>>);
@@ -13,11 +11,7 @@ impl Game for Graph {
     type Position = usize;
     type Move = usize;
 
-    fn visit_moves(
-        &self,
-        &vertex: &usize,
-        visit: impl FnMut(usize) -> ControlFlow<()>,
-    ) -> Result<(), TooManyMoves> {
+    fn visit_moves(&self, &vertex: &usize, visit: impl Visit<usize>) -> Visited {
         let _ = self.0[vertex].iter().copied().try_for_each(visit);
         Ok(())
     }
