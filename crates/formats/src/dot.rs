@@ -1,6 +1,6 @@
 //! Graphs in Graphviz's DOT language.
 
-use foregone_core::{InputError, excerpt};
+use foregone_core::InputError;
 
 use crate::Span;
 use crate::edges::{Edge, Graph, WEIGHT_KEYS};
@@ -12,8 +12,7 @@ const MOST_EDGES: usize = 20_000_000;
 
 /// Whether a text starts as a DOT graph does.
 pub fn is_dot(text: &str) -> bool {
-    let mut reader = Reader::new(text);
-    reader.opening().is_ok()
+    Reader::new(text).opening().is_ok()
 }
 
 /// Reads the one graph in a text.
@@ -42,11 +41,7 @@ fn is_name(token: Span) -> bool {
 }
 
 fn unexpected(token: Span, wanted: &str) -> InputError {
-    let found = if token.text.is_empty() {
-        "the end".to_owned()
-    } else {
-        format!("`{}`", excerpt(token.text))
-    };
+    let found = if token.text.is_empty() { "the end".to_owned() } else { token.quoted() };
     token.error(
         format!("DOT needs {wanted} here, not {found}"),
         "check the brackets, and put quotes around a name or value with marks in it",
@@ -58,27 +53,21 @@ impl<'a> Reader<'a> {
         Self { rest: Span::whole(text), graph: Graph::default() }
     }
 
-    fn take(&mut self, length: usize) -> Span<'a> {
-        let token = self.rest.part(0..length);
-        self.rest = self.rest.part(length..self.rest.text.len());
-        token
-    }
-
     /// The next token, which is empty at the end.
     fn next(&mut self) -> Result<Span<'a>, InputError> {
         loop {
-            self.take(self.rest.text.len() - self.rest.text.trim_start().len());
+            self.rest = self.rest.take_while(char::is_whitespace).1;
             let text = self.rest.text;
             let unclosed = |what: &str| {
                 self.rest.part(0..1).error(format!("this {what} is never closed"), "close it")
             };
             let length = match text.as_bytes() {
                 [b'/', b'/', ..] | [b'#', ..] => {
-                    self.take(text.find('\n').unwrap_or(text.len()));
+                    self.rest.take(text.find('\n').unwrap_or(text.len()));
                     continue;
                 }
                 [b'/', b'*', ..] => {
-                    self.take(text[2..].find("*/").ok_or_else(|| unclosed("comment"))? + 4);
+                    self.rest.take(text[2..].find("*/").ok_or_else(|| unclosed("comment"))? + 4);
                     continue;
                 }
                 [b'"', inside @ ..] => {
@@ -106,7 +95,7 @@ impl<'a> Reader<'a> {
                 }
                 _ => 1,
             };
-            return Ok(self.take(length));
+            return Ok(self.rest.take(length));
         }
     }
 
@@ -183,14 +172,10 @@ impl<'a> Reader<'a> {
                         arrow.error("a DOT graph has at most 20 million edges", "split it up")
                     );
                 }
+                let is_two_way = arrow.text == "--";
+                let edge = |from, to| Edge { from, to, weight: None, is_two_way, place: arrow };
                 for &from in &tails {
-                    own_edges.extend(heads.iter().map(|&to| Edge {
-                        from,
-                        to,
-                        weight: None,
-                        is_two_way: arrow.text == "--",
-                        place: arrow,
-                    }));
+                    own_edges.extend(heads.iter().map(|&to| edge(from, to)));
                 }
                 mentioned.extend(heads.iter().filter(|_| depth > 0));
                 tails = heads;

@@ -235,7 +235,7 @@ fn weight_in(cell: Span<'_>) -> Option<Span<'_>> {
             .find_map(|quote| cell.text.find(&format!("{quote}{key}{quote}:")))?
             + key.len()
             + 3;
-        let value = cell.part(at..cell.text.len()).split(',').next()?.trim_by(is_wrapping);
+        let value = cell.skip(at).split(',').next()?.trim_by(is_wrapping);
         // NumPy's numbers print as `np.float64(0.5)`.
         value
             .words(|it| it == '(' || it == ')')

@@ -1,6 +1,6 @@
 //! Pieces by name or by offsets, and the steps that they take.
 
-use foregone_core::{InputError, closest, excerpt};
+use foregone_core::{InputError, closest};
 
 use crate::Span;
 
@@ -125,7 +125,7 @@ fn offsets(part: Span) -> Result<Step, InputError> {
                 Piece::names().collect::<Vec<_>>().join(", ")
             ),
         };
-        return Err(part.error(format!("there is no piece called `{}`", excerpt(part.text)), fix));
+        return Err(part.error(format!("there is no piece called {}", part.quoted()), fix));
     }
     let numbers = part.text.trim_matches(|it: char| is_letter(it) || " :-()[]".contains(it));
     let numbers = numbers.split([',', ' ']).filter(|it| !it.is_empty()).take(4);
@@ -136,8 +136,7 @@ fn offsets(part: Span) -> Result<Step, InputError> {
         Some(&[x, y]) => [x, y, 0],
         Some(&[x, y, z]) => [x, y, z],
         _ => {
-            return Err(part
-                .error(format!("`{}` does not give a piece's offsets", excerpt(part.text)), form));
+            return Err(part.refusal("does not give a piece's offsets", form));
         }
     };
     if offset == [0; 3] {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use foregone_core::{InputError, Message};
+use foregone_core::{InputError, Message, excerpt};
 
 /// Some text and its place in the whole.
 #[derive(Clone, Copy, Debug)]
@@ -25,12 +25,39 @@ impl<'a> Span<'a> {
     }
 
     /// Some bytes of this span, counted from its start.
+    #[inline]
     #[must_use]
     pub fn part(self, range: Range<usize>) -> Self {
         Self { start: self.start + range.start, text: &self.text[range] }
     }
 
+    /// All but its first bytes.
+    #[inline]
+    #[must_use]
+    pub fn skip(self, bytes: usize) -> Self {
+        Self { start: self.start + bytes, text: &self.text[bytes..] }
+    }
+
+    /// Takes some bytes off its front.
+    #[inline]
+    pub fn take(&mut self, bytes: usize) -> Self {
+        std::mem::replace(self, self.skip(bytes)).part(0..bytes)
+    }
+
+    /// Splits after the longest prefix whose characters all pass.
+    pub fn take_while(mut self, passes: impl Fn(char) -> bool) -> (Self, Self) {
+        (self.take(self.text.find(|next| !passes(next)).unwrap_or(self.text.len())), self)
+    }
+
+    /// What follows `prefix`, in either case.
+    #[inline]
+    pub fn after(self, prefix: &str) -> Option<Self> {
+        let head = self.text.get(..prefix.len())?;
+        head.eq_ignore_ascii_case(prefix).then(|| self.skip(prefix.len()))
+    }
+
     /// Its bytes in the whole.
+    #[inline]
     pub fn range(self) -> Range<usize> {
         self.start..self.start + self.text.len()
     }
@@ -38,14 +65,12 @@ impl<'a> Span<'a> {
     /// Without the characters at each end that pass a test.
     #[must_use]
     pub fn trim_by(self, is_padding: impl Fn(char) -> bool) -> Self {
-        let rest = self.text.trim_start_matches(&is_padding);
-        Self {
-            start: self.start + self.text.len() - rest.len(),
-            text: rest.trim_end_matches(is_padding),
-        }
+        let rest = self.take_while(&is_padding).1;
+        Self { text: rest.text.trim_end_matches(is_padding), ..rest }
     }
 
     /// Without white space, or the invisible marks that come along with pasted text.
+    #[inline]
     #[must_use]
     pub fn trim(self) -> Self {
         self.trim_by(|it| it.is_whitespace() || matches!(it, '\u{feff}' | '\u{200b}'..='\u{200f}'))
@@ -55,13 +80,9 @@ impl<'a> Span<'a> {
     pub fn split_by(self, is_separator: impl Fn(char) -> bool) -> impl Iterator<Item = Self> {
         let mut rest = Some(self);
         std::iter::from_fn(move || {
-            let span = rest.take()?;
-            let Some((at, separator)) = span.text.char_indices().find(|it| is_separator(it.1))
-            else {
-                return Some(span);
-            };
-            rest = Some(span.part(at + separator.len_utf8()..span.text.len()));
-            Some(span.part(0..at))
+            let (part, tail) = rest?.take_while(|next| !is_separator(next));
+            rest = tail.text.chars().next().map(|separator| tail.skip(separator.len_utf8()));
+            Some(part)
         })
     }
 
@@ -85,6 +106,16 @@ impl<'a> Span<'a> {
             Some(text) => text.trim().into(),
             None => self.text.into(),
         }
+    }
+
+    /// The text as a message shows it.
+    pub fn quoted(self) -> String {
+        format!("`{}`", excerpt(self.text))
+    }
+
+    /// A fault whose cause quotes the text, and goes on as in `is not a square`.
+    pub fn refusal(self, predicate: &str, fix: impl Into<Message>) -> InputError {
+        self.error(format!("{} {predicate}", self.quoted()), fix)
     }
 
     /// A fault here.

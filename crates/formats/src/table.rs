@@ -158,7 +158,7 @@ fn cells(line: Span<'_>, delimiter: Delimiter) -> Vec<Span<'_>> {
             None => {}
         }
     }
-    cells.push(line.part(start..line.text.len()).trim());
+    cells.push(line.skip(start).trim());
     if delimiter == Delimiter::Spaces {
         cells.retain(|cell| !cell.text.is_empty());
     }

@@ -175,7 +175,7 @@ impl Digraph {
             Some(near) => format!("did you mean `{}`?", excerpt(near)),
             None => lists::choose_from(self.names.iter()),
         };
-        Err(name.trim().error(format!("there is no vertex `{}`", excerpt(name.trim().text)), fix))
+        Err(name.trim().error(format!("there is no vertex {}", name.trim().quoted()), fix))
     }
 }
 

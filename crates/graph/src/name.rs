@@ -52,7 +52,7 @@ impl GraphName {
         let (mut rest, mut seen) = (Span::of(name, end..name.len()), Vec::new());
         // A path may hold commas, so options are taken from the end.
         while let Some(at) = rest.text.rfind(',') {
-            let option = rest.part(at + 1..rest.text.len()).trim();
+            let option = rest.skip(at + 1).trim();
             let lower = option.text.to_lowercase();
             let (key, value) = lower.split_once('=').unwrap_or((&lower, "yes"));
             if !key.trim().chars().all(char::is_alphabetic) {

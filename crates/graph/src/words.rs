@@ -27,7 +27,7 @@ fn without_bullet(line: Span<'_>) -> Span<'_> {
     let rest = line.text.trim_start_matches(|it: char| it.is_ascii_digit() || "-*•.)".contains(it));
     let is_bullet = rest.starts_with([' ', '\t'])
         && !line.text[..line.text.len() - rest.len()].ends_with(char::is_numeric);
-    if is_bullet { line.part(line.text.len() - rest.len()..line.text.len()).trim() } else { line }
+    if is_bullet { line.skip(line.text.len() - rest.len()).trim() } else { line }
 }
 
 /// Whether a text is more like words than a graph, each of whose lines has two names.

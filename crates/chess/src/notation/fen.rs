@@ -1,7 +1,7 @@
 //! FEN, alone or as it comes in a PGN tag, a line of EPD, a link, or under our own drawing.
 
 use cozy_chess::{BitBoard, Color, File, Piece, Rank, Square};
-use foregone_core::{InputError, Message, Remedy, excerpt};
+use foregone_core::{InputError, Message, Remedy};
 use foregone_formats::Span;
 
 use super::{link, pgn, plain};
@@ -45,8 +45,7 @@ pub(super) fn read(text: Span) -> Result<Position, InputError> {
     }
     let first_link = |line| Span::words(line, is_gap).find(|word| link::is_link(word.text));
     let to_line_end = |word: Span| {
-        let rest = text.part(word.range().start - text.range().start..text.text.len());
-        rest.part(0..rest.text.find('\n').unwrap_or(rest.text.len())).trim()
+        text.skip(word.range().start - text.range().start).take_while(|it| it != '\n').0.trim()
     };
     match only(lines().filter_map(first_link).map(to_line_end))? {
         Some(link) => read_link(link),
@@ -92,8 +91,7 @@ fn read_line(line: Span) -> Result<Position, InputError> {
         "w" | "white" => Color::White,
         "b" | "black" => Color::Black,
         _ => {
-            return Err(turn
-                .error(format!("`{}` is not a side to move", excerpt(turn.text)), "write w or b"));
+            return Err(turn.refusal("is not a side to move", "write w or b"));
         }
     };
     let mut setup = Setup { men, ..Setup::new(to_move) };
@@ -108,11 +106,9 @@ fn read_line(line: Span) -> Result<Position, InputError> {
         None => {}
     }
     if let Some(passed) = fields.get(2).filter(|it| !is_dash(it.text)) {
-        let cause = format!("`{}` is not an en passant square", excerpt(passed.text));
-        let square = passed.text.to_lowercase().parse();
-        setup.en_passant = Some(
-            square.map_err(|_| passed.error(cause, "write a square such as e3, or - for none"))?,
-        );
+        let fix = "write a square such as e3, or - for none";
+        let refusal = |_| passed.refusal("is not an en passant square", fix);
+        setup.en_passant = Some(passed.text.to_lowercase().parse().map_err(refusal)?);
     }
     setup.quiet_plies = read_counters(fields.get(3..).unwrap_or_default())?;
     setup.check().map_err(|illegal| {
@@ -154,9 +150,7 @@ fn read_board(board: Span) -> Result<[Option<Man>; 64], InputError> {
                     let place = row.part(at..at + typed.len_utf8());
                     let fix =
                         "write KQRBNP for White, kqrbnp for Black, and 1 to 8 for empty squares";
-                    return Err(
-                        place.error(format!("`{}` is not a piece", excerpt(place.text)), fix)
-                    );
+                    return Err(place.refusal("is not a piece", fix));
                 }
             }
         }
@@ -182,10 +176,7 @@ fn read_rights(field: Span) -> Result<BitBoard, InputError> {
     let corners: Option<BitBoard> =
         field.text.chars().filter(|&it| plain(it) != '-').map(corner).collect();
     corners.ok_or_else(|| {
-        field.error(
-            format!("`{}` is not a set of castling rights", excerpt(field.text)),
-            "write some of KQkq, or - for none",
-        )
+        field.refusal("is not a set of castling rights", "write some of KQkq, or - for none")
     })
 }
 
@@ -199,7 +190,7 @@ fn read_counters(fields: &[Span]) -> Result<u8, InputError> {
     if let Some(extra) = fields.get(counters).filter(|it| !is_operation(it) || it.text == "moves") {
         let fix = Message::from("end with the two counters, or leave them out")
             .and("; give moves with {}", Remedy::Moves);
-        return Err(extra.error(format!("`{}` does not belong in a FEN", excerpt(extra.text)), fix));
+        return Err(extra.refusal("does not belong in a FEN", fix));
     }
     let clock =
         fields[..counters].first().or(fields.iter().skip_while(|it| it.text != "hmvc").nth(1));

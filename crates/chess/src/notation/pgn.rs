@@ -5,7 +5,7 @@ use foregone_formats::Span;
 
 /// Each `FEN` tag, without its closing bracket.
 pub(super) fn fen_tags(text: Span) -> impl Iterator<Item = Span> {
-    text.split(']').filter_map(|part| Some(part.part(part.text.find("[FEN ")?..part.text.len())))
+    text.split(']').filter_map(|part| Some(part.skip(part.text.find("[FEN ")?)))
 }
 
 /// The parts of one game that are outside tags, comments and variations.

@@ -1,7 +1,7 @@
 //! Moves in standard algebraic notation. The long form and UCI are read too.
 
 use cozy_chess::{File, Move, Piece, Rank, Square};
-use foregone_core::{Game, InputError, Notation, excerpt};
+use foregone_core::{Game, InputError, Notation};
 use foregone_formats::Span;
 
 use super::{fen, pgn, plain};
@@ -65,7 +65,7 @@ pub(super) fn play(from: &Position, text: Span) -> Result<Position, InputError> 
         if !["", "ep", "*", "1-0", "0-1", "1/2-1/2", "½-½"].contains(&typed)
             && !typed.starts_with('$')
         {
-            let place = word.part(word.text.len() - rest.len()..word.text.len());
+            let place = word.skip(word.text.len() - rest.len());
             position = Chess.play(&position, &find(&position, typed, place)?);
         }
     }
@@ -125,8 +125,7 @@ impl Written {
 
 /// The one legal move that some text describes.
 fn find(position: &Position, typed: &str, place: Span) -> Result<Move, InputError> {
-    let (legal, quoted) =
-        (Chess.moves(position).unwrap_or_default(), format!("`{}`", excerpt(place.text)));
+    let (legal, quoted) = (Chess.moves(position).unwrap_or_default(), place.quoted());
     let castling = typed.replace(['0', 'o'], "O").replace('-', "");
     let mut fitting: Vec<_> = legal.clone();
     if ["OO", "OOO"].contains(&castling.as_str()) {
@@ -142,10 +141,8 @@ fn find(position: &Position, typed: &str, place: Span) -> Result<Move, InputErro
         let is_meant =
             |&(at, it): &(usize, &Written)| at == 0 || it.piece.is_some() || it.rank.is_some();
         if readings.is_empty() {
-            return Err(place.error(
-                format!("{quoted} is not a move"),
-                "write it like Nf3, exd5, e8=Q, O-O or g1f3",
-            ));
+            let fix = "write it like Nf3, exd5, e8=Q, O-O or g1f3";
+            return Err(place.refusal("is not a move", fix));
         }
         let fits = |(_, written): (usize, &Written)| {
             legal.iter().copied().filter(|&it| written.fits(position, it)).collect::<Vec<_>>()

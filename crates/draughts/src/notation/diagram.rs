@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use foregone_core::InputError;
+use foregone_formats::Span;
 
 use super::squares::{Setup, column_letter};
-use super::{Snippet, fen, is_blank, is_dash};
+use super::{fen, is_blank, is_dash};
 use crate::board::{Piece, Side, Square};
 use crate::rules::Rules;
 use crate::sparse::Position;
@@ -57,9 +58,9 @@ pub fn draw(rules: &Rules, position: &Position) -> Option<String> {
     Some(text)
 }
 
-fn lines(text: &str) -> impl Iterator<Item = Snippet<'_>> {
-    let lines = Snippet::whole(text).split(|next| matches!(next, '\n' | '\r' | '/'));
-    lines.map(Snippet::trim).filter(|line| !line.text.is_empty())
+fn lines(text: &str) -> impl Iterator<Item = Span<'_>> {
+    let lines = Span::whole(text).split_by(|next| matches!(next, '\n' | '\r' | '/'));
+    lines.map(Span::trim).filter(|line| !line.text.is_empty())
 }
 
 /// Whether `text` is meant as a drawing rather than a FEN.
@@ -81,10 +82,10 @@ fn symbol(character: char) -> Option<Option<Piece>> {
 }
 
 /// The squares that a line shows, or none if it is not a row of the board.
-fn cells(line: Snippet<'_>) -> Option<Vec<(Option<Piece>, Snippet<'_>)>> {
+fn cells(line: Span<'_>) -> Option<Vec<(Option<Piece>, Span<'_>)>> {
     let is_bar = |next: char| next == '|' || next == '│';
-    let fields: Vec<_> = line.split(is_bar).collect();
-    let is_label = |field: Snippet| {
+    let fields: Vec<_> = line.split_by(is_bar).collect();
+    let is_label = |field: Span| {
         !field.text.contains(|next| symbol(next).is_some())
             || field.text.contains(|next: char| next.is_ascii_digit())
     };
@@ -102,7 +103,7 @@ fn cells(line: Snippet<'_>) -> Option<Vec<(Option<Piece>, Snippet<'_>)>> {
             found.push((None, *field));
         }
         for (at, character) in field.text.char_indices().filter(|&(_, next)| !is_blank(next)) {
-            let place = field.split_at(at).1.split_at(character.len_utf8()).0;
+            let place = field.part(at..at + character.len_utf8());
             found.push((symbol(character)?, place));
         }
     }
@@ -110,17 +111,17 @@ fn cells(line: Snippet<'_>) -> Option<Vec<(Option<Piece>, Snippet<'_>)>> {
 }
 
 /// The side that a line such as `White to move` names.
-fn turn(line: Snippet) -> Option<Side> {
+fn turn(line: Span) -> Option<Side> {
     let (side, rest) = fen::side_of(line)?;
     let is_bare = matches!(rest.text, "" | ":");
-    let verb = rest.after("to").map(Snippet::trim);
+    let verb = rest.after("to").map(Span::trim);
     (is_bare || verb.and_then(|verb| verb.after("move").or(verb.after("play"))).is_some())
         .then_some(side)
 }
 
 pub(super) fn parse(rules: &Rules, text: &str) -> Result<Position, InputError> {
     let board = rules.board;
-    let whole = Snippet::whole(text).trim();
+    let whole = Span::whole(text).trim();
     let (mut rows, mut to_move, mut stated) = (Vec::new(), None, None);
     for line in lines(text) {
         let letters = || line.text.bytes().filter(u8::is_ascii_alphabetic).map(|b| b | 32);
@@ -132,7 +133,7 @@ pub(super) fn parse(rules: &Rules, text: &str) -> Result<Position, InputError> {
             }
         } else if let Some(found) = cells(line) {
             rows.push((line, found));
-        } else if let Ok(position) = fen::parse(rules, text, line.span()) {
+        } else if let Ok(position) = fen::parse(rules, line) {
             stated = Some((line, position));
         } else if board.width <= 26
             && letters().eq((0..board.width as u8).rev().map(|column| b'a' + column))

@@ -1,11 +1,10 @@
 //! Positions in the FEN of Portable Draughts Notation: `W:WK27,K23:BK28,12`.
 
-use std::ops::Range;
-
 use foregone_core::InputError;
+use foregone_formats::Span;
 
 use super::squares::Setup;
-use super::{Snippet, is_blank, is_dash};
+use super::{is_blank, is_dash};
 use crate::board::{Piece, Side};
 use crate::rules::Rules;
 use crate::sparse::Position;
@@ -44,17 +43,17 @@ pub(super) fn write(rules: &Rules, position: &Position) -> String {
 }
 
 /// Splits a side's name from the front of a field.
-pub(super) fn side_of(field: Snippet) -> Option<(Side, Snippet)> {
+pub(super) fn side_of(field: Span) -> Option<(Side, Span)> {
     SIDE_WORDS.iter().find_map(|&(word, side)| Some((side, field.after(word)?.trim())))
 }
 
 /// The side that a field names, if it holds nothing else.
-fn bare_side(field: Snippet) -> Option<Side> {
+fn bare_side(field: Span) -> Option<Side> {
     side_of(field).filter(|(_, rest)| rest.text.is_empty()).map(|(side, _)| side)
 }
 
 /// Takes off `[FEN "…"]`, quotes and the final dot.
-fn unwrap(text: Snippet) -> Snippet {
+fn unwrap(text: Span) -> Span {
     let is_wrapping = |next: char| is_blank(next) || "[]\"'`.,;“”‘’".contains(next);
     let text = text.trim_by(is_wrapping);
     text.after("fen").map_or(text, |rest| rest.trim_by(|next| is_wrapping(next) || next == ':'))
@@ -66,20 +65,18 @@ fn is_separator(next: char) -> bool {
 }
 
 /// Whether a field is a move counter, such as `H0` or `F1`.
-fn is_counter(field: Snippet) -> bool {
+fn is_counter(field: Span) -> bool {
     let digits = field.after("h").or_else(|| field.after("f"));
     digits.is_some_and(|digits| digits.trim().text.parse::<u64>().is_ok())
 }
 
-/// Reads the FEN at `span` of `text`.
-pub(super) fn parse(rules: &Rules, text: &str, span: Range<usize>) -> Result<Position, InputError> {
+pub(super) fn parse(rules: &Rules, text: Span) -> Result<Position, InputError> {
     const MOST_FIELDS: usize = 8;
-    let fen = unwrap(Snippet { start: span.start, text: &text[span] });
+    let fen = unwrap(text);
     if fen.text.is_empty() {
         return Err(fen.error("the position is empty", FORM));
     }
-    let mut fields: Vec<_> =
-        fen.split(|next| next == ':').take(MOST_FIELDS + 1).map(Snippet::trim).collect();
+    let mut fields: Vec<_> = fen.split(':').take(MOST_FIELDS + 1).map(Span::trim).collect();
     if let Some(extra) = fields.get(MOST_FIELDS) {
         return Err(extra.error("there are too many colons for one position", "give one position"));
     }
@@ -100,17 +97,16 @@ pub(super) fn parse(rules: &Rules, text: &str, span: Range<usize>) -> Result<Pos
         fields.remove(0);
     }
     let Some(to_move) = bare_side(fields[0]) else {
-        let cause = format!("{} does not say whose turn it is", fields[0].quoted());
-        return Err(fields[0].error(cause, FORM));
+        return Err(fields[0].refusal("does not say whose turn it is", FORM));
     };
     if fields.len() < 3 {
         return Err(fen.error("the position does not list both sides' pieces", FORM));
     }
 
-    let mut lists: Vec<(Side, Snippet)> = Vec::new();
+    let mut lists: Vec<(Side, Span)> = Vec::new();
     for &field in fields[1..].iter().filter(|field| !field.text.is_empty()) {
         let Some((side, list)) = side_of(field) else {
-            return Err(field.error(format!("{} does not start with W or B", field.quoted()), FORM));
+            return Err(field.refusal("does not start with W or B", FORM));
         };
         if lists.iter().any(|earlier| earlier.0 == side) {
             let cause = format!("{}'s pieces are listed twice", side.title());
@@ -127,7 +123,7 @@ pub(super) fn parse(rules: &Rules, text: &str, span: Range<usize>) -> Result<Pos
 }
 
 /// Whether `k3` is a man in column k, rather than a king on square 3. The other squares tell.
-fn k_is_column(rules: &Rules, lists: &[(Side, Snippet)]) -> bool {
+fn k_is_column(rules: &Rules, lists: &[(Side, Span)]) -> bool {
     let items = || lists.iter().flat_map(|list| list.1.text.split(is_separator));
     let is_lettered = |item: &str| {
         item.strip_prefix(['k', 'K'])
@@ -143,7 +139,7 @@ fn k_is_column(rules: &Rules, lists: &[(Side, Snippet)]) -> bool {
 fn read_list(
     rules: &Rules,
     side: Side,
-    list: Snippet,
+    list: Span,
     k_is_column: bool,
     setup: &mut Setup,
 ) -> Result<(), InputError> {
@@ -153,29 +149,25 @@ fn read_list(
         if rest.text.is_empty() {
             return Ok(());
         }
-        let item_start = rest;
+        let up_to = move |name: Span| rest.part(0..name.range().end - rest.range().start);
         let (king, first, after_first) = take_piece(rest, k_is_column);
         let square = rules.parse_square(first)?;
         let piece = Piece { side, king };
         let (dash, after_dash) = after_first.trim().take_while(is_dash);
         if dash.text.is_empty() {
-            setup.place(
-                square,
-                piece,
-                item_start.split_at(first.span().end - item_start.start).0,
-            )?;
+            setup.place(square, piece, up_to(first))?;
             rest = after_first;
             continue;
         }
 
         let (last_is_king, last, after_last) = take_piece(after_dash.trim(), k_is_column);
-        let item = item_start.split_at(last.span().end - item_start.start).0;
+        let item = up_to(last);
         let numbers = rules.number(square)..=rules.number(rules.parse_square(last)?);
-        let is_lettered = |name: Snippet| name.text.starts_with(char::is_alphabetic);
+        let is_lettered = |name: Span| name.text.starts_with(char::is_alphabetic);
         if numbers.is_empty() || is_lettered(first) || is_lettered(last) || (last_is_king && !king)
         {
             let fix = "a range runs up from one number to another: 31-50, or K1-5 for kings";
-            return Err(item.error(format!("{} is not a range of squares", item.quoted()), fix));
+            return Err(item.refusal("is not a range of squares", fix));
         }
         setup.check_room(numbers.end() - numbers.start() + 1, item)?;
         for number in numbers {
@@ -186,11 +178,11 @@ fn read_list(
 }
 
 /// Splits off a king's mark, if any, and the name of a square.
-fn take_piece(text: Snippet, k_is_column: bool) -> (bool, Snippet, Snippet) {
+fn take_piece(text: Span, k_is_column: bool) -> (bool, Span, Span) {
     let is_column =
-        |rest: &Snippet| k_is_column && rest.text.starts_with(|next: char| next.is_ascii_digit());
+        |rest: &Span| k_is_column && rest.text.starts_with(|next: char| next.is_ascii_digit());
     let after_mark = text.after("k").filter(|rest| !is_column(rest) && !rest.text.is_empty());
-    let text_of_name = after_mark.map_or(text, Snippet::trim);
+    let text_of_name = after_mark.map_or(text, Span::trim);
     let ends_name = |next: char| is_separator(next) || is_dash(next);
     let (name, rest) = text_of_name.take_while(|next| !ends_name(next));
     // An empty name would leave the message with nothing to point at.

@@ -1,9 +1,10 @@
 //! Moves as people write them: `27-32`, `4x15`, `4x27x38x15`, `c3-d4`.
 
 use foregone_core::{Game, InputError};
+use foregone_formats::Span;
 use rustc_hash::FxHashMap;
 
-use super::{Snippet, is_blank, is_dash};
+use super::{is_blank, is_dash};
 use crate::board::Square;
 use crate::form::Form;
 use crate::rules::Rules;
@@ -27,7 +28,7 @@ pub(super) fn write_all(rules: &Rules, moves: &[Move]) -> Vec<String> {
 /// Plays every move in `text`.
 pub(super) fn play(game: &Sparse, from: &Position, text: &str) -> Result<Position, InputError> {
     let mut position = from.clone();
-    let mut rest = skip_to_move(Snippet::whole(text));
+    let mut rest = skip_to_move(Span::whole(text));
     while !rest.text.is_empty() {
         let (squares, written, after) = take_move(game.rules(), rest)?;
         position = game.play(&position, &find(game, &position, &squares, written)?);
@@ -37,14 +38,14 @@ pub(super) fn play(game: &Sparse, from: &Position, text: &str) -> Result<Positio
 }
 
 /// Skips spaces, commas, marks such as `!?`, move numbers and `{comments}`.
-fn skip_to_move(mut text: Snippet) -> Snippet {
+fn skip_to_move(mut text: Span) -> Span {
     loop {
         text = text.take_while(|next| is_blank(next) || ",;.…!?*".contains(next)).1;
         let (digits, after_digits) = text.take_while(|next| next.is_ascii_digit());
         if !digits.text.is_empty() && after_digits.text.starts_with(['.', '…', ')']) {
             text = after_digits.after(")").unwrap_or(after_digits);
         } else if let Some(end) = text.after("{").and_then(|_| text.text.find('}')) {
-            text = text.split_at(end + 1).1;
+            text = text.skip(end + 1);
         } else {
             return text;
         }
@@ -54,23 +55,24 @@ fn skip_to_move(mut text: Snippet) -> Snippet {
 /// Splits off one move: its squares, its text, and what follows.
 fn take_move<'a>(
     rules: &Rules,
-    text: Snippet<'a>,
-) -> Result<(Vec<Square>, Snippet<'a>, Snippet<'a>), InputError> {
+    text: Span<'a>,
+) -> Result<(Vec<Square>, Span<'a>, Span<'a>), InputError> {
     let is_link = |next: char| is_dash(next) || "xX×:".contains(next);
     let malformed = || {
         let word = text.take_while(|next| !is_blank(next)).0;
         let fix = "write the squares it moves from and to, like 11-15, 4x15 or c3-d4";
-        word.error(format!("{} is not a move", word.quoted()), fix)
+        word.refusal("is not a move", fix)
     };
     let mut squares = Vec::new();
     let mut rest = text;
     loop {
         let letters = usize::from(rest.text.starts_with(|first: char| first.is_ascii_alphabetic()));
-        let digits = rest.split_at(letters).1.take_while(|next| next.is_ascii_digit()).0;
+        let digits = rest.skip(letters).take_while(|next| next.is_ascii_digit()).0;
         if digits.text.is_empty() {
             return Err(malformed());
         }
-        let (name, after) = rest.split_at(letters + digits.text.len());
+        let end = letters + digits.text.len();
+        let (name, after) = (rest.part(0..end), rest.skip(end));
         squares.push(rules.parse_square(name)?);
         let (link, after_link) = after.take_while(is_blank).1.take_while(is_link);
         if !link.text.is_empty() {
@@ -80,7 +82,7 @@ fn take_move<'a>(
         } else if squares.len() < 2 {
             return Err(malformed());
         } else {
-            return Ok((squares, text.split_at(after.start - text.start).0, after));
+            return Ok((squares, text.part(0..text.text.len() - after.text.len()), after));
         }
     }
 }
@@ -115,7 +117,7 @@ fn find(
     game: &Sparse,
     position: &Position,
     typed: &[Square],
-    written: Snippet,
+    written: Span,
 ) -> Result<Move, InputError> {
     let list = |game: Sparse| {
         game.moves(position).map_err(|error| written.error(error.to_string(), "use fewer pieces"))

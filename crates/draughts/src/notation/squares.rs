@@ -1,9 +1,9 @@
 //! The names of squares, and the checks on placing a piece.
 
 use foregone_core::InputError;
+use foregone_formats::Span;
 use rustc_hash::FxHashMap;
 
-use super::Snippet;
 use crate::board::{Piece, Side, Square};
 use crate::rules::{Numbering, Rules};
 use crate::sparse::{MOST_PIECES, Position};
@@ -42,25 +42,22 @@ impl Rules {
 
     /// The square that a name stands for, if any.
     pub fn square_called(&self, name: &str) -> Option<Square> {
-        self.parse_square(Snippet::whole(name)).ok()
+        self.parse_square(Span::whole(name)).ok()
     }
 
     /// Reads a square by number or as `a1`, whichever way the game writes them.
-    pub(super) fn parse_square(&self, name: Snippet) -> Result<Square, InputError> {
+    pub(super) fn parse_square(&self, name: Span) -> Result<Square, InputError> {
         let board = self.board;
         let (letters, digits) = name.take_while(|next| next.is_ascii_alphabetic());
         let is_number = !digits.text.is_empty() && digits.text.bytes().all(|b| b.is_ascii_digit());
         if !is_number || letters.text.len() > 1 {
             let fix = format!("write a square like {}", self.square_name(board.square(4)));
-            return Err(name.error(format!("{} is not a square", name.quoted()), fix));
+            return Err(name.refusal("is not a square", fix));
         }
         let number: u64 = digits.text.parse().unwrap_or(u64::MAX);
         let off_board = |fix: String| {
-            let (width, height) = (board.width, board.height);
-            name.error(
-                format!("there is no square {} on the {width}x{height} board", name.quoted()),
-                fix,
-            )
+            let (quoted, width, height) = (name.quoted(), board.width, board.height);
+            name.error(format!("there is no square {quoted} on the {width}x{height} board"), fix)
         };
         let Some(letter) = letters.text.bytes().next() else {
             if !(1..=board.squares()).contains(&number) {
@@ -81,7 +78,7 @@ impl Rules {
         if !board.is_dark(square) {
             let corner = if board.dark_corner { "dark" } else { "light" };
             let fix = format!("pieces stand on dark squares, and a1 is {corner} in this game");
-            return Err(name.error(format!("{} is a light square", name.quoted()), fix));
+            return Err(name.refusal("is a light square", fix));
         }
         Ok(square)
     }
@@ -103,7 +100,7 @@ impl<'a> Setup<'a> {
     }
 
     /// Refuses `count` more pieces if they would pass the limit.
-    pub(super) fn check_room(&self, count: u64, source: Snippet) -> Result<(), InputError> {
+    pub(super) fn check_room(&self, count: u64, source: Span) -> Result<(), InputError> {
         if self.pieces.len() as u64 + count > MOST_PIECES {
             return Err(source.error("a position holds at most 5,000,000 pieces", "use fewer"));
         }
@@ -114,7 +111,7 @@ impl<'a> Setup<'a> {
         &mut self,
         square: Square,
         piece: Piece,
-        source: Snippet,
+        source: Span,
     ) -> Result<(), InputError> {
         self.check_room(1, source)?;
         let name = || self.rules.square_name(square);

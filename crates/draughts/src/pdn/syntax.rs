@@ -3,6 +3,7 @@
 use foregone_formats::Span;
 
 use super::{Item, Record};
+use crate::notation::is_dash;
 
 pub(super) const RESULTS: [&str; 9] =
     ["1/2-1/2", "½-½", "1-0", "0-1", "2-0", "0-2", "1-1", "0-0", "*"];
@@ -16,14 +17,8 @@ struct Reader<'a> {
 pub fn read(text: &str) -> Vec<Record<'_>> {
     let (mut rest, mut records) = (Span::whole(text).trim(), Vec::new());
     while !rest.text.is_empty() {
-        let record = Record {
-            text: rest,
-            tags: Vec::new(),
-            items: Vec::new(),
-            ending: None,
-            repairs: Vec::new(),
-            fault: None,
-        };
+        let (tags, items, ending, repairs, fault) = Default::default();
+        let record = Record { text: rest, tags, items, ending, repairs, fault };
         let mut reader = Reader { rest, record };
         reader.game();
         let mut record = reader.record;
@@ -42,12 +37,12 @@ pub fn read(text: &str) -> Vec<Record<'_>> {
     records
 }
 
-fn is_dash(it: char) -> bool {
-    matches!(it, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}')
-}
-
 fn length_while(text: &str, passes: impl Fn(char) -> bool) -> usize {
     text.find(|it| !passes(it)).unwrap_or(text.len())
+}
+
+fn starts_with_whole(text: &str, word: &str) -> bool {
+    text.strip_prefix(word).is_some_and(|rest| !rest.starts_with(char::is_numeric))
 }
 
 /// Whether a text starts with a tag.
@@ -78,10 +73,12 @@ fn move_length(text: &str) -> Option<usize> {
 }
 
 impl<'a> Reader<'a> {
-    fn take(&mut self, length: usize) -> Span<'a> {
-        let taken = self.rest.part(0..length);
-        self.rest = self.rest.part(length..self.rest.text.len());
-        taken
+    fn take_while(&mut self, passes: impl Fn(char) -> bool) -> Span<'a> {
+        self.rest.take(length_while(self.rest.text, passes))
+    }
+
+    fn repair(&mut self, place: Option<Span<'a>>, repair: &'static str) {
+        self.record.repairs.extend(place.map(|place| (place, repair)));
     }
 
     fn fail(&mut self, place: Span, cause: &str, fix: &str) {
@@ -97,9 +94,7 @@ impl<'a> Reader<'a> {
     fn game(&mut self) {
         let mut has_begun = false;
         while self.record.ending.is_none() {
-            let gap = self.take(length_while(self.rest.text, |it| {
-                it.is_whitespace() || "\u{feff},".contains(it)
-            }));
+            let gap = self.take_while(|it| it.is_whitespace() || "\u{feff},".contains(it));
             let text = self.rest.text;
             let Some(first) = text.chars().next() else { return };
             match first {
@@ -108,17 +103,15 @@ impl<'a> Reader<'a> {
                     // A game may have only tags, so one that comes again starts the next.
                     if has_begun || self.record.tag(name).is_some() {
                         let last = self.record.moves().last();
-                        self.record.repairs.extend(
-                            last.map(|it| (it, "a game with no result was ended at the next tag")),
-                        );
+                        self.repair(last, "a game with no result was ended at the next tag");
                         return;
                     }
                     self.tag();
                 }
                 '{' => self.comment(),
                 '%' | ';' => {
-                    let line = self.take(length_while(text, |it| it != '\n'));
-                    self.record.items.push(Item::Comment(line.part(1..line.text.len()).trim()));
+                    let line = self.take_while(|it| it != '\n');
+                    self.record.items.push(Item::Comment(line.skip(1).trim()));
                 }
                 _ => {
                     has_begun = true;
@@ -144,7 +137,7 @@ impl<'a> Reader<'a> {
             quotes().filter(is_closing).find(is_bare).or(quotes().find(is_closing))
         else {
             self.fail(line.trim(), "this tag is not closed", "end it on the same line with \"]");
-            self.take(line.text.len());
+            self.rest.take(line.text.len());
             return;
         };
         let value = line.part(start..end);
@@ -152,7 +145,7 @@ impl<'a> Reader<'a> {
             self.record.repairs.push((value, "the quotes inside a tag were taken as text"));
         }
         self.record.tags.push((line.part(1..open).trim(), value));
-        self.take(after + length_while(&line.text[after..], |it| it != ']') + 1);
+        self.rest.take(after + length_while(&line.text[after..], |it| it != ']') + 1);
     }
 
     fn comment(&mut self) {
@@ -160,7 +153,7 @@ impl<'a> Reader<'a> {
         let end = self.before_next_game(text.find('}').unwrap_or(text.len()));
         if !text[end..].starts_with('}') {
             self.fail(self.rest.part(0..1), "this comment is not closed", "end it with }");
-            self.take(end);
+            self.rest.take(end);
             return;
         }
         let mut length = end;
@@ -168,10 +161,8 @@ impl<'a> Reader<'a> {
             let next = length + 1 + length_while(&text[length + 1..], |it| !"{}[".contains(it));
             length = if text[next..].starts_with('}') { next } else { length };
         }
-        let whole = self.take(length + 1);
-        self.record.repairs.extend(
-            (length > end).then_some((whole, "a comment inside a comment was joined to it")),
-        );
+        let whole = self.rest.take(length + 1);
+        self.repair((length > end).then_some(whole), "a comment inside a comment was joined to it");
         self.record.items.push(Item::Comment(whole.part(1..length)));
     }
 
@@ -187,13 +178,10 @@ impl<'a> Reader<'a> {
             depth == 0 || (it == '\n' && is_tag(&self.rest.text[at + 1..]))
         };
         match self.rest.text.char_indices().find(is_end) {
-            Some((at, ')')) => {
-                let aside = self.take(at + 1);
-                self.record.items.push(Item::Aside(aside));
-            }
+            Some((at, ')')) => self.record.items.push(Item::Aside(self.rest.take(at + 1))),
             other => {
                 self.fail(self.rest.part(0..1), "this variation is not closed", "end it with )");
-                self.take(other.map_or(self.rest.text.len(), |found| found.0));
+                self.rest.take(other.map_or(self.rest.text.len(), |found| found.0));
             }
         }
     }
@@ -203,9 +191,7 @@ impl<'a> Reader<'a> {
         let follows_move =
             is_attached && matches!(self.record.items.last(), Some(Item::Move(_) | Item::Mark(_)));
         let digits = length_while(text, |it| it.is_ascii_digit());
-        let is_whole = |word: &str| {
-            text.strip_prefix(word).is_some_and(|rest| !rest.starts_with(char::is_numeric))
-        };
+        let is_whole = |word: &str| starts_with_whole(text, word);
         let is_last = |word: &str| {
             text[word.len()..].trim_start().is_empty() || is_tag(text[word.len()..].trim_start())
         };
@@ -217,51 +203,39 @@ impl<'a> Reader<'a> {
         if first == '(' {
             self.variation();
         } else if "!?".contains(first) || (first == '*' && follows_move && !is_last("*")) {
-            let mark = self.take(length_while(text, |it| "!?*".contains(it)));
+            let mark = self.take_while(|it| "!?*".contains(it));
             self.record.items.push(Item::Mark(mark));
         } else if let Some(result) = RESULTS.into_iter().find(|&it| is_whole(it)) {
-            self.record.ending = Some(self.take(result.len()));
+            self.record.ending = Some(self.rest.take(result.len()));
         } else if let Some(result) = own_result {
-            let ending = self.take(result.len());
-            self.record.repairs.push((
+            let ending = Some(self.rest.take(result.len()));
+            self.repair(
                 ending,
                 "a score that is not a PDN result was taken as the end of the game",
-            ));
-            self.record.ending = Some(ending);
+            );
+            self.record.ending = ending;
         } else if first == '$' {
-            let glyph = self.take(1 + length_while(&text[1..], |it| it.is_ascii_digit()));
+            let glyph = self.rest.take(1 + length_while(&text[1..], |it| it.is_ascii_digit()));
             self.record.items.push(Item::Aside(glyph));
         } else if text[digits..].starts_with(['.', '…']) {
-            let number = self.take(digits + length_while(&text[digits..], |it| ".…".contains(it)));
+            let number =
+                self.rest.take(digits + length_while(&text[digits..], |it| ".…".contains(it)));
             let rest = self.rest.text.trim_start();
             let is_last = digits > 0
-                && (is_tag(rest)
-                    || RESULTS.iter().any(|it| {
-                        rest.strip_prefix(it).is_some_and(|it| !it.starts_with(char::is_numeric))
-                    }));
-            self.record
-                .repairs
-                .extend(is_last.then_some((number, "a move number with no move was skipped")));
-            self.record
-                .repairs
-                .extend((number.text == ".").then_some((number, "a stray dot was skipped")));
+                && (is_tag(rest) || RESULTS.iter().any(|it| starts_with_whole(rest, it)));
+            self.repair(is_last.then_some(number), "a move number with no move was skipped");
+            self.repair((number.text == ".").then_some(number), "a stray dot was skipped");
         } else if let Some(length) = move_length(text) {
-            let found = self.take(length);
-            self.record.items.push(Item::Move(found));
+            self.record.items.push(Item::Move(self.rest.take(length)));
         } else if is_dash(first) {
-            let dash = self.take(length_while(text, is_dash));
+            let dash = self.take_while(is_dash);
             self.record.repairs.push((dash, "a dash in place of a move was skipped"));
         } else {
-            let word = self.take(length_while(text, |it| !it.is_whitespace()));
-            let cause = format!(
-                "`{}` is not a move, a number or a result",
-                foregone_core::excerpt(word.text)
-            );
-            self.fail(
-                word,
-                &cause,
-                "put a remark between { and }, and write a tag as [Name \"value\"]",
-            );
+            let word = self.take_while(|it| !it.is_whitespace());
+            let fix = "put a remark between { and }, and write a tag as [Name \"value\"]";
+            self.record
+                .fault
+                .get_or_insert_with(|| word.refusal("is not a move, a number or a result", fix));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A position is its start and the moves since: `a, b, c`. A start of `*` is a free choice.
 
-use foregone_core::{Game, InputError, Notation, excerpt};
+use foregone_core::{Game, InputError, Notation};
 use foregone_formats::Span;
 
 use super::{Geography, Journey, Step};
@@ -62,10 +62,9 @@ impl Geography {
                     Err(name
                         .error("the game is over before this move", "remove it, and any after it"))
                 }
-                None => Err(name.error(
-                    format!("`{}` is not a legal move here", excerpt(name.text)),
-                    lists::choose_from(known.iter()),
-                )),
+                None => {
+                    Err(name.refusal("is not a legal move here", lists::choose_from(known.iter())))
+                }
             }
         })
     }

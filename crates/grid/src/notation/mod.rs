@@ -5,7 +5,7 @@ mod moves;
 mod numbers;
 mod rows;
 
-use foregone_core::{InputError, Notation, excerpt};
+use foregone_core::{InputError, Notation};
 use foregone_formats::Span;
 
 use crate::board::Cell;
@@ -224,7 +224,7 @@ impl Plain {
                 .starts_with(['=', ':']);
             match (is_heading, side) {
                 (true, _) => {
-                    let cause = || format!("there is no side called `{}`", excerpt(word.text));
+                    let cause = || format!("there is no side called {}", word.quoted());
                     side = Some(
                         self.side_called(word.text).ok_or_else(|| word.error(cause(), fix()))?,
                     );

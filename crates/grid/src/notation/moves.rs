@@ -1,6 +1,6 @@
 //! Reads and writes moves: `b2`, a column's number, or `a1-b2`.
 
-use foregone_core::{Game, InputError, Message, Remedy, excerpt};
+use foregone_core::{Game, InputError, Message, Remedy};
 use foregone_formats::Span;
 
 use crate::board::{Cell, column_letters, square_place};
@@ -114,7 +114,7 @@ fn dropped(game: &Plain, word: Span, moves: &[Move]) -> Result<Move, InputError>
     let Some(x) = column.filter(|&x| x < columns) else {
         let spaces = if columns < 10 { "" } else { ", with spaces between the moves" };
         return Err(word.error(
-            format!("there is no column `{}`", excerpt(word.text)),
+            format!("there is no column {}", word.quoted()),
             format!("number the columns from 1 to {columns}{spaces}"),
         ));
     };
@@ -156,10 +156,7 @@ fn named(
         [chosen] => Ok(chosen),
         [] if cells.last().is_some_and(|&to| position.owner(to).is_some()) => Err(word
             .error(format!("{} is taken", board.name(cells[cells.len() - 1])), legal(game, moves))),
-        [] => {
-            Err(word
-                .error(format!("`{}` is not a legal move", excerpt(word.text)), legal(game, moves)))
-        }
+        [] => Err(word.refusal("is not a legal move", legal(game, moves))),
         ref several => Err(word.error("more than one piece can move there", legal(game, several))),
     }
 }

@@ -121,7 +121,7 @@ impl Settings {
         let mut settings = Self::default();
         for part in split_options(options) {
             let (key, value) = match part.text.find('=') {
-                Some(at) => (tidy(&part.text[..at]), part.part(at + 1..part.text.len()).trim()),
+                Some(at) => (tidy(&part.text[..at]), part.skip(at + 1).trim()),
                 None if part.text.starts_with(|it: char| it.is_ascii_digit()) => {
                     ("board".to_owned(), part)
                 }
@@ -257,7 +257,7 @@ fn split_options(options: Span<'_>) -> impl Iterator<Item = Span<'_>> {
             _ => {}
         }
     }
-    parts.push(options.part(start..options.text.len()));
+    parts.push(options.skip(start));
     parts.into_iter().map(Span::trim).filter(|part| !part.text.is_empty())
 }
 

@@ -87,8 +87,7 @@ fn named_points(points: Option<&Item>, lines: &Item) -> Result<Board, Fault> {
             || tidy.len() > 20
             || !tidy.chars().all(|it| it.is_alphanumeric() || it == '_')
         {
-            let cause = format!("`{}` cannot name a point", excerpt(name.text));
-            return Err(name.error(cause, "use up to 20 letters and digits"));
+            return Err(name.refusal("cannot name a point", "use up to 20 letters and digits"));
         }
         match names.contains(&tidy) {
             true if points.is_some() => {

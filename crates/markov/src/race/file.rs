@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use dashu_int::UBig;
-use foregone_core::{InputError, closest, excerpt};
+use foregone_core::{InputError, closest};
 use foregone_formats::Span;
 
 use super::{Finish, MOST_SQUARES, Race};
@@ -34,7 +34,7 @@ impl Die {
     fn read(text: Span) -> Result<Self, InputError> {
         let text = text.trim_by(|it| it.is_whitespace() || "\"'[]".contains(it));
         let fix = "write 6 or d6, 2d6 for a sum, 0-3, or each face as in 1,1,2,3; use up to 20 dice of up to 1,000 faces";
-        let refusal = || text.error(format!("`{}` is not a die", excerpt(text.text)), fix);
+        let refusal = || text.refusal("is not a die", fix);
         let number = |text: &str, most: u32| {
             text.trim().parse().ok().filter(|&it| it <= most).ok_or_else(refusal)
         };
@@ -127,12 +127,7 @@ const KEYS: [(&str, Key); 19] = [
 
 fn square(word: Span) -> Result<u32, InputError> {
     let number = word.text.parse().ok().filter(|&square| square <= MOST_SQUARES);
-    number.ok_or_else(|| {
-        word.error(
-            format!("`{}` is not a square", excerpt(word.text)),
-            "squares run from 0 to 1,000,000",
-        )
-    })
+    number.ok_or_else(|| word.refusal("is not a square", "squares run from 0 to 1,000,000"))
 }
 
 /// Reads settings such as `goal 100`, and jumps such as `4 -> 14`, one or more to a line.
@@ -153,7 +148,7 @@ pub fn parse(text: &str) -> Result<Race, InputError> {
                             .to_owned(),
                         |key| format!("did you mean `{key}`?"),
                     );
-                    word.error(format!("`{}` is not a setting of a race", excerpt(word.text)), fix)
+                    word.refusal("is not a setting of a race", fix)
                 })?
                 .1;
             let is_heading = words.peek().is_some_and(|next| next.text.eq_ignore_ascii_case("end"));
@@ -231,8 +226,8 @@ fn set(race: &mut Race, key: Key, value: Span) -> Result<(), InputError> {
         Key::Die => race.die = Die::read(value)?,
         _ => {
             let named = Finish::NAMED.iter().find(|named| named.0.eq_ignore_ascii_case(value.text));
-            let cause = format!("`{}` is not a way to finish", excerpt(value.text));
-            race.finish = named.ok_or_else(|| value.error(cause, "use stay, bounce or pass"))?.1;
+            let refusal = || value.refusal("is not a way to finish", "use stay, bounce or pass");
+            race.finish = named.ok_or_else(refusal)?.1;
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! The files of numerical and model-checking tools: Matrix Market, `.tra` and `.drn`.
 
-use foregone_core::{InputError, excerpt};
+use foregone_core::InputError;
 use foregone_formats::Span;
 
 use super::{ChainFormat, Draft, Entry, MOST_STATES, Reading};
@@ -43,12 +43,8 @@ pub(super) fn recognise(text: &str) -> Option<ChainFormat> {
 
 fn count(word: Span, most: u64) -> Result<u64, InputError> {
     let number = word.text.parse().ok().filter(|&number| number <= most);
-    number.ok_or_else(|| {
-        word.error(
-            format!("`{}` is not a count that can be used here", excerpt(word.text)),
-            "a chain has at most 20 million states",
-        )
-    })
+    let fix = "a chain has at most 20 million states";
+    number.ok_or_else(|| word.refusal("is not a count that can be used here", fix))
 }
 
 /// The state that a word numbers, where states count from `first`.
@@ -57,7 +53,7 @@ fn state(word: Span, first: u32, states: u32) -> Result<u32, InputError> {
     let fix = || format!("states run from {first} to {}", (first + states).saturating_sub(1));
     number
         .filter(|&number| number < states)
-        .ok_or_else(|| word.error(format!("there is no state `{}`", excerpt(word.text)), fix()))
+        .ok_or_else(|| word.error(format!("there is no state {}", word.quoted()), fix()))
 }
 
 /// A file that is shorter than its own count of states cannot be sound, and must not fill memory.
@@ -256,7 +252,7 @@ pub(super) fn direct_encoding(text: &str, reading: Reading) -> Result<Draft<'_>,
             }
             (_, Some(from), Some(colon)) => {
                 let to = state(line.part(0..colon).trim(), 0, states)?;
-                draft.add(from, to, line.part(colon + 1..line.text.len()).trim(), reading)?;
+                draft.add(from, to, line.skip(colon + 1).trim(), reading)?;
             }
             _ => {
                 return Err(line.error(

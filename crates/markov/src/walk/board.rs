@@ -1,6 +1,6 @@
 //! A board in two or three dimensions, and the names of its squares.
 
-use foregone_core::{InputError, excerpt};
+use foregone_core::InputError;
 use foregone_formats::Span;
 
 /// The most squares on a board.
@@ -29,9 +29,7 @@ impl Board {
             Some(&[width, height, depth]) => ([width, height, depth], 3),
             _ => {
                 let fix = "write WIDTHxHEIGHT or WIDTHxHEIGHTxDEPTH, such as 8x8";
-                return Err(
-                    whole.error(format!("`{}` is not a board size", excerpt(whole.text)), fix)
-                );
+                return Err(whole.refusal("is not a board size", fix));
             }
         };
         if sides.into_iter().fold(1, u64::saturating_mul) > MOST_SQUARES {
@@ -106,7 +104,7 @@ impl Board {
                 }
                 None => {
                     return Err(whole.error(
-                        format!("there is no square `{}` on the {self} board", excerpt(whole.text)),
+                        format!("there is no square {} on the {self} board", whole.quoted()),
                         self.range(),
                     ));
                 }
