@@ -22,7 +22,7 @@ const MOST_PLIES: u32 = 400;
 
 /// The oracle.
 pub fn oracle(options: &Options) -> Result<Oracle<Position>, Stop> {
-    let library = Library::open(&Folder::new(Endgames, options)?, &options.budget(None))?;
+    let library = Library::open(&Folder::new(Endgames, options)?, options);
     let mut oracle = Oracle::default();
     oracle.gap = "no table has this position, and a search seldom settles every move";
     oracle.add(library.clone());
@@ -110,6 +110,11 @@ struct Shortest {
 impl Source<Position> for Shortest {
     fn bounds(&mut self, position: &Position, _: &Budget) -> Result<Bounds, Stop> {
         Ok(self.search.iter().fold(one_ply(position), |known, it| known.and(it.known(position))))
+    }
+
+    fn begin(&mut self, _: &Position, query: &Query) -> Result<(), Stop> {
+        self.search.take_if(|_| !query.is_neighbour);
+        Ok(())
     }
 
     fn learn(

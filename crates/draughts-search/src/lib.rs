@@ -8,7 +8,7 @@ use foregone_core::{Options, Stop};
 use foregone_draughts::{Form, Position, Rules, Sparse, on_fastest};
 use foregone_draughts_tables::{Endgames, Folder};
 use foregone_engine::{
-    Aim, Library, Listing, Oracle, Proving, SmallerTables, Source, Step, Turn, WholeTables,
+    Aim, Library, Listing, Oracle, Proving, Reach, SmallerTables, Source, Step, Turn, WholeTables,
 };
 use foregone_solve::{Fastest, Packed};
 
@@ -27,11 +27,10 @@ const THIRD: Turn = Turn::share(1.0 / 3.0);
 
 /// The oracle of a game.
 pub fn oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop> {
-    let library =
-        Library::open(&Folder::new(Endgames::new(*rules), options)?, &options.budget(None))?;
+    let library = Library::open(&Folder::new(Endgames::new(*rules), options)?, options);
     let (mut oracle, unlimited) = (Oracle::default(), rules.unlimited());
     oracle.gap = "this position is above the tables, where a search proves only bounds";
-    let listing = oracle.add(Listing::new(fastest(&unlimited, false), Some(LISTING_BYTES)));
+    let listing = oracle.add(Listing::new(fastest(&unlimited, false), Reach::Large(LISTING_BYTES)));
     let cone = oracle.add(ConeSource { library: library.clone(), cone: None });
     oracle.add(ForcedCaptures(library.clone()));
     let whole = oracle.add(WholeTables { library: library.clone(), game: Sparse::new(*rules) });
@@ -54,8 +53,8 @@ pub fn oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop
         search(Turn::SHORT),
         step(smaller, Aim::Value, Turn { most: BASE_SECONDS, ..THIRD }),
         search(Turn::SHORT),
-        step(cone, Aim::ValueOrLength, Turn::ALL),
-        step(whole, Aim::ValueOrLength, THIRD),
+        step(cone, Aim::EverythingIfWanted, Turn::ALL),
+        step(whole, Aim::EverythingIfWanted, THIRD),
         search(Turn::ALL),
     ]
     .concat();

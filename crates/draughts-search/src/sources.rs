@@ -55,8 +55,11 @@ impl Source<Position> for ConeSource {
             (time / CAUTION).min(if has_choice { 0.8 * whole.cost().seconds } else { time });
         let fits = |cone: &ConePlan| cone.cost().fits(limit - base.cost().seconds, budget);
         let plan = ConePlan::new(folder, &roots, pieces).filter(fits).ok_or(Stop::OutOfTime)?;
-        self.library.build(&base, budget)?;
-        self.cone = Some(plan.solve(folder, instructions, budget)?);
+        // A cone is lost with its root, so it is not worth solving for the moves alone.
+        if !lesson.known.is_exact() {
+            self.library.build(&base, budget)?;
+            self.cone = Some(plan.solve(folder, instructions, budget)?);
+        }
         Ok(())
     }
 }

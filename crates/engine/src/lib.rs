@@ -15,6 +15,6 @@ pub use analysis::{Analysis, Answer, DEFAULT_TIME};
 pub use checking::{Checked, check_proof};
 pub use opponent::Pick;
 pub use oracle::Oracle;
-pub use searches::{Endings, Listing, Proving, for_any_game};
+pub use searches::{Endings, Listing, Proving, Reach, for_any_game};
 pub use source::{Aim, Lesson, Query, Role, Source, SourceId, Step, Turn};
 pub use tables::{Library, SmallerTables, WholeTables};

@@ -65,7 +65,7 @@ fn joined(first: Bounds, second: Bounds) -> Result<Bounds, Stop> {
 }
 
 /// The reason to give when one method has stopped, and then another.
-fn after(earlier: Option<Stop>, stop: Stop) -> Stop {
+fn reason(earlier: Option<Stop>, stop: Stop) -> Stop {
     match (earlier, &stop) {
         (Some(Stop::Undecided(first)), _) if !matches!(stop, Stop::Undecided(_)) => {
             let reason = format!("{}; a search then ended as {stop}", first.reason.text).into();
@@ -107,10 +107,10 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
             .unwrap_or(Bounds::UNKNOWN))
     }
 
-    /// Gives the step's sources their turns, and says what stopped the last.
+    /// Gives the step's sources their turns, and says why one of them gave up.
     fn run(&mut self, step: &Step, lesson: &mut Lesson<P>) -> Result<(), Stop> {
         let (mut waiting, mut result) = (VecDeque::from(step.sources.clone()), Ok(()));
-        let mut seconds = FIRST_SECONDS;
+        let (mut seconds, mut given_up) = (FIRST_SECONDS, None);
         while let Some(id) = waiting.pop_front() {
             let budget =
                 &lesson.budget.within(if waiting.is_empty() { f64::INFINITY } else { seconds });
@@ -126,47 +126,57 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
             } else if result == Err(Stop::OutOfTime) && !waiting.is_empty() {
                 waiting.push_back(id);
                 seconds *= GROWTH;
+            } else {
+                given_up = result.clone().err().or(given_up);
             }
         }
-        result
+        result.map_err(|stop| given_up.unwrap_or(stop))
     }
 
-    /// Takes some steps in order. It fails if the value is not proved at the end.
+    /// Takes some steps in order. It fails if what the last of them is for is not proved.
     fn work(&mut self, position: &P, role: Role, query: &Query) -> Result<(), Stop> {
         let steps = if role == Role::Root { &self.root_steps } else { &self.move_steps }.clone();
         let (started, mut failure, whole) = (Instant::now(), None, &query.budget);
         let mut known = self.bounds_now(position, whole)?;
-        for step in steps {
+        for step in &steps {
             if step.aim.is_met(known, query) {
                 continue;
             }
             let seconds = step.turn.seconds(started.elapsed().as_secs_f64(), query);
             let budget = &whole.within(seconds);
             let mut lesson = Lesson { position, known, role, query, seconds, budget };
-            let result = self.run(&step, &mut lesson);
+            let result = self.run(step, &mut lesson);
             known = lesson.known;
             match result {
-                Err(stop) if stop.is_limit() => failure = Some(after(failure, stop)),
+                Err(stop) if stop.is_limit() => failure = Some(reason(failure, stop)),
                 Err(stop) => return Err(stop),
                 Ok(()) if known.is_exact() && step.aim.is_final() => break,
                 Ok(()) => {}
             }
+            if !has_time(whole)? {
+                failure.get_or_insert(Stop::OutOfTime);
+                break;
+            }
         }
-        known.is_decided().then_some(()).ok_or_else(|| failure.unwrap_or(Stop::undecided(self.gap)))
+        let needs_length = steps.last().is_some_and(|step| step.aim.is_final());
+        let is_done = if needs_length { known.is_exact() } else { known.is_decided() };
+        is_done.then_some(()).ok_or_else(|| failure.unwrap_or(Stop::undecided(self.gap)))
     }
 
     /// Does the work that gives the outcome of `root`, and prepares for those that it leads to.
     pub fn learn(&mut self, root: &P, query: &Query) -> Result<(), Stop> {
-        let started = Instant::now();
+        let (started, before) = (Instant::now(), self.bounds_now(root, &query.budget)?);
         self.spent = None;
         // What is kept must be what the searches can still back with moves.
         self.proved.retain(|_, _| query.is_neighbour);
-        query.options.on_threads(|| {
+        let worked = query.options.on_threads(|| {
             self.sources.iter_mut().try_for_each(|source| source.begin(root, query))?;
             self.work(root, Role::Root, query).or_else(|stop| Err(self.explain(root, stop, query)?))
-        })?;
-        self.spent = Some(started.elapsed().as_secs_f64());
-        Ok(())
+        });
+        // The root's own value must outlast the searches, as there may be no time to prove it again.
+        let after = self.proved.get(root).copied().unwrap_or(Bounds::UNKNOWN);
+        self.record(root, joined(before, after)?);
+        worked.map(|()| self.spent = Some(started.elapsed().as_secs_f64()))
     }
 
     /// A limit that was met, with all that the sources can add.

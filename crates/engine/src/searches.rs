@@ -18,14 +18,25 @@ impl<G: Game + Send> Source<G::Position> for Endings<G> {
 /// Lists and solves all that the root can reach.
 pub struct Listing<P> {
     game: Box<dyn Fastest<P>>,
-    quick_bytes: Option<u64>,
+    reach: Reach,
     listed: Option<Listed<P>>,
 }
 
+/// What is known of the number of positions before they are listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// They are in memory already.
+    Small,
+    /// Nothing, so a sample judges it.
+    Unknown,
+    /// They are nearly always too many. It is a try in so many bytes, for the sake of lengths.
+    Large(u64),
+}
+
 impl<P> Listing<P> {
-    /// With `quick_bytes` it is only a try in so much memory, for the sake of exact lengths.
-    pub fn new(game: Box<dyn Fastest<P>>, quick_bytes: Option<u64>) -> Self {
-        Self { game, quick_bytes, listed: None }
+    /// One that has listed nothing yet.
+    pub fn new(game: Box<dyn Fastest<P>>, reach: Reach) -> Self {
+        Self { game, reach, listed: None }
     }
 }
 
@@ -40,12 +51,13 @@ impl<P> Source<P> for Listing<P> {
     }
 
     fn learn(&mut self, lesson: &mut Lesson<P>) -> Result<(), Stop> {
-        let budget = match self.quick_bytes {
-            Some(_) if !lesson.query.wants_length => return Err(Stop::OutOfSteps),
-            bytes => lesson.budget.holding(bytes.unwrap_or(u64::MAX)),
+        let budget = match self.reach {
+            Reach::Large(_) if !lesson.query.wants_length => return Err(Stop::OutOfSteps),
+            Reach::Large(bytes) => lesson.budget.holding(bytes),
+            _ => lesson.budget.clone(),
         };
-        self.listed =
-            Some(self.game.solve(lesson.position, self.quick_bytes.is_none(), &budget)?);
+        let samples = self.reach == Reach::Unknown;
+        self.listed = Some(self.game.solve(lesson.position, samples, &budget)?);
         Ok(())
     }
 }
@@ -102,7 +114,7 @@ where
     G: Symmetric<Move: Sync> + Clone + Send + 'static,
     P: Clone + Eq + std::hash::Hash + Send + Sync + 'static,
 {
-    let listing = oracle.add(Listing::new(Box::new(packed()), None));
+    let listing = oracle.add(Listing::new(Box::new(packed()), Reach::Unknown));
     let search = oracle.add(Proving::new(packed(), 1.0, |old| old.is_none().then_some(ByMobility)));
     let prove = Step::new(&[search], Aim::Value, Turn::ALL);
     oracle.root_steps =

@@ -93,8 +93,8 @@ pub struct SourceId(pub(crate) usize);
 pub enum Aim {
     /// Every position that play can reach. It always runs, and if it succeeds no later step does.
     Everything,
-    /// The same, but it is left out once the caller has all that it wants of the position itself.
-    ValueOrLength,
+    /// The same, but it is left out once the value is proved, if that is all that is wanted.
+    EverythingIfWanted,
     /// The value, until that is proved.
     Value,
     /// The exact length of a proved win or loss.
@@ -103,16 +103,15 @@ pub enum Aim {
 
 impl Aim {
     pub(crate) fn is_final(self) -> bool {
-        matches!(self, Self::Everything | Self::ValueOrLength)
+        matches!(self, Self::Everything | Self::EverythingIfWanted)
     }
 
     pub(crate) fn is_met(self, known: Bounds, query: &Query) -> bool {
-        let has_length = known.is_exact() || !query.wants_length;
         match self {
             Self::Everything => false,
-            Self::ValueOrLength => known.is_decided() && has_length,
+            Self::EverythingIfWanted => known.is_decided() && !query.wants_length,
             Self::Value => known.is_decided(),
-            Self::Length => !known.is_decided() || has_length,
+            Self::Length => !known.is_decided() || known.is_exact() || !query.wants_length,
         }
     }
 }

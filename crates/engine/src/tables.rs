@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use foregone_core::{Bounds, Budget, Notation, Remedy, Shortfall, Stop};
+use foregone_core::{Bounds, Budget, Notation, Options, Remedy, Shortfall, Stop};
 use foregone_tablebase::{Folder, Plan, Reader, Scheme};
 
 use crate::{Lesson, Query, Source};
@@ -13,8 +13,9 @@ pub struct Library<S: Scheme>(Arc<Mutex<Arc<Reader<S>>>>);
 
 impl<S: Scheme> Library<S> {
     /// The tables that a folder has now.
-    pub fn open(folder: &Folder<S>, budget: &Budget) -> Result<Self, Stop> {
-        Ok(Self(Arc::new(Mutex::new(Arc::new(folder.reader(folder.list()?, budget.memory / 4))))))
+    pub fn open(folder: &Folder<S>, options: &Options) -> Self {
+        let reader = folder.reader(folder.in_reach(), options.budget(None).memory / 4);
+        Self(Arc::new(Mutex::new(Arc::new(reader))))
     }
 
     /// Its reader.
@@ -27,13 +28,12 @@ impl<S: Scheme> Library<S> {
         Some(self.reader()).filter(|reader| used.is_none_or(|used| !Arc::ptr_eq(used, reader)))
     }
 
-    fn refresh(&self, budget: &Budget) -> Result<(), Stop> {
+    fn refresh(&self, budget: &Budget) {
         let mut reader = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let slices = reader.folder.list()?;
+        let slices = reader.folder.in_reach();
         if !reader.slices().eq(slices.iter().copied()) {
             *reader = Arc::new(reader.folder.reader(slices, budget.memory / 4));
         }
-        Ok(())
     }
 
     /// The materials whose tables, with all below them, answer for a position.
@@ -62,7 +62,7 @@ impl<S: Scheme> Library<S> {
     /// Carries out a plan. The tables that it finishes are used, even if it is stopped.
     pub fn build(&self, plan: &Plan<S::Material>, budget: &Budget) -> Result<(), Stop> {
         let built = self.reader().folder.build(plan, budget);
-        self.refresh(budget)?;
+        self.refresh(budget);
         built.map(drop)
     }
 }
@@ -82,7 +82,8 @@ impl<S: Scheme> Source<S::Position> for Library<S> {
     }
 
     fn begin(&mut self, _: &S::Position, query: &Query) -> Result<(), Stop> {
-        self.refresh(&query.budget)
+        self.refresh(&query.budget);
+        Ok(())
     }
 }
 

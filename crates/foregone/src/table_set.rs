@@ -167,6 +167,9 @@ impl<S: Scheme> Commands<S> {
 impl<S: Scheme> TableSet for Commands<S> {
     fn plan(&self, scope: Scope) -> Result<TablePlan, Error> {
         let (folder, plan) = (&self.folder, self.plan_for(scope, &self.options.budget(None))?);
+        if S::MOST_PIECES == 0 {
+            self.list(None)?;
+        }
         let planned: FxHashSet<_> = plan.jobs.iter().map(|job| job.work).collect();
         let written =
             |&work| folder.tables_of(work)[1].clone().into_iter().map(move |slice| (slice, work));

@@ -4,7 +4,7 @@ mod arcs;
 mod winners;
 
 use foregone_core::{Bounds, Options, Outcome, Stop, in_limits};
-use foregone_engine::{Aim, Endings, Lesson, Listing, Oracle, Query, Role, Source, Step, Turn};
+use foregone_engine::{Aim, Endings, Lesson, Listing, Oracle, Query, Reach, Role, Source, Step, Turn};
 use foregone_graph::{Geography, Journey, Token, TokenGame, Vertices};
 use foregone_solve::search::{Prover, Search, allowing};
 use foregone_solve::{Fastest, Packed};
@@ -37,7 +37,7 @@ pub fn fastest_geography(game: &Geography) -> Box<dyn Fastest<Journey>> {
 /// The oracle of a token on a graph.
 pub fn token_oracle(game: &TokenGame) -> Oracle<Token> {
     let mut oracle = Oracle::default();
-    let listing = oracle.add(Listing::new(fastest_token(game), None));
+    let listing = oracle.add(Listing::new(fastest_token(game), Reach::Small));
     oracle.root_steps = vec![Step::new(&[listing], Aim::Everything, Turn::ALL)];
     oracle
 }

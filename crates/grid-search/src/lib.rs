@@ -30,7 +30,7 @@ pub fn oracle(game: &Plain, options: &Options) -> Result<Oracle<Position>, Stop>
     oracle.add(Endings(game.clone()));
     // A game needs no table, so it needs no folder for one either.
     if let Ok(folder) = Whole::new(game).and_then(|whole| Folder::new(whole, options)) {
-        oracle.add(Library::open(&folder, &options.budget(None))?);
+        oracle.add(Library::open(&folder, options));
     }
     if game.rules().only_places() {
         let search = oracle.add(AlphaBeta { game: game.clone(), prover: None, searched: 0 });

@@ -107,6 +107,11 @@ impl<S: Scheme> Folder<S> {
         self.list_with(&[EXTENSION])
     }
 
+    /// The same, for work that can do without tables. A folder that cannot be read gives none.
+    pub fn in_reach(&self) -> Vec<S::Slice> {
+        self.list().unwrap_or_default()
+    }
+
     /// Deletes the tables of up to so many pieces, and their parts. It gives each with its size.
     pub fn remove(&self, most_pieces: u32) -> Result<Vec<(S::Slice, u64)>, StoreError> {
         self.remove_parts(|material| S::pieces(material) <= most_pieces)?;

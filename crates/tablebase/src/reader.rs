@@ -38,7 +38,7 @@ impl<S: Scheme> Folder<S> {
         budget: &Budget,
     ) -> Result<Vec<Option<Outcome>>, Stop> {
         let bytes = (rayon::current_num_threads() as u64) << 21;
-        let reader = self.reader(self.list()?, bytes);
+        let reader = self.reader(self.in_reach(), bytes);
         let place = |(at, position): (usize, &&S::Position)| {
             let number = *reader.numbers.get(&self.slice_of(position))?;
             let address = reader.open(number).map(|it| self.address(&it.1, position));
@@ -92,11 +92,7 @@ impl<S: Scheme> Reader<S> {
     /// A table's file and its index, if it is one of these.
     #[inline]
     pub fn table(&self, slice: S::Slice) -> Result<Option<&Open<S>>, StoreError> {
-        match self.numbers.get(&slice).map(|&number| self.open(number)).transpose() {
-            // It has been removed since the list was made.
-            Err(StoreError::Read { source, .. }) if source.kind() == NotFound => Ok(None),
-            other => other,
-        }
+        unless_removed(self.numbers.get(&slice).map(|&number| self.open(number)).transpose())
     }
 
     /// The outcome of a position, if one of these tables has it.
@@ -104,6 +100,15 @@ impl<S: Scheme> Reader<S> {
         let Some((file, index)) = self.table(self.folder.slice_of(position))? else {
             return Ok(None);
         };
-        self.folder.address(index, position).map_or(Ok(None), |it| self.cache.outcome(file, it))
+        let address = self.folder.address(index, position);
+        unless_removed(address.map_or(Ok(None), |it| self.cache.outcome(file, it)))
+    }
+}
+
+/// A table may be removed at any time after the list was made.
+fn unless_removed<T>(read: Result<Option<T>, StoreError>) -> Result<Option<T>, StoreError> {
+    match read {
+        Err(StoreError::Read { source, .. }) if source.kind() == NotFound => Ok(None),
+        other => other,
     }
 }
