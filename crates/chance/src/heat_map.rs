@@ -41,10 +41,8 @@ struct Tiling {
 impl Tiling {
     fn of(table: &StateTable) -> Self {
         const MOST_ACROSS: u32 = 150;
-        let (board, states) = (
-            table.source.0.walk().map(|walk| walk.board().sides),
-            table.states.len().max(1) as u32,
-        );
+        let board = table.source.0.walk().map(|walk| walk.board().sides);
+        let states = table.states.len().max(1) as u32;
         let across = f64::from(states).sqrt().ceil() as u32;
         let sides @ [width, height, depth] = board.unwrap_or([across, states.div_ceil(across), 1]);
         let layers_across = f64::from(depth).sqrt().ceil() as u32;
@@ -55,14 +53,8 @@ impl Tiling {
         let tile = (720.0 / tiles[0].max(tiles[1]))
             .min(if board.is_some() { 64.0 } else { 110.0 })
             .floor();
-        Self {
-            sides,
-            is_board: board.is_some(),
-            layers_across,
-            patch,
-            tile,
-            size: tiles.map(|count| count * tile),
-        }
+        let size = tiles.map(|count| count * tile);
+        Self { sides, is_board: board.is_some(), layers_across, patch, tile, size }
     }
 
     /// The column and row of a state's tile.
@@ -121,13 +113,8 @@ pub(crate) fn draw(table: &StateTable) -> Picture {
             / (order.len() - 1).max(1) as f64
     };
 
-    let blocked = table
-        .source
-        .0
-        .walk()
-        .into_iter()
-        .flat_map(|walk| walk.blocked())
-        .map(|square| (tiling.place(square), square));
+    let blocked = table.source.0.walk().into_iter().flat_map(|walk| walk.blocked());
+    let blocked = blocked.map(|square| (tiling.place(square), square));
     let blocked: BTreeMap<_, _> = blocked.filter(|it| !patches.contains_key(&it.0)).collect();
     // A tile that is one state says which, so that a page can be clicked.
     let paint = |state: u32, colour: &str| match tiling.patch {

@@ -15,7 +15,7 @@ mod source;
 use std::fmt;
 use std::sync::Arc;
 
-use foregone_core::{Error, Options, excerpt};
+use foregone_core::{Error, excerpt};
 use foregone_formats::Text;
 pub use foregone_markov::race::Finish;
 use foregone_markov::read;
@@ -23,8 +23,6 @@ pub use foregone_markov::read::ChainFormat;
 use foregone_markov::walk::{Piece, Walk};
 use rustc_hash::FxHashSet;
 use source::Source;
-
-use crate::report::{Passage, StateTable};
 
 pub use board::Board;
 pub use question::{Method, Question};
@@ -145,21 +143,6 @@ impl Chain {
     /// What was assumed or repaired in reading it.
     pub fn notices(&self) -> &[String] {
         &self.1
-    }
-
-    /// How long a walk takes from the question's start to a target, or back to the start.
-    pub fn passage(&self, question: &Question, options: &Options) -> Result<Passage, Error> {
-        passage::answer(self, question, options)
-    }
-
-    /// The chance of arrival and the mean from every state. With no target, of each one's return.
-    pub fn every_start(&self, question: &Question, options: &Options) -> Result<StateTable, Error> {
-        every_state::starts(self, question, options)
-    }
-
-    /// The share of the long run that a walk from the question's start spends in each state.
-    pub fn stationary(&self, question: &Question, options: &Options) -> Result<StateTable, Error> {
-        every_state::stationary(self, question, options)
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use foregone_core::{Budget, Error, Options, Stop, words};
 use foregone_markov::{Bounds, Detail, FirstPassage, RBig};
-use foregone_present::report::{Fractions, Quantity};
+use foregone_present::report::Quantity;
 
 use crate::report::{MethodResult, Passage, Quantile, Simulation, Within};
 use crate::{Chain, Method, Question, Source, equations};
@@ -24,48 +24,41 @@ struct Asked<'a> {
     limits: Vec<u64>,
 }
 
-pub(crate) fn answer(
-    chain: &Chain,
-    question: &Question,
-    options: &Options,
-) -> Result<Passage, Error> {
-    let source = &*chain.0;
-    let (start, mut targets) = (source.start(question)?, source.targets(question)?);
-    if targets.is_empty() || targets == [start] {
-        targets = vec![start];
-        source.check_can_move(start)?;
-    }
-    if question.walks == Some(0) {
-        return Err(Error::input("there are no walks to simulate", "give a number such as 100000"));
-    }
-    let names = targets.iter().map(|&target| source.state_name(target)).collect();
-    let mut report = Passage::unknown(
-        chain,
-        start,
-        targets.clone(),
-        source.state_name(start),
-        names,
-        source.rules(),
-    );
-    report.has_spread = !question.is_mean_only
-        && !matches!(question.method, Method::Reversible | Method::Simulation);
-    let wording = options.chosen_wording();
-    (report.fractions, report.notices) =
-        (Fractions { in_full: question.is_exact, wording }, source.notices(wording));
+impl Chain {
+    /// How long a walk takes from the question's start to a target, or back to the start.
+    pub fn passage(&self, question: &Question, options: &Options) -> Result<Passage, Error> {
+        let source = &*self.0;
+        let (start, mut targets) = (source.start(question)?, source.targets(question)?);
+        if targets.is_empty() || targets == [start] {
+            targets = vec![start];
+            source.check_can_move(start)?;
+        }
+        if question.walks == Some(0) {
+            return Err(Error::input(
+                "there are no walks to simulate",
+                "give a number such as 100000",
+            ));
+        }
+        let mut report = Passage::unknown(self, start, &targets, question, options);
 
-    let (levels, limits) = (question.levels(report.has_spread)?, question.limits()?);
-    let asked =
-        Asked { source, question, budget: options.budget(None), start, targets, levels, limits };
-    let stop = match options.on_threads(|| asked.fill(&mut report)) {
-        Ok(()) if question.method == Method::Reversible && report.mean.is_none() => {
+        let (levels, limits) = (question.levels(report.has_spread)?, question.limits()?);
+        let asked = Asked {
+            source,
+            question,
+            budget: options.budget(None),
+            start,
+            targets,
+            levels,
+            limits,
+        };
+        if let Err(stop) = options.on_threads(|| asked.fill(&mut report)) {
+            report.reason = Some(reason(stop, &asked.budget)?);
+        } else if question.method == Method::Reversible && report.mean.is_none() {
             let cause = "the shortcut gives only the return time of a reversible chain";
             return Err(Error::input(cause, "use another method, or leave the targets out"));
         }
-        Ok(()) => return Ok(report),
-        Err(stop) => stop,
-    };
-    report.reason = Some(reason(stop, &asked.budget)?);
-    Ok(report)
+        Ok(report)
+    }
 }
 
 /// Why an answer is unknown. Cancelling is an error instead.
@@ -125,9 +118,7 @@ impl Asked<'_> {
     fn take_shortcut(&self, report: &mut Passage) -> Result<(), Stop> {
         if let Some((mean, reason)) = self.source.shortcut(self.start, &self.budget)? {
             let mean = Quantity::of(&Bounds::Exact(mean));
-            report
-                .methods
-                .push(MethodResult { method: "reversible".to_owned(), mean: mean.clone() });
+            report.methods.push(MethodResult::new("reversible", &mean));
             (report.probability, report.mean, report.explanation) =
                 (Some(Quantity::of(&Bounds::ONE)), Some(mean), Some(reason));
             report.mean_given_arrival = report.mean.clone().filter(|_| report.has_spread);
@@ -141,9 +132,7 @@ impl Asked<'_> {
         let moments = passage.moments(detail, &self.budget)?.swap_remove(0);
         let mean = Quantity::or_infinite(moments.mean.as_ref());
         if report.mean.is_none() || self.question.method == Method::All {
-            report
-                .methods
-                .insert(0, MethodResult { method: "linear".to_owned(), mean: mean.clone() });
+            report.methods.insert(0, MethodResult::new("linear", &mean));
         }
         report.variance =
             report.has_spread.then(|| Quantity::or_infinite(moments.variance.as_ref()));

@@ -1,6 +1,8 @@
 //! What is asked of a chain or a race.
 
-use foregone_core::Error;
+use std::collections::BTreeSet;
+
+use foregone_core::{Error, excerpt};
 use foregone_formats::number;
 use foregone_markov::{MOST_STEPS, Precision, RBig};
 
@@ -114,35 +116,20 @@ impl Question {
         if let Some(steps) = self.within.iter().find(|&&steps| steps > MOST_STEPS) {
             return Err(Error::input(format!("{steps} steps are too many"), "use at most 2^53"));
         }
-        Ok(self
-            .within
-            .iter()
-            .copied()
-            .collect::<std::collections::BTreeSet<_>>()
-            .into_iter()
-            .collect())
+        Ok(Vec::from_iter(BTreeSet::from_iter(self.within.iter().copied())))
     }
 
     /// The chances to find quantiles at, in order.
     pub(crate) fn levels(&self, with_usual: bool) -> Result<Vec<RBig>, Error> {
         let usual = ["0.5", "0.9"].into_iter().filter(|_| with_usual);
         let level = |text: &str| {
-            number::parse(text)
-                .filter(|level| *level > RBig::ZERO && *level <= RBig::ONE)
-                .ok_or_else(|| {
-                    let cause = format!(
-                        "`{}` is not a chance for a quantile",
-                        foregone_core::excerpt(text)
-                    );
-                    Error::input(cause, "give a number above 0 and up to 1, such as 0.99 or 99%")
-                })
+            let cause = format!("`{}` is not a chance for a quantile", excerpt(text));
+            let fix = "give a number above 0 and up to 1, such as 0.99 or 99%";
+            let level =
+                number::parse(text).filter(|level| *level > RBig::ZERO && *level <= RBig::ONE);
+            level.ok_or_else(|| Error::input(cause, fix))
         };
-        let mut levels = usual
-            .chain(self.quantiles.iter().map(String::as_str))
-            .map(level)
-            .collect::<Result<Vec<_>, _>>()?;
-        levels.sort();
-        levels.dedup();
-        Ok(levels)
+        let texts = usual.chain(self.quantiles.iter().map(String::as_str));
+        texts.map(level).collect::<Result<BTreeSet<_>, _>>().map(Vec::from_iter)
     }
 }

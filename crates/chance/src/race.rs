@@ -3,7 +3,7 @@
 use foregone_core::{Budget, Error, Options, Stop, words};
 use foregone_formats::Text;
 use foregone_markov::race::{self, Die, Finish};
-use foregone_markov::{Detail, FirstPassage, Precision};
+use foregone_markov::{Chain, Detail, FirstPassage, Precision};
 use foregone_present::Picture;
 use foregone_present::report::{Fractions, Quantity};
 
@@ -105,10 +105,13 @@ impl Race {
         Ok(report)
     }
 
+    fn alone<'a>(&self, chain: &'a Chain, precision: Precision) -> FirstPassage<'a> {
+        FirstPassage::new(chain, vec![self.rules.start], &[self.rules.goal], precision)
+    }
+
     fn fill(&self, report: &mut RaceOdds, budget: &Budget) -> Result<(), Stop> {
         let chain = self.rules.chain(budget)?;
-        let alone =
-            FirstPassage::new(&chain, vec![self.rules.start], &[self.rules.goal], self.precision);
+        let alone = self.alone(&chain, self.precision);
         let moments = alone.moments(Detail::Variance, budget)?.swap_remove(0);
         report.turns = Some(Quantity::or_infinite(moments.mean.as_ref()));
         report.variance = Some(Quantity::or_infinite(moments.variance.as_ref()));
@@ -116,14 +119,7 @@ impl Race {
         report.explanation = alone.trap().map(|trap| {
             format!("A player can reach {trap}, and no throws lead from there to the goal.")
         });
-        let wins = race::wins(
-            &alone,
-            self.rules.goal,
-            &moments.probability,
-            self.players,
-            self.precision,
-            budget,
-        )?;
+        let wins = race::wins(&alone, self.rules.goal, &moments.probability, self.players, budget)?;
         report.wins = wins.iter().map(Quantity::of).collect();
         let levels = Question::new().levels(true).unwrap_or_default();
         report.quantiles =
@@ -135,21 +131,9 @@ impl Race {
     pub fn picture(&self, options: &Options) -> Result<Picture, Error> {
         let budget = options.budget(None);
         let chain = self.rules.chain(&budget)?;
-        let alone = FirstPassage::new(
-            &chain,
-            vec![self.rules.start],
-            &[self.rules.goal],
-            Precision::Automatic,
-        );
+        let alone = self.alone(&chain, Precision::Automatic);
         let moments = alone.moments(Detail::Mean, &budget)?.swap_remove(0);
-        let mean = moments.mean.map(|mean| mean.approx());
-        plot::distribution(
-            &alone,
-            "Turns for one player to finish",
-            "turn",
-            moments.probability.approx(),
-            mean,
-            &budget,
-        )
+        let (overall, mean) = (moments.probability.approx(), moments.mean.map(|it| it.approx()));
+        plot::distribution(&alone, "Turns for one player to finish", "turn", overall, mean, &budget)
     }
 }

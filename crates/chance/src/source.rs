@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use foregone_core::{Budget, Error, Message, Remedy, Stop, Wording, closest, excerpt, words};
+use foregone_core::{
+    Arrange, Budget, Error, Message, Remedy, Stop, Wording, closest, excerpt, words,
+};
 use foregone_formats::number;
 use foregone_markov::read::NamedChain;
 use foregone_markov::walk::Walk;
@@ -134,13 +136,11 @@ impl Source {
 
     /// The question's targets, in order.
     pub(crate) fn targets(&self, question: &Question) -> Result<Vec<u32>, Error> {
-        let mut targets = question
-            .to
-            .iter()
-            .map(|text| self.states(text))
-            .collect::<Result<Vec<_>, _>>()?
-            .concat();
-        targets.sort_unstable();
+        let mut targets = Vec::new();
+        for text in &question.to {
+            targets.extend(self.states(text)?);
+        }
+        targets.arrange();
         targets.dedup();
         Ok(targets)
     }
@@ -223,11 +223,8 @@ impl Source {
 
 fn known_states(chain: &NamedChain) -> String {
     let names: Vec<_> = chain.names.iter().take(MOST_LISTED).map(|name| excerpt(name)).collect();
-    format!(
-        "the states are {}{}",
-        names.join(", "),
-        if chain.names.len() > MOST_LISTED { ", …" } else { "" }
-    )
+    let more = if chain.names.len() > MOST_LISTED { ", …" } else { "" };
+    format!("the states are {}{more}", names.join(", "))
 }
 
 fn named_states(chain: &NamedChain, text: &str) -> Result<Vec<u32>, Error> {
@@ -238,11 +235,7 @@ fn named_states(chain: &NamedChain, text: &str) -> Result<Vec<u32>, Error> {
             .collect::<String>()
     };
     let matching = |is_same: &dyn Fn(&str) -> bool| {
-        (0..)
-            .zip(&chain.names)
-            .filter(|state| is_same(state.1))
-            .map(|state| state.0)
-            .collect::<Vec<u32>>()
+        (0..).zip(&chain.names).filter(|it| is_same(it.1)).map(|it| it.0).collect::<Vec<u32>>()
     };
     let labelled = || {
         chain.labels.iter().filter(|label| label.0 == text.trim()).map(|label| label.1).collect()

@@ -10,6 +10,7 @@
 use arrayvec::ArrayVec;
 use cozy_chess::{BitBoard, Color, Piece, Rank, Square, get_pawn_attacks};
 use foregone_chess::{Man, Position, Setup};
+use foregone_core::Arrange;
 
 use crate::material::{MOST_OTHERS, Material, Slice};
 use crate::symmetry::Symmetry;
@@ -52,7 +53,7 @@ impl Placement {
                 (man.color, *square) = (!man.color, square.flip_rank());
             }
         }
-        self.men.sort_unstable_by_key(|it| (it.0.piece, it.0.color as u8));
+        self.men.arrange_by(|it| (it.0.piece, it.0.color as u8));
         (slice, is_mirrored)
     }
 

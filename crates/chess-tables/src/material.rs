@@ -5,6 +5,7 @@ use std::fmt;
 use arrayvec::ArrayVec;
 use cozy_chess::{Color, Piece};
 use foregone_chess::{Man, Position};
+use foregone_core::Arrange;
 use foregone_core::ranking::choose_approx;
 use rustc_hash::FxHashSet;
 
@@ -136,7 +137,7 @@ impl Material {
             all.extend(larger);
         }
         let mut all = Vec::from_iter(all);
-        all.sort_unstable_by_key(|&it| (it.size(), it.pawns(), it));
+        all.arrange_by(|&it| (it.size(), it.pawns(), it));
         all
     }
 

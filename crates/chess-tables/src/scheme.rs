@@ -2,16 +2,15 @@
 
 use foregone_chess::{Chess, Position};
 use foregone_core::simd::{Portable, Vector, VectorTask};
-use foregone_core::{Cell, Cost, Indexed, Names, Notation, Stage, Stop};
+use foregone_core::{Cell, Cost, Indexed, Names, Notation, Stage, Stop, parallel};
 use foregone_solve::BYTES_PER_POSITION;
+use foregone_store::Draft;
 use foregone_store::cells::tally;
-use foregone_store::{Draft, Tally};
 use foregone_tablebase::rates::{self, Rate};
 use foregone_tablebase::{Method, Order, Scheme};
 
 use crate::index::{Index, PLANE_CELLS, place};
 use crate::{Folder, IndexedChess, MOST_MEN, Material, Slice, kernel};
-use rayon::prelude::*;
 
 /// The program itself, and the least room for the blocks of smaller tables.
 const BASE_BYTES: f64 = (32 << 20) as f64;
@@ -172,7 +171,7 @@ fn solve_generally(order: &mut Order<Endgames>) -> Result<Vec<Draft>, Stop> {
             u16::HOLE => first(at).map_or(u16::HOLE, |it| cells[it.1 as usize]),
             cell => cell,
         };
-        let with_twins: Vec<_> = (0..cells.len()).into_par_iter().map(cell).collect();
+        let with_twins = parallel::try_map_range(cells.len(), |at| Ok::<_, Stop>(cell(at)))?;
         write(order, game.index(order.material), slice, &with_twins)
     };
     solved.into_iter().map(write).collect()
@@ -186,10 +185,10 @@ fn write<C: Cell>(
 ) -> Result<Draft, Stop> {
     let Order { folder, missing, writing, .. } = *order;
     writing.check()?;
-    let planes = cells.par_chunks(PLANE_CELLS).enumerate();
-    let tallies = planes.map(|(plane, cells)| tally(cells).times(index.weight(plane)));
+    let planes = cells.chunks(PLANE_CELLS).enumerate();
+    let tallies = parallel::map(planes, |(plane, cells)| tally(cells).times(index.weight(plane)));
     let share = 1.0 / (missing.len() * cells.len()) as f64;
-    Ok(folder.write(slice, tallies.reduce(Tally::default, Tally::merge), |range, out| {
+    Ok(folder.write(slice, tallies.into_iter().sum(), |range, out| {
         out.extend_from_slice(&cells[range.start as usize..range.end as usize]);
         writing.advance(share * out.len() as f64);
     })?)

@@ -16,8 +16,6 @@ pub trait Vector: Copy + Send + Sync {
     type Cell: Cell;
     /// The same without AVX-512, for code that gains too little to be compiled for both.
     type Basic: Vector<Cell = Self::Cell>;
-    /// Whether each operation is a loop, which the compiler must vectorise wherever it is inlined.
-    const IS_PORTABLE: bool = false;
 
     /// Runs `work` with this vector's instructions allowed in all that is inlined into it.
     fn enable<T>(work: impl FnOnce() -> T) -> T;
@@ -146,7 +144,6 @@ impl<C: Cell> Portable<C> {
 impl<C: Cell> Vector for Portable<C> {
     type Cell = C;
     type Basic = Self;
-    const IS_PORTABLE: bool = true;
 
     #[inline(always)]
     fn enable<T>(work: impl FnOnce() -> T) -> T {
@@ -178,15 +175,24 @@ impl<C: Cell> Vector for Portable<C> {
         Self::each(|at| C::truncate(self.0[at].into() & other.0[at].into()))
     }
 
-    #[inline(always)]
+    // The work on masks is out of line, as it is slow to compile and has many callers.
+    #[inline(never)]
     fn equal(self, other: Self) -> u32 {
-        (0..WIDTH).fold(0, |mask, at| mask | u32::from(self.0[at] == other.0[at]) << at)
+        let flags = Portable::each(|at| u8::from(self.0[at] == other.0[at])).0;
+        // The product gathers the lowest bit of each of eight bytes in its top byte.
+        let gather = |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        flags.as_chunks().0.iter().rfold(0, |mask, &eight| mask << 8 | gather(eight) as u32)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn select(self, mask: u32, other: Self) -> Self {
-        let bytes = mask.to_le_bytes();
-        Self::each(|at| if bytes[at / 8] & 1 << (at % 8) != 0 { self.0[at] } else { other.0[at] })
+        let mut flags = [0; WIDTH];
+        for (eight, byte) in flags.as_chunks_mut().0.iter_mut().zip(mask.to_le_bytes()) {
+            // Copy the byte to eight cells, and let each keep its own bit.
+            let copies = u64::from(byte) * 0x0101_0101_0101_0101;
+            *eight = (copies & 0x8040_2010_0804_0201).to_le_bytes();
+        }
+        Self::each(|at| if flags[at] != 0 { self.0[at] } else { other.0[at] })
     }
 
     #[inline(always)]

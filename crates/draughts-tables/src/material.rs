@@ -1,5 +1,6 @@
 //! Which pieces are on the board, and which tables a move can lead to.
 
+use foregone_core::Arrange;
 use foregone_core::ranking::choose_approx;
 use foregone_draughts::{Board, Piece, Position, Side};
 
@@ -58,7 +59,7 @@ impl Material {
         let possible = all.filter(|material| material.with_turn(Side::Black).cells(board) > 0.0);
         let mut ordered: Vec<_> = possible.map(|material| material.canonical(board)).collect();
         // Finishing one split of the pieces before the next keeps few tables in memory at once.
-        ordered.sort_unstable_by_key(|&material| {
+        ordered.arrange_by(|&material| {
             let men = Side::BOTH.map(|side| material.count(Piece::man(side)));
             (material.pieces(), material.side_pieces(Side::Black), men, material)
         });
@@ -153,7 +154,7 @@ impl Material {
     /// The tables that one move can lead to.
     pub fn stored_exits(self, board: Board) -> Vec<Slice> {
         let mut exits: Vec<_> = self.exits().into_iter().map(|exit| exit.stored(board)).collect();
-        exits.sort_unstable();
+        exits.arrange();
         exits.dedup();
         exits
     }

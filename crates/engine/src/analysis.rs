@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
-use foregone_core::{Bounds, Error, Notation, Outcome, Shortfall, Stop, in_limits};
+use foregone_core::{Arrange, Bounds, Error, Notation, Outcome, Shortfall, Stop, in_limits};
 use rustc_hash::FxHashSet;
 
 use crate::oracle::has_time;
@@ -154,7 +154,7 @@ impl<'a, G: Notation> Analysis<'a, G> {
         if !with_moves {
             return Ok(answer.bounds.is_exact());
         }
-        choices.sort_by_key(|&(worth, is_first, _)| Reverse((worth.rank(), is_first)));
+        choices.arrange_by(|&(worth, is_first, _)| Reverse((worth.rank(), is_first)));
         answer.moves = choices.into_iter().map(|(worth, _, name)| (name, worth)).collect();
         let has_line = has_line
             || (answer.bounds.is_decided()
@@ -167,7 +167,7 @@ impl<'a, G: Notation> Analysis<'a, G> {
         let moves = self.game.moves(position)?;
         let mut named: Vec<_> =
             self.game.write_moves(position, &moves).into_iter().zip(moves).collect();
-        named.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
+        named.arrange_with(|(a, _), (b, _)| (a.len(), a) < (b.len(), b));
         Ok(named.into_iter().unzip())
     }
 

@@ -192,15 +192,7 @@ impl fmt::Display for Construction {
         }
         if !self.sizes.is_empty() {
             writeln!(f)?;
-            columns(
-                f,
-                1,
-                &self
-                    .sizes
-                    .iter()
-                    .map(|it| vec![it.name.clone(), grouped(&it.size)])
-                    .collect::<Vec<_>>(),
-            )?;
+            columns(f, 1, self.sizes.iter().map(|it| vec![it.name.clone(), grouped(&it.size)]))?;
         }
         write_rules(f, &self.rules)
     }

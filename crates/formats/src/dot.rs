@@ -1,6 +1,6 @@
 //! Graphs in Graphviz's DOT language.
 
-use foregone_core::InputError;
+use foregone_core::{Arrange, InputError};
 
 use crate::Span;
 use crate::edges::{Edge, Graph, WEIGHT_KEYS};
@@ -183,7 +183,7 @@ impl<'a> Reader<'a> {
             let weight = self.weight_attribute()?.or(usual_weight);
             self.graph.edges.extend(own_edges.into_iter().map(|edge| Edge { weight, ..edge }));
         }
-        mentioned.sort_unstable();
+        mentioned.arrange();
         mentioned.dedup();
         Ok(mentioned)
     }

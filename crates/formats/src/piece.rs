@@ -1,6 +1,6 @@
 //! Pieces by name or by offsets, and the steps that they take.
 
-use foregone_core::{InputError, closest};
+use foregone_core::{Arrange, InputError, closest};
 
 use crate::Span;
 
@@ -100,7 +100,7 @@ impl Piece {
         }
         // In this order a leaper's targets rise, and a rider comes before the leaper that it covers.
         let [width, height, _] = sides.map(i64::from);
-        steps.sort_by_key(|&Step { offset: [x, y, z], rides }| {
+        steps.arrange_by(|&Step { offset: [x, y, z], rides }| {
             (x + width * (y + height * z), [x, y, z], !rides)
         });
         steps.dedup_by_key(|step| step.offset);

@@ -1,5 +1,6 @@
 //! The arcs that are left in edge geography, and the changes to them that keep the winner.
 
+use foregone_core::Arrange;
 use foregone_graph::{Link, Vertex};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
@@ -36,7 +37,7 @@ impl Arcs {
             };
             links.extend(std::iter::repeat_n(link, count as usize));
         }
-        links.sort_unstable();
+        links.arrange();
         Self(links)
     }
 

@@ -4,7 +4,9 @@ mod arcs;
 mod winners;
 
 use foregone_core::{Bounds, Options, Outcome, Stop, in_limits};
-use foregone_engine::{Aim, Endings, Lesson, Listing, Oracle, Query, Reach, Role, Source, Step, Turn};
+use foregone_engine::{
+    Aim, Endings, Lesson, Listing, Oracle, Query, Reach, Role, Source, Step, Turn,
+};
 use foregone_graph::{Geography, Journey, Token, TokenGame, Vertices};
 use foregone_solve::search::{Prover, Search, allowing};
 use foregone_solve::{Fastest, Packed};

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use foregone_core::{
-    Budget, Cost, Error, Game, Layered, Names, Notation, Outcome, Stage, Stop, Symmetric,
+    Budget, Cost, Error, Game, Layered, Names, Notation, Outcome, Stage, Stop, Symmetric, parallel,
 };
 use foregone_grid::{Form, Keys, Plain, Position, Stones, on_fastest};
 use foregone_solve::layers::{self, Job, MOST_KEY_BITS};
@@ -14,8 +14,6 @@ use foregone_tablebase::rates::{self, Rate};
 use foregone_tablebase::{Folder, Method, Order, Scheme};
 
 use crate::estimate_plies;
-
-use rayon::prelude::*;
 
 const NAME: &str = "whole";
 /// More classes than this would not fit any machine's memory.
@@ -188,17 +186,18 @@ impl Scheme for Whole {
             })
         };
         find(&game.start()).ok_or_else(|| damaged("the start is missing".to_owned()))?;
-        records.par_chunks(4096).try_for_each(|chunk| {
+        let checked = parallel::try_map(records.chunks(4096), |chunk| {
             stage.check()?;
             stage.advance(chunk.len() as f64 / records.len() as f64);
             chunk.iter().try_for_each(check_record)
-        })
+        });
+        checked.map(drop)
     }
 }
 
 /// Sorts keys with their outcomes and their numbers of positions, and joins those that are equal.
 fn merged(mut records: Vec<(u128, Outcome, u32)>) -> KeyedWriter {
-    records.par_sort_unstable_by_key(|record| record.0);
+    records.sort_unstable_by_key(|record| record.0);
     let mut writer = KeyedWriter::default();
     for same in records.chunk_by(|a, b| a.0 == b.0) {
         writer.push(same[0].0, same[0].1, same.iter().map(|record| record.2).sum());

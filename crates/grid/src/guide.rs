@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use foregone_core::{Bounds, Game, Guided, Outcome, Stop};
+use foregone_core::{Arrange, Bounds, Game, Guided, Outcome, Stop};
 
 use crate::cells::Cells;
 use crate::game::{Grid, Move, Position};
@@ -121,7 +121,7 @@ impl<const N: usize> Grid<N> {
             }
         }
         let mut cells: Vec<_> = if forced.is_empty() { open } else { forced }.iter().collect();
-        cells.sort_by_key(|&cell| Reverse(merits[usize::from(cell)]));
+        cells.arrange_by(|&cell| Reverse(merits[usize::from(cell)]));
         // A piece never hurts its owner, so a cell on no live line is no better than any other.
         if is_free {
             cells.truncate(cells.partition_point(|&cell| merits[usize::from(cell)] > 0).max(1));

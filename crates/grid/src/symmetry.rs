@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use foregone_core::Arrange;
 use rustc_hash::FxHashSet;
 
 use crate::board::Cell;
@@ -26,7 +27,7 @@ impl Rules {
             } else {
                 self.motions()
             };
-            maps.sort_unstable();
+            maps.arrange();
             maps.dedup();
             Arc::new(maps)
         })
@@ -37,7 +38,7 @@ impl Rules {
             |cells: &[Cell]| cells.iter().map(|&cell| map[usize::from(cell)]).collect::<Vec<_>>();
         let as_set = |cells: &[Cell]| {
             let mut set = mapped(cells);
-            set.sort_unstable();
+            set.arrange();
             set
         };
         let keeps_columns = || {

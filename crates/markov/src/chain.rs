@@ -1,6 +1,7 @@
 //! A Markov chain with whole-number weights. An arc's chance is its share of its row's total.
 
 use dashu_int::UBig;
+use foregone_core::Arrange;
 use rustc_hash::FxHashMap;
 
 /// A weight, as its place in a chain's palette. Most chains have few different weights, so each
@@ -154,7 +155,7 @@ impl Chain {
 /// Arcs in order, with one for each state and none of weight zero.
 pub(crate) fn merged(arcs: impl IntoIterator<Item = (u32, UBig)>) -> Vec<(u32, UBig)> {
     let mut arcs: Vec<_> = arcs.into_iter().filter(|arc| !arc.1.is_zero()).collect();
-    arcs.sort_by_key(|arc| arc.0);
+    arcs.arrange_by(|arc| arc.0);
     arcs.dedup_by(|later, kept| {
         let is_repeat = later.0 == kept.0;
         if is_repeat {

@@ -1,7 +1,7 @@
 //! The first passage of a walk to some targets: its chance, mean and variance.
 
 use dashu_int::UBig;
-use foregone_core::{Budget, Stop};
+use foregone_core::{Arrange, Budget, Stop};
 
 use crate::distribution::Distribution;
 use crate::solver::{self, Precision, Request, Values};
@@ -62,7 +62,7 @@ pub struct FirstPassage<'a> {
     pub(crate) chain: &'a Chain,
     pub(crate) starts: Vec<u32>,
     pub(crate) reduction: Reduction,
-    precision: Precision,
+    pub(crate) precision: Precision,
 }
 
 /// For one start, with T its steps: the chance that T is finite, and the sums of T and of T²
@@ -136,7 +136,7 @@ impl<'a> FirstPassage<'a> {
             }
         }
         wanted.retain(|&place| place < system.target());
-        wanted.sort_unstable();
+        wanted.arrange();
         wanted.dedup();
 
         // Where arrival is sure its chance is known, and the two solves can go one moment further.
@@ -163,11 +163,8 @@ impl<'a> FirstPassage<'a> {
             let sums_at = |state: u32| {
                 let Ok(at) = wanted.binary_search(&places[state as usize]) else {
                     let has_arrived = fates[state as usize] == Fate::Arrived;
-                    return Sums([
-                        if has_arrived { Bounds::ONE } else { Bounds::ZERO },
-                        Bounds::ZERO,
-                        Bounds::ZERO,
-                    ]);
+                    let chance = if has_arrived { Bounds::ONE } else { Bounds::ZERO };
+                    return Sums([chance, Bounds::ZERO, Bounds::ZERO]);
                 };
                 let (plain, summed) = (plain[at].clone(), summed.get(at));
                 Sums(match all_are_sure {
@@ -199,12 +196,8 @@ impl<'a> FirstPassage<'a> {
         if fate == Fate::Open {
             let mean_given_arrival =
                 if detail == Detail::Mean { None } else { Some((&steps / &chance)?) };
-            return Some(Moments {
-                probability: chance.at_most_one(),
-                mean: None,
-                variance: None,
-                mean_given_arrival,
-            });
+            let probability = chance.at_most_one();
+            return Some(Moments { probability, mean_given_arrival, ..Moments::NEVER });
         }
         Some(Moments {
             probability: Bounds::ONE,

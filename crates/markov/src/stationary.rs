@@ -3,7 +3,7 @@
 use dashu_base::BitTest;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use foregone_core::{Budget, Stop};
+use foregone_core::{Arrange, Budget, Stop};
 use rustc_hash::FxHashMap;
 
 use crate::components::{Components, UNREACHED};
@@ -70,7 +70,7 @@ pub fn long_run(
             within.into_iter().map(|(state, share)| (state, (&share * &chance).at_most_one())),
         );
     }
-    shares.sort_by_key(|share| share.0);
+    shares.arrange_by(|share| share.0);
     Ok(shares)
 }
 

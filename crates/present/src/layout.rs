@@ -35,9 +35,14 @@ pub fn paragraph(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
 }
 
 /// Writes rows in columns. The first `labels` columns are set to the left, and the rest right.
-pub fn columns(f: &mut fmt::Formatter<'_>, labels: usize, rows: &[Vec<String>]) -> fmt::Result {
+pub fn columns(
+    f: &mut fmt::Formatter<'_>,
+    labels: usize,
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> fmt::Result {
     /// A longer cell overflows, so that one long route does not widen every row.
     const MOST_WIDTH: usize = 40;
+    let rows = Vec::from_iter(rows);
     let mut widths = vec![0; rows.first().map_or(0, Vec::len)];
     for (width, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
         widths[width] = cell.width().min(MOST_WIDTH).max(widths[width]);

@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use foregone_core::{Budget, Game, excerpt};
+use foregone_core::{Arrange, Budget, Game, excerpt};
 use foregone_draughts::{Form, Move, Position, Priority, Sparse, Square};
 
 use crate::{Mill, Rejection, flaw, require};
@@ -127,7 +127,7 @@ impl<'a> Band<'a> {
     }
 
     fn by_level(&self, mut moves: Vec<Move>) -> Vec<Move> {
-        moves.sort_by_key(|found| self.level(found.route()[0]));
+        moves.arrange_by(|found| self.level(found.route()[0]));
         moves
     }
 

@@ -1,7 +1,6 @@
 //! Checks a strategy against every defence.
 
-use foregone_core::{Budget, Notation, Outcome, excerpt};
-use rayon::prelude::*;
+use foregone_core::{Budget, Notation, Outcome, excerpt, parallel};
 
 use crate::{Mill, Node, Rejection, flaw, require};
 
@@ -87,8 +86,7 @@ pub fn check_tree<G: Notation>(
             tally.mills += mills.len() as u64;
             let check =
                 |(position, mill, number)| check_mill(&position, mill).map_err(at_node(number));
-            let results: Vec<_> = std::mem::take(&mut mills).into_par_iter().map(check).collect();
-            results.into_iter().collect::<Result<(), _>>()?;
+            parallel::try_map(std::mem::take(&mut mills), check)?;
         }
     }
     Ok(tally)

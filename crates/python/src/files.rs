@@ -6,7 +6,7 @@ use foregone::{Error, ErrorKind, Proof, Reviewer, Text};
 use pyo3::exceptions::PyKeyboardInterrupt;
 
 use crate::game::Game;
-use crate::limits::{Limits, choose};
+use crate::limits::Limits;
 use crate::report::Report;
 
 use pyo3::prelude::*;

@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use foregone_core::Arrange;
 use foregone_draughts::Side::{self, Black, White};
 use rustc_hash::FxHashMap;
 
@@ -51,7 +52,7 @@ pub(crate) fn plan(kings: &Kings, rows: i32) -> Option<Moves> {
         if victims.is_empty() {
             break;
         }
-        victims.sort_by_key(|&[u, v]| (u.abs_diff(here[0]) + v.abs_diff(here[1]), u, v));
+        victims.arrange_by(|&[u, v]| (u.abs_diff(here[0]) + v.abs_diff(here[1]), u, v));
         // An attack costs its moves for each king that it takes.
         let cost =
             |(walk, route): &(Moves, Vec<Point>)| ((walk.len() + 1) << 16) / (route.len() - 1);

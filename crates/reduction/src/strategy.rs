@@ -1,7 +1,7 @@
 //! Writes down the winner's strategy for a compiled position. Nothing here is trusted: the proof
 //! checker decides whether it wins.
 
-use foregone_core::{Budget, Game, Stop};
+use foregone_core::{Budget, Game, Stop, parallel};
 use foregone_draughts::{Form, Position, Side};
 use foregone_graph::{Geography, Journey};
 use foregone_graph_search::Winners;
@@ -9,7 +9,6 @@ use foregone_proof::{Mill, Node, Proof};
 
 use crate::plane::{Kings, Point};
 use crate::{Compiled, hunt, mill};
-use rayon::prelude::*;
 
 impl Compiled {
     /// The strategy of whichever side wins the geography from `start`.
@@ -68,7 +67,7 @@ impl Compiled {
             budget.check()?;
             Ok((number, self.mill(kings, winner).ok_or_else(stuck)?))
         };
-        for (number, mill) in hunts.into_par_iter().map(plan).collect::<Result<Vec<_>, Stop>>()? {
+        for (number, mill) in parallel::try_map::<_, _, Stop>(hunts, plan)? {
             tree[number].mill = Some(mill);
         }
         let value = if winner == Side::Black { "win" } else { "loss" };

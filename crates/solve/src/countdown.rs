@@ -4,7 +4,7 @@
 //! The rule only ever turns a win into a draw or a slower win. So the outcomes of the game without
 //! it are bounds, and they are exact wherever the end comes before the count can run out.
 
-use foregone_core::{Bounds, Game, Outcome, Stop};
+use foregone_core::{Arrange, Bounds, Game, Outcome, Stop};
 use smallvec::SmallVec;
 
 use crate::graph::Positions;
@@ -120,7 +120,7 @@ impl<G: Game, D: Guide<G>> Search<'_, G, D> {
             children.push((self.number(child)?, self.guide.resets(&chosen)));
         }
         let nodes = &mut self.known.nodes;
-        children.sort_by_key(|child| nodes[child.0 as usize].unlimited.unwrap_or(Outcome::Draw));
+        children.arrange_by(|child| nodes[child.0 as usize].unlimited.unwrap_or(Outcome::Draw));
         nodes[number].children = children;
         Ok(())
     }

@@ -3,9 +3,7 @@
 use std::ops::ControlFlow;
 
 use foregone_core::simd::accelerated;
-use foregone_core::{Budget, Game, Stop};
-
-use rayon::prelude::*;
+use foregone_core::{Budget, Game, Stop, parallel};
 
 /// Subtrees deeper than this are shared among threads, and look at the clock.
 const SERIAL_DEPTH: u32 = 5;
@@ -29,9 +27,8 @@ pub fn perft<G: Game<Move: Sync>>(
     }
     budget.check()?;
     let moves = game.moves(position)?;
-    let subtrees =
-        moves.par_iter().map(|chosen| perft(game, &game.play(position, chosen), depth - 1, budget));
-    subtrees.try_reduce(|| 0, |left, right| Ok(left + right))
+    let subtree = |chosen| perft(game, &game.play(position, chosen), depth - 1, budget);
+    Ok(parallel::try_map(&moves, subtree)?.into_iter().sum())
 }
 
 /// Counts one subtree. The positions one move above its leaves wait to be counted together.

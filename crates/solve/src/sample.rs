@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use foregone_core::{Budget, Game, Stop};
+use foregone_core::{Arrange, Budget, Game, Stop};
 use rustc_hash::FxBuildHasher;
 
 const WALKERS: usize = 1 << 17;
@@ -38,7 +38,7 @@ pub fn least_positions<G: Game>(
         walkers = next;
         let mut marks: Vec<_> =
             walkers.iter().map(|walker| FxBuildHasher.hash_one(walker)).collect();
-        marks.sort_unstable();
+        marks.arrange();
         let pairs = |count: usize| (count * count.saturating_sub(1) / 2) as f64;
         let meetings: f64 = marks.chunk_by(|a, b| a == b).map(|same| pairs(same.len())).sum();
         // The margin covers games that happened not to meet.

@@ -1,10 +1,11 @@
 //! Builds and checks whole slices of any game that has an index.
 
-use foregone_core::{Budget, Cell, Error, ErrorKind, Game, Indexed, Outcome, Retractable, Stop};
+use foregone_core::{
+    Budget, Cell, Error, ErrorKind, Game, Indexed, Outcome, Retractable, Stop, parallel,
+};
 use smallvec::SmallVec;
 
 use crate::retrograde::{CHECK_EVERY, Node, settle};
-use rayon::prelude::*;
 
 /// The most memory that [`solve_family`] needs for each index: a node, a queue entry and a cell.
 pub const BYTES_PER_POSITION: u64 = (size_of::<Node>() + 2 * size_of::<usize>() + 2) as u64;
@@ -50,8 +51,8 @@ pub fn solve_family<G: Retractable>(
     };
     let mut nodes = vec![Node::new(Some(Outcome::Draw), 0); starts[family.len()]];
     let mut is_hole = vec![false; nodes.len()];
-    let batches = nodes.par_chunks_mut(CHECK_EVERY).zip(is_hole.par_chunks_mut(CHECK_EVERY));
-    batches.enumerate().try_for_each(|(batch, (nodes, is_hole))| {
+    let batches = nodes.chunks_mut(CHECK_EVERY).zip(is_hole.chunks_mut(CHECK_EVERY));
+    parallel::try_map(batches.enumerate(), |(batch, (nodes, is_hole))| {
         for (offset, node) in nodes.iter_mut().enumerate() {
             match position_of(batch * CHECK_EVERY + offset) {
                 Some(position) => *node = prepare(&position)?,
@@ -159,6 +160,7 @@ pub fn check_slice<G: Indexed>(
         advance(end - first);
         budget.check().map(|()| None)
     };
-    let batches = (0..size.div_ceil(CHECK_EVERY as u64)).into_par_iter();
-    batches.find_map_first(|batch| check_batch(batch).transpose()).transpose()
+    let batches = size.div_ceil(CHECK_EVERY as u64) as usize;
+    let passes = |batch| check_batch(batch as u64).transpose().map_or(Ok(()), Err);
+    parallel::try_each(batches, passes).err().transpose()
 }

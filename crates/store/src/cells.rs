@@ -5,12 +5,10 @@ use std::ops::Range;
 use std::path::Path;
 
 use foregone_core::simd::accelerated;
-use foregone_core::{Cell, Outcome};
+use foregone_core::{Cell, Outcome, parallel};
 
 use crate::header::CODEC;
 use crate::{Draft, Header, StoreError, TableFile, Tally};
-
-use rayon::prelude::*;
 
 const CODING: &str = "last-mover-wins";
 /// Small enough to unpack in tens of microseconds; twice the size saves only 2% of the disk.
@@ -111,14 +109,13 @@ pub fn read_cells<C: Cell>(
 
 /// Counts the values among some cells. Holes are not counted.
 pub fn tally<C: Cell>(cells: &[C]) -> Tally {
-    let parts = cells.par_chunks(1 << 18);
-    let tallies = parts.map(|part| {
+    let tallies = parallel::map(cells.chunks(1 << 18), |part| {
         accelerated(
             #[inline(always)]
             || tally_part(part),
         )
     });
-    tallies.reduce(Tally::default, Tally::merge)
+    tallies.into_iter().sum()
 }
 
 #[inline(always)]

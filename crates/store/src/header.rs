@@ -63,6 +63,18 @@ pub struct Tally {
     pub longest_loss: Option<u32>,
 }
 
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |all, one| Self {
+            wins: all.wins + one.wins,
+            draws: all.draws + one.draws,
+            losses: all.losses + one.losses,
+            longest_win: all.longest_win.max(one.longest_win),
+            longest_loss: all.longest_loss.max(one.longest_loss),
+        })
+    }
+}
+
 impl Tally {
     /// Counts some positions that have one outcome.
     #[inline]
@@ -78,18 +90,6 @@ impl Tally {
                 (self.losses, self.longest_loss) =
                     (self.losses + positions, self.longest_loss.max(Some(plies)));
             }
-        }
-    }
-
-    /// The tally of two sets of positions together.
-    #[must_use]
-    pub fn merge(self, other: Self) -> Self {
-        Self {
-            wins: self.wins + other.wins,
-            draws: self.draws + other.draws,
-            losses: self.losses + other.losses,
-            longest_win: self.longest_win.max(other.longest_win),
-            longest_loss: self.longest_loss.max(other.longest_loss),
         }
     }
 

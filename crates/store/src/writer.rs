@@ -5,7 +5,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
+use foregone_core::parallel;
 
 use crate::StoreError;
 use crate::header::{
@@ -114,10 +114,8 @@ fn write_file(
     let run_starts: Vec<u64> = (0..blocks).step_by(BLOCKS_PER_RUN as usize).collect();
     let mut ready = Vec::new();
     for batch in run_starts.chunks(RUNS_PER_THREAD * rayon::current_num_threads()) {
-        let (appended, next) = rayon::join(
-            || append(ready),
-            || batch.par_iter().map(compress_run).collect::<io::Result<Vec<Run>>>(),
-        );
+        let (appended, next) =
+            rayon::join(|| append(ready), || parallel::try_map(batch, compress_run));
         appended?;
         ready = next?;
     }

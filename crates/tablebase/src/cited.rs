@@ -1,6 +1,6 @@
 //! The tables at which a proof's lines end.
 
-use foregone_core::{Budget, Error, ErrorKind, Options, Outcome, Stop, excerpt};
+use foregone_core::{Arrange, Budget, Error, ErrorKind, Options, Outcome, Stop, excerpt};
 use rustc_hash::FxHashSet;
 
 use crate::{Folder, Reader, Scheme};
@@ -98,7 +98,7 @@ impl<S: Scheme> Cited<S::Position> for Used<S> {
 
     fn names(&self) -> Vec<String> {
         let mut names: Vec<_> = self.1.iter().map(|&slice| self.0.folder.name(slice)).collect();
-        names.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        names.arrange_with(|a, b| (a.len(), a) < (b.len(), b));
         names
     }
 

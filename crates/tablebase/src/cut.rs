@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use foregone_core::Arrange;
+
 use crate::Scheme;
 
 const MOST_PARTS: u32 = 1024;
@@ -76,7 +78,7 @@ impl<M: Copy> Cut<M> {
     /// Every part, each after those that it leads to.
     pub fn parts(self) -> Vec<Part<M>> {
         let mut parts = self.parts_among(self.counts.map(|count| 0..count));
-        parts.sort_by_key(|part| std::cmp::Reverse(part.numbers[0] + part.numbers[1]));
+        parts.arrange_by(|part| std::cmp::Reverse(part.numbers[0] + part.numbers[1]));
         parts
     }
 

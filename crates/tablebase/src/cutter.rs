@@ -1,6 +1,6 @@
 //! Chooses how to cut a material so that each part fits in memory.
 
-use foregone_core::Cost;
+use foregone_core::{Arrange, Cost};
 
 use crate::rates::{UNPACK, WRITE};
 use crate::{Cut, Folder, Job, Part, PartNeeds, Scheme, Work};
@@ -53,7 +53,7 @@ impl<'a, S: Scheme> Cutter<'a, S> {
         let pairs = firsts.iter().flat_map(|&a| seconds.iter().map(move |&b| [a, b]));
         let mut cuts: Vec<_> =
             pairs.filter_map(|counts| Cut::new(&**self.folder, self.material, counts)).collect();
-        cuts.sort_by_key(|cut| cut.size());
+        cuts.arrange_by(|cut| cut.size());
         cuts
     }
 

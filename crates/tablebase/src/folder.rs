@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
 
-use foregone_core::{Cell, Error, Options};
+use foregone_core::{Arrange, Cell, Error, Options};
 use foregone_store::cells::{self, write_cells};
 use foregone_store::{Draft, Header, Lock, StoreError, TableFile, Tally, keyed, partial_path};
 
@@ -96,10 +96,11 @@ impl<S: Scheme> Folder<S> {
         let slice = |name: &String| {
             self.with_stem(name.rsplit_once('.').filter(|it| extensions.contains(&it.1))?.0)
         };
-        let mut slices: Vec<_> = entries(&self.path)?.iter().filter_map(slice).collect();
-        slices.sort_by_cached_key(|&slice| (self.pieces_in(slice), self.name(slice)));
-        slices.dedup();
-        Ok(slices)
+        let keyed = |slice| ((self.pieces_in(slice), self.name(slice)), slice);
+        let mut all: Vec<_> = entries(&self.path)?.iter().filter_map(slice).map(keyed).collect();
+        all.arrange_with(|a, b| a.0 < b.0);
+        all.dedup();
+        Ok(all.into_iter().map(|it| it.1).collect())
     }
 
     /// The tables on disk, fewest pieces first.

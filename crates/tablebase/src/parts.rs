@@ -142,7 +142,7 @@ impl<S: Scheme> Folder<S> {
     ) -> Result<Draft, Stop> {
         let open = |part| Ok((self.open_part(part, slice)?, self.placing(part, slice)));
         let parts: Vec<_> = cut.parts().into_iter().map(open).collect::<Result<_, Stop>>()?;
-        let tally = parts.iter().map(|it| it.0.header().tally).fold(Tally::default(), Tally::merge);
+        let tally = parts.iter().map(|it| it.0.header().tally).sum();
         let (path, header) = (self.path_of(slice), self.header(slice, tally));
         join(path, &header, &parts, stage)
     }

@@ -1,10 +1,9 @@
 //! Solves and checks tables with the plain rules, and none of a kernel's code.
 
-use foregone_core::{Budget, Indexed, Meter, Outcome, Retractable, Stage, Stop};
+use foregone_core::{Budget, Indexed, Meter, Outcome, Retractable, Stage, Stop, parallel};
 use foregone_solve::{check_slice, solve_family};
 use foregone_store::cells::{Loaded, no_value};
 use foregone_store::{StoreError, TableFile, Tally};
-use rayon::prelude::*;
 
 use crate::{Folder, Order, Scheme};
 
@@ -89,7 +88,7 @@ impl<S: Scheme> Folder<S> {
 }
 
 fn read_all(files: &[TableFile]) -> Result<Vec<Loaded>, StoreError> {
-    files.par_iter().map(Loaded::read).collect()
+    parallel::try_map(files, Loaded::read)
 }
 
 /// The cells of some tables.

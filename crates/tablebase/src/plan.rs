@@ -1,6 +1,6 @@
 //! Decides which tables to build, in which order, and what that will cost.
 
-use foregone_core::{Budget, Cost, Error, ErrorKind, excerpt};
+use foregone_core::{Arrange, Budget, Cost, Error, ErrorKind, excerpt};
 use rustc_hash::FxHashSet;
 
 use crate::cutter::Cutter;
@@ -79,7 +79,7 @@ impl<S: Scheme> Folder<S> {
     ) -> Vec<S::Material> {
         let all = positions.into_iter().map(|it| self.material(self.slice_of(it)));
         let mut materials = Vec::from_iter(FxHashSet::from_iter(all));
-        materials.sort_by_key(|&material| S::pieces(material));
+        materials.arrange_by(|&material| S::pieces(material));
         materials
     }
 

@@ -3,7 +3,7 @@
 use std::io::ErrorKind::NotFound;
 use std::sync::OnceLock;
 
-use foregone_core::{Budget, Outcome, Stop};
+use foregone_core::{Budget, Outcome, Stop, parallel};
 use foregone_store::{BlockCache, StoreError, TableFile};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -39,13 +39,14 @@ impl<S: Scheme> Folder<S> {
     ) -> Result<Vec<Option<Outcome>>, Stop> {
         let bytes = (rayon::current_num_threads() as u64) << 21;
         let reader = self.reader(self.in_reach(), bytes);
-        let place = |(at, position): (usize, &&S::Position)| {
+        let place = |at: usize| {
+            let position = positions[at];
             let number = *reader.numbers.get(&self.slice_of(position))?;
             let address = reader.open(number).map(|it| self.address(&it.1, position));
             Some(address.transpose()?.map(|address| (number as u32, address, at)))
         };
-        let places = positions.par_iter().enumerate().filter_map(place);
-        let places = places.collect::<Result<_, _>>()?;
+        let places = parallel::try_map_range(positions.len(), |at| place(at).transpose())?;
+        let places = places.into_iter().flatten().collect();
         let file = |number: u32| Ok(&reader.open(number as usize)?.0);
         read_places(places, positions.len(), (&reader.cache, &file), budget)
     }
@@ -68,7 +69,7 @@ fn read_places(
         }
         Ok(cache.outcome(file(number)?, address)?)
     };
-    let found: Vec<_> = places.par_iter().map(read).collect::<Result<_, Stop>>()?;
+    let found = parallel::try_map_range::<_, Stop>(places.len(), |at| read(&places[at]))?;
     let mut outcomes = vec![None; count];
     places.iter().zip(found).for_each(|(place, outcome)| outcomes[place.2] = outcome);
     Ok(outcomes)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use foregone_core::words::{alternatives, capitalised, counted, significant};
+use foregone_core::words::{alternatives, counted, significant};
 use foregone_core::{Error, Options, excerpt};
 use foregone_markov::{FirstPassage, Precision};
 use foregone_present::Picture;
@@ -12,7 +12,7 @@ use serde::{Serialize, Serializer};
 
 use super::quantile::by_chance;
 use super::{Quantile, Simulation};
-use crate::{Chain, plot};
+use crate::{Chain, Method, Question, plot};
 
 /// The chance of having arrived after some steps.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +36,12 @@ pub struct MethodResult {
     pub method: String,
     /// The mean.
     pub mean: Quantity,
+}
+
+impl MethodResult {
+    pub(crate) fn new(method: &str, mean: &Quantity) -> Self {
+        Self { method: method.to_owned(), mean: mean.clone() }
+    }
 }
 
 /// The steps that a walk takes from a start until it first stands on a target.
@@ -84,7 +90,7 @@ pub struct Passage {
     #[serde(skip)]
     pub(crate) has_spread: bool,
     #[serde(skip)]
-    pub(crate) fractions: Fractions,
+    fractions: Fractions,
     #[serde(skip)]
     source: (Chain, u32, Vec<u32>),
 }
@@ -93,16 +99,16 @@ impl Passage {
     pub(crate) fn unknown(
         chain: &Chain,
         start: u32,
-        targets: Vec<u32>,
-        from: String,
-        to: Vec<String>,
-        rules: String,
+        targets: &[u32],
+        question: &Question,
+        options: &Options,
     ) -> Self {
+        let (source, wording) = (&chain.0, options.chosen_wording());
         Self {
-            game: chain.0.name(),
-            rules,
-            from,
-            to,
+            game: source.name(),
+            rules: source.rules(),
+            from: source.state_name(start),
+            to: targets.iter().map(|&target| source.state_name(target)).collect(),
             probability: None,
             mean: None,
             variance: None,
@@ -114,10 +120,11 @@ impl Passage {
             simulation: None,
             equations: Vec::new(),
             reason: None,
-            notices: Vec::new(),
-            has_spread: false,
-            fractions: Fractions { in_full: false, wording: foregone_core::in_rust },
-            source: (chain.clone(), start, targets),
+            notices: source.notices(wording),
+            has_spread: !question.is_mean_only
+                && !matches!(question.method, Method::Reversible | Method::Simulation),
+            fractions: Fractions { in_full: question.is_exact, wording },
+            source: (chain.clone(), start, targets.to_vec()),
         }
     }
 
@@ -141,18 +148,12 @@ impl Passage {
             (format!("A random {}", walk.piece().name()), "move")
         });
         let does = self.event(["returns", "reaches"]);
-        match (
-            &self.probability,
-            &self.mean,
-            self.simulation
-                .and_then(|it| it.mean_given_arrival.filter(|_| it.arrivals == it.walks)),
-        ) {
+        let simulated = self.simulation.filter(|it| it.arrivals == it.walks);
+        match (&self.probability, &self.mean, simulated.and_then(|it| it.mean_given_arrival)) {
             (_, Some(mean), _) if mean.approx.is_some() => {
                 let figure = mean.figure();
-                format!(
-                    "{walker} {does} in {figure} {step}{} on average.",
-                    if figure == "1" { "" } else { "s" }
-                )
+                let plural = if figure == "1" { "" } else { "s" };
+                format!("{walker} {does} in {figure} {step}{plural} on average.")
             }
             (Some(chance), ..) if chance.exact.as_deref() == Some("0") => {
                 format!("{walker} never {does}.")
@@ -185,11 +186,6 @@ impl Passage {
     }
 }
 
-/// A label, a figure, and its fraction or bounds.
-pub(super) fn quantity_row(label: &str, quantity: &Quantity, fractions: Fractions) -> Vec<String> {
-    vec![label.to_owned(), quantity.figure(), quantity.detail(fractions)]
-}
-
 /// A variance, with the standard deviation in place of a long fraction.
 pub(super) fn variance_rows(
     variance: Option<&Quantity>,
@@ -198,10 +194,7 @@ pub(super) fn variance_rows(
     let deviation = variance.and_then(|variance| variance.approx).filter(|it| it.is_finite());
     let deviation = deviation
         .map(|it| vec!["Standard deviation".to_owned(), significant(it.sqrt(), 6), String::new()]);
-    variance
-        .map(|variance| quantity_row("Variance", variance, fractions))
-        .into_iter()
-        .chain(deviation)
+    variance.map(|variance| fractions.row("Variance", variance)).into_iter().chain(deviation)
 }
 
 impl Sealed for Passage {}
@@ -237,37 +230,24 @@ impl Report for Passage {
 impl fmt::Display for Passage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         paragraph(f, &self.sentence())?;
-        for text in self.explanation.iter().cloned().chain(
-            self.reason
-                .iter()
-                .map(|reason| capitalised(&format!("the work stopped early: {reason}."))),
-        ) {
+        let stopped = self.reason.as_ref().map(|it| format!("The work stopped early: {it}."));
+        for text in self.explanation.iter().chain(&stopped) {
             writeln!(f)?;
-            paragraph(f, &text)?;
+            paragraph(f, text)?;
         }
-        let row = |label: &str, quantity: &Quantity| quantity_row(label, quantity, self.fractions);
+        let row = |label: &str, quantity: &Quantity| self.fractions.row(label, quantity);
         let mut rows: Vec<_> =
             self.probability.iter().map(|chance| row("Chance of arrival", chance)).collect();
         match &self.methods[..] {
             [] | [_] => rows.extend(self.mean.iter().map(|mean| row("Mean", mean))),
             several => rows.extend(several.iter().map(|it| {
-                row(
-                    if it.method == "linear" {
-                        "Mean by the equations"
-                    } else {
-                        "Mean by the shortcut"
-                    },
-                    &it.mean,
-                )
+                let way = if it.method == "linear" { "equations" } else { "shortcut" };
+                row(&format!("Mean by the {way}"), &it.mean)
             })),
         }
         let is_sure = self.mean.as_ref().is_some_and(|mean| mean.approx.is_some());
-        rows.extend(
-            self.mean_given_arrival
-                .iter()
-                .filter(|_| !is_sure)
-                .map(|mean| row("Mean given arrival", mean)),
-        );
+        let given_arrival = self.mean_given_arrival.as_ref().filter(|_| !is_sure);
+        rows.extend(given_arrival.map(|mean| row("Mean given arrival", mean)));
         rows.extend(self.simulation.iter().flat_map(Simulation::rows));
         rows.extend(variance_rows(self.variance.as_ref(), self.fractions));
         rows.extend(self.quantiles.iter().map(Quantile::row));
@@ -276,7 +256,7 @@ impl fmt::Display for Passage {
         }));
         if !rows.is_empty() {
             writeln!(f)?;
-            columns(f, 3, &rows)?;
+            columns(f, 3, rows)?;
         }
         if let Some(first) = self.equations.first() {
             let meaning = if first.starts_with('m') {

@@ -29,11 +29,8 @@ impl Quantile {
             steps,
             is_never_reached: level >= overall.high(),
         };
-        Ok(levels
-            .iter()
-            .zip(distribution.quantiles(levels, overall, budget)?)
-            .map(quantile)
-            .collect())
+        let steps = distribution.quantiles(levels, overall, budget)?;
+        Ok(levels.iter().zip(steps).map(quantile).collect())
     }
 
     pub(super) fn row(&self) -> Vec<String> {
@@ -42,15 +39,11 @@ impl Quantile {
             None if self.is_never_reached => "never".to_owned(),
             None => "too far to compute".to_owned(),
         };
-        vec![
-            if self.chance == "0.5" {
-                "Median".to_owned()
-            } else {
-                format!("Quantile {}", self.chance)
-            },
-            steps,
-            String::new(),
-        ]
+        let label = match &*self.chance {
+            "0.5" => "Median".to_owned(),
+            chance => format!("Quantile {chance}"),
+        };
+        vec![label, steps, String::new()]
     }
 }
 

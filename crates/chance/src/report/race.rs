@@ -7,7 +7,7 @@ use foregone_present::report::{Fractions, Quantity, write_rules};
 use serde::Serialize;
 
 use super::Quantile;
-use super::passage::{quantity_row, variance_rows};
+use super::passage::variance_rows;
 use super::quantile::by_chance;
 
 /// The odds of a game of snakes and ladders. What was not proved is None or empty.
@@ -53,24 +53,16 @@ impl fmt::Display for RaceOdds {
         };
         text.extend(self.reason.iter().map(|reason| format!(" The work stopped early: {reason}.")));
         paragraph(f, &text)?;
-        let row = |label: &str, quantity: &Quantity| quantity_row(label, quantity, self.fractions);
+        let row = |label: &str, quantity: &Quantity| self.fractions.row(label, quantity);
         let mut rows: Vec<_> = self.turns.iter().map(|turns| row("Mean turns", turns)).collect();
-        rows.extend(
-            self.probability
-                .iter()
-                .filter(|_| self.explanation.is_some())
-                .map(|chance| row("Chance to finish", chance)),
-        );
+        let chance = self.probability.as_ref().filter(|_| self.explanation.is_some());
+        rows.extend(chance.map(|chance| row("Chance to finish", chance)));
         rows.extend(variance_rows(self.variance.as_ref(), self.fractions));
         rows.extend(self.quantiles.iter().map(Quantile::row));
-        rows.extend(
-            (1..)
-                .zip(&self.wins)
-                .filter(|_| self.wins.len() > 1)
-                .map(|(player, chance)| row(&format!("Player {player} wins"), chance)),
-        );
+        let wins = (1..).zip(&self.wins).filter(|_| self.wins.len() > 1);
+        rows.extend(wins.map(|(player, chance)| row(&format!("Player {player} wins"), chance)));
         writeln!(f)?;
-        columns(f, 3, &rows)?;
+        columns(f, 3, rows)?;
         write_rules(f, &self.rules)
     }
 }

@@ -39,15 +39,9 @@ pub struct Simulation {
 impl Simulation {
     pub(crate) fn of(sample: &Sample, seed: u64) -> Self {
         let sampled = |[low, estimate, high]: [f64; 3]| Sampled { estimate, low, high };
-        let (probability, mean_given_arrival) =
-            (sampled(sample.probability()), sample.mean().map(sampled));
-        Self {
-            walks: sample.walks,
-            arrivals: sample.arrivals,
-            seed,
-            probability,
-            mean_given_arrival,
-        }
+        let Sample { walks, arrivals, .. } = *sample;
+        let (probability, mean) = (sampled(sample.probability()), sample.mean().map(sampled));
+        Self { walks, arrivals, seed, probability, mean_given_arrival: mean }
     }
 
     pub(super) fn rows(&self) -> impl Iterator<Item = Vec<String>> {

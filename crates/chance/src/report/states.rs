@@ -122,10 +122,8 @@ impl fmt::Display for StateTable {
             return paragraph(f, &format!("{} is unknown: {reason}.", self.title));
         }
         // Where arrival is always sure, two of the columns say nothing.
-        let is_sure = self
-            .states
-            .iter()
-            .all(|row| row.mean.as_ref().is_some_and(|mean| mean.approx.is_some()));
+        let is_sure =
+            self.states.iter().all(|row| row.mean.as_ref().is_some_and(|it| it.approx.is_some()));
         let shown: Vec<_> =
             self.columns().filter(|column| !is_sure || column.0 == "mean").collect();
         let fraction = |quantity: &Quantity| {
@@ -135,22 +133,13 @@ impl fmt::Display for StateTable {
             quantity.figure() + &fraction(quantity).map(|it| format!(" = {it}")).unwrap_or_default()
         };
         let row = |row: &StateValues| {
-            [excerpt(&row.state)]
-                .into_iter()
-                .chain(shown.iter().map(|column| column.2(row).map(cell).unwrap_or_default()))
-                .collect()
+            let cells = shown.iter().map(|column| column.2(row).map(cell).unwrap_or_default());
+            [excerpt(&row.state)].into_iter().chain(cells).collect()
         };
-        let headings = ["State"]
-            .into_iter()
-            .chain(shown.iter().map(|column| column.1))
-            .map(str::to_owned)
-            .collect();
+        let headings = ["State"].into_iter().chain(shown.iter().map(|it| it.1)).map(str::to_owned);
         writeln!(f, "{}\n", self.title)?;
-        columns(
-            f,
-            1 + shown.len(),
-            &[headings].into_iter().chain(self.states.iter().map(row)).collect::<Vec<_>>(),
-        )?;
+        let rows = [headings.collect()].into_iter().chain(self.states.iter().map(row));
+        columns(f, 1 + shown.len(), rows)?;
         if !self.targets.is_empty() {
             writeln!(f, "\nFrom a target, the values are those of getting to one again.")?;
         }

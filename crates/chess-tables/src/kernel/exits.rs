@@ -66,16 +66,15 @@ impl Exits {
                     exits.met[usize::from(*cell)] = true;
                 }
                 for from in get_king_moves(victim).into_iter().map(|it| it as usize) {
+                    let raise = |(best, cell): (&mut u8, u8)| *best = cell.max(*best);
                     match mover {
-                        Color::White => exits.best[from]
-                            .iter_mut()
-                            .zip(line)
-                            .for_each(|(best, it)| *best = it.max(*best)),
+                        Color::White => exits.best[from].iter_mut().zip(line).for_each(raise),
                         Color::Black => exits
                             .best
                             .iter_mut()
+                            .map(|row| &mut row[from])
                             .zip(line)
-                            .for_each(|(row, it)| row[from] = it.max(row[from])),
+                            .for_each(raise),
                     }
                 }
             })?;

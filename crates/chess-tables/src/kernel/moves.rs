@@ -2,11 +2,11 @@
 
 use cozy_chess::{Color, Piece, Rank, get_between_rays, get_pawn_quiets};
 use foregone_chess::attacks;
+use foregone_core::{Arrange, parallel};
 
 use super::bits::{self, EMPTY, Plane};
 use crate::index::{Index, Placement};
 use crate::symmetry::Symmetry;
-use rayon::prelude::*;
 
 /// One move from a plane.
 #[derive(Clone, Copy)]
@@ -70,14 +70,13 @@ fn links(index: &Index, placement: &Placement, mover: Color) -> Box<[Link]> {
         }
         child.men[at].1 = from;
     }
-    links.sort_by_key(|link| link.symmetry);
+    links.arrange_by(|link| link.symmetry);
     links.into()
 }
 
 impl Moves {
     pub(super) fn new(index: &Index, mover: Color) -> Self {
-        let links: Vec<_> =
-            index.sites.par_iter().map(|site| links(index, &site.placement, mover)).collect();
+        let links = parallel::map(&index.sites, |site| links(index, &site.placement, mover));
         // The king's steps lead to the plane's own base.
         let children = |plane: usize| {
             links[plane].iter().map(|link| link.child).chain([index.sites[plane].base])

@@ -2,7 +2,7 @@
 
 use cozy_chess::Color;
 use foregone_core::simd::{Vector, WIDTH};
-use foregone_core::{Cell, Outcome, Pages, Stage, Stop};
+use foregone_core::{Cell, Outcome, Pages, Stage, Stop, parallel};
 
 use super::Stored;
 use super::bits::{self, EMPTY, Plane};
@@ -11,7 +11,6 @@ use super::moves::{Link, Moves};
 use crate::Reader;
 use crate::index::Index;
 use crate::symmetry::Symmetry;
-use rayon::prelude::*;
 
 /// The planes that one thread takes at a time.
 const BATCH: usize = 256;
@@ -146,13 +145,13 @@ fn write<V: Vector>(cells: &mut Cells<V::Cell>, value: V::Cell, positions: &Plan
 impl<C: Stored> Planes<C> {
     fn in_batches(&mut self, stage: &Stage, work: &Work<C>) -> Found {
         let [open, doomed, lost] =
-            [&mut self.open, &mut self.doomed, &mut self.lost].map(|set| set.par_chunks_mut(BATCH));
-        let batches = (self.cells.par_chunks_mut(BATCH), open, doomed, lost).into_par_iter();
-        let found = batches.enumerate().map(|(number, batch)| {
+            [&mut self.open, &mut self.doomed, &mut self.lost].map(|set| set.chunks_mut(BATCH));
+        let batches = self.cells.chunks_mut(BATCH).zip(open).zip(doomed.zip(lost)).enumerate();
+        let found = parallel::try_map(batches, |(number, ((cells, open), (doomed, lost)))| {
             stage.check()?;
-            work(number * BATCH, batch)
+            work(number * BATCH, (cells, open, doomed, lost))
         });
-        Ok(found.collect::<Result<Vec<_>, _>>()?.concat())
+        Ok(found?.concat())
     }
 }
 
@@ -268,11 +267,8 @@ impl<C> Ply<'_, C> {
         }
         let base = self.index.sites[plane].base as usize;
         if self.changed[base] {
-            bits::combine(
-                &mut due,
-                &bits::king_steps(&self.targets[base], self.color),
-                |all, it| all | it,
-            );
+            let steps = bits::king_steps(&self.targets[base], self.color);
+            bits::combine(&mut due, &steps, |all, it| all | it);
         }
         for links in self.links[plane].chunk_by(|a, b| a.symmetry == b.symmetry) {
             let mut links =
@@ -308,11 +304,8 @@ impl<C> Ply<'_, C> {
             if bits::is_empty(&stuck) {
                 return EMPTY;
             }
-            bits::combine(
-                &mut stuck,
-                &self.reaching(links.iter(), links[0].symmetry),
-                |stuck, escapes| stuck & !escapes,
-            );
+            let escapes = self.reaching(links.iter(), links[0].symmetry);
+            bits::combine(&mut stuck, &escapes, |stuck, escapes| stuck & !escapes);
         }
         bits::combine(doomed, &stuck, |doomed, stuck| doomed & !stuck);
         if self.is_first {

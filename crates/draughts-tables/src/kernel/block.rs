@@ -1,9 +1,8 @@
 //! A block: both sides' rows for one placement of the fixed men.
 
-use foregone_core::{Pages, Stage, Stop};
+use foregone_core::{Pages, Stage, Stop, parallel};
 use foregone_draughts::Side;
 
-use super::parallel::try_map;
 use super::ranks::Ranks;
 use super::row::SharedCell;
 
@@ -47,11 +46,8 @@ pub(super) struct Shape {
 impl Shape {
     /// The shape for so many placements of each side's fixed kings.
     pub(super) fn new([black, white]: [usize; 2]) -> Self {
-        Self {
-            rows: black * white,
-            white_placements: white,
-            reciprocal: (1 << 63) / white as u64 + 1,
-        }
+        let reciprocal = (1 << 63) / white as u64 + 1;
+        Self { rows: black * white, white_placements: white, reciprocal }
     }
 
     /// The rank of one side's fixed kings in a row.
@@ -64,10 +60,8 @@ impl Shape {
     /// The ranks of all the fixed pieces in a row.
     #[inline(always)]
     pub(super) fn ranks(self, men: [u32; 2], row: usize) -> Ranks {
-        Ranks::new(
-            men,
-            [self.king_rank(row, Side::Black) as u32, self.king_rank(row, Side::White) as u32],
-        )
+        let rank = |side| self.king_rank(row, side) as u32;
+        Ranks::new(men, [rank(Side::Black), rank(Side::White)])
     }
 
     /// How far apart rows are that differ by one in the rank of a side's kings.
@@ -109,10 +103,13 @@ impl<C: SharedCell> Half<C> {
         }
         let rows = values.chunks_mut(task_cells).zip(floors.chunks_mut(task_cells));
         let sets = open.chunks_mut(TASK_WORDS).zip(stale.chunks_mut(TASK_WORDS));
-        try_map(rows.zip(sets).enumerate(), |(number, ((values, floors), (open, stale)))| {
-            stage.check()?;
-            work(Part { first_row: number * TASK_ROWS, values, floors, open, stale })
-        })
+        parallel::try_map(
+            rows.zip(sets).enumerate(),
+            |(number, ((values, floors), (open, stale)))| {
+                stage.check()?;
+                work(Part { first_row: number * TASK_ROWS, values, floors, open, stale })
+            },
+        )
         .map(drop)
     }
 }

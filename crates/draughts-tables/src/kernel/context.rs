@@ -1,7 +1,7 @@
 //! What stays the same while one material is solved, and look-ups in the finished sheets.
 
-use foregone_core::Cell;
 use foregone_core::simd::WIDTH;
+use foregone_core::{Cell, parallel};
 use foregone_draughts::{BitPosition, Bitboards, Form, Piece, Side, Word};
 
 use super::block::Shape;
@@ -69,7 +69,8 @@ fn slot(from: Material, slice: Slice) -> usize {
 
 /// Makes something for each side, in parallel.
 fn for_both<T: Send>(make: &(dyn Fn(Side) -> T + Sync)) -> [T; 2] {
-    rayon::join(|| make(Side::Black), || make(Side::White)).into()
+    let mut both = parallel::map([Side::Black, Side::White], make).into_iter();
+    [(); 2].map(|()| both.next().unwrap_or_else(|| unreachable!("each side has made one")))
 }
 
 impl<'a, C: SharedCell, W: Word> Context<'a, C, W> {
@@ -133,29 +134,17 @@ impl<'a, C: SharedCell, W: Word> Context<'a, C, W> {
 
     /// Some pieces with one more on `lane`.
     #[inline(always)]
-    pub(super) fn with(
-        &self,
-        Ranked { material, ranks }: Ranked,
-        piece: Piece,
-        lane: usize,
-    ) -> Ranked {
-        let rank = self.group(material, piece).add(ranks.of(piece), lane);
-        Ranked { material: material.with(piece), ranks: ranks.with(piece, rank) }
+    pub(super) fn with(&self, some: Ranked, piece: Piece, lane: usize) -> Ranked {
+        let rank = self.group(some.material, piece).add(some.ranks.of(piece), lane);
+        Ranked { material: some.material.with(piece), ranks: some.ranks.with(piece, rank) }
     }
 
     /// Some pieces without the one on the bit `place`.
     #[inline(always)]
-    pub(super) fn without(
-        &self,
-        Ranked { material, ranks }: Ranked,
-        piece: Piece,
-        place: u32,
-    ) -> Ranked {
-        let rank = self.group(material, piece).remove(ranks.of(piece), place);
-        Ranked {
-            material: material.without(piece).unwrap_or(material),
-            ranks: ranks.with(piece, rank),
-        }
+    pub(super) fn without(&self, some: Ranked, piece: Piece, place: u32) -> Ranked {
+        let rank = self.group(some.material, piece).remove(some.ranks.of(piece), place);
+        let material = some.material.without(piece).unwrap_or(some.material);
+        Ranked { material, ranks: some.ranks.with(piece, rank) }
     }
 
     #[inline(always)]
@@ -214,12 +203,8 @@ impl<W: Word> Groups<'_, W> {
             occupied |= placement.bits;
             lanes |= placement.lanes;
         }
-        (!twice.any()).then_some(Fixed {
-            ranks,
-            bits,
-            empty: self.squares & !occupied,
-            empty_lanes: !lanes,
-        })
+        let empty = self.squares & !occupied;
+        (!twice.any()).then_some(Fixed { ranks, bits, empty, empty_lanes: !lanes })
     }
 }
 

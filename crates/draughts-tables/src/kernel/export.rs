@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use foregone_draughts::{Piece, Side, Word};
 
+use super::block::Part;
 use super::context::Context;
 use super::row::SharedCell;
 
@@ -30,13 +31,8 @@ struct Destination<'a, C: SharedCell> {
 
 impl<C: SharedCell, W: Word> Context<'_, C, W> {
     /// Copies some rows of the block with some fixed men.
-    pub(super) fn export(
-        &self,
-        men: [u32; 2],
-        mut first_row: usize,
-        mut rows: &[C],
-        target: &Target<C>,
-    ) {
+    pub(super) fn export(&self, men: [u32; 2], part: Part<C>, target: &Target<C>) {
+        let (mut first_row, mut rows) = (part.first_row, &*part.values);
         let (lane, stride) = (self.layout.lane, target.strides[self.layout.lane.kind()]);
         // The rows of a run differ only in White's kings, or in Black's if White has none.
         let (along, run_rows) = match self.shape.white_placements {
@@ -87,14 +83,8 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
         let rank = ranks.of(lane);
         let others = group.placements[rank as usize].lanes;
         let start = ranks.with(lane, 0).offset(&target.strides);
-        Destination {
-            lanes: all_lanes.start..if others.any() {
-                others.lowest() as usize
-            } else {
-                all_lanes.end
-            },
-            cells: &target.cells[start..],
-            ranks: group.additions(rank),
-        }
+        let end = if others.any() { others.lowest() as usize } else { all_lanes.end };
+        let (cells, ranks) = (&target.cells[start..], group.additions(rank));
+        Destination { lanes: all_lanes.start..end, cells, ranks }
     }
 }

@@ -28,7 +28,11 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
         let mut other_is_new = true;
         loop {
             own.in_parts(stage, &|part| {
-                movers[mover as usize].sweep(part, &other.values);
+                // Small blocks often have no open row, and a sweep takes a while to set up.
+                match part.open.iter().any(|&rows| rows != 0) {
+                    true => movers[mover as usize].sweep(part, &other.values),
+                    false => part.stale.fill(0),
+                }
                 Ok(())
             })?;
             let changed: usize = own.stale.iter().map(|word| word.count_ones() as usize).sum();
@@ -46,14 +50,10 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
 
     /// Recomputes the stale rows of `mover`. `other_side` starts with its spare row.
     #[inline(always)]
-    pub(super) fn sweep<R: Row<Cell = C>>(
-        &self,
-        part: Part<C>,
-        other_side: &[R::Cells],
-        mover: Side,
-    ) {
+    pub(super) fn sweep<R: Row<Cell = C>>(&self, part: Part<C>, other_side: &[C], mover: Side) {
+        let other_side = R::rows(other_side);
         let (shape, lane, kings) = (self.shape, self.layout.lane, &self.king_moves[mover as usize]);
-        let (lane_steps, king_steps) = (self.lane_moves.steps::<R>(), kings.steps());
+        let (lane_moves, king_steps) = (&self.lane_moves, kings.steps());
         let rank = |row: usize| shape.king_rank(row, mover);
         let window = |row: usize| &other_side[row..row + 3].as_chunks().0[0];
         // Each kind of game gets a loop of its own, with no test inside it.
@@ -67,11 +67,8 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
                 part,
                 #[inline(always)]
                 |row| {
-                    lane_steps.best(window(row)).max(king_steps.best(
-                        other_side,
-                        row + 1,
-                        rank(row),
-                    ))
+                    let by_lane = lane_moves.best_step::<R>(window(row));
+                    by_lane.max(king_steps.best(other_side, row + 1, rank(row)))
                 },
             ),
             (true, moves_lane) => recompute(
@@ -79,8 +76,8 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
                 #[inline(always)]
                 |row| {
                     let by_lane = match moves_lane {
-                        true if lane.king => self.lane_moves.best_slide(window(row)),
-                        true => lane_steps.best(window(row)),
+                        true if lane.king => lane_moves.best_slide(window(row)),
+                        true => lane_moves.best_step::<R>(window(row)),
                         false => R::holes(),
                     };
                     by_lane.max(kings.best_slide(other_side, row + 1, rank(row)))

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foregone_core::simd::{Vector, VectorTask};
-use foregone_core::{Cell, Stage, Stop};
+use foregone_core::{Cell, Stage, Stop, parallel};
 use foregone_draughts::{Bitboards, Side};
 use foregone_store::Draft;
 
@@ -11,7 +11,6 @@ use super::captures::Landings;
 use super::context::Context;
 use super::layout::{Layout, vectors_per_row};
 use super::opening::Opener;
-use super::parallel::try_map;
 use super::portion::Portion;
 use super::reach::Reach;
 use super::row::{Row, SharedCell, Vectors};
@@ -67,7 +66,7 @@ impl Job<'_> {
         let sheets = match vectors_per_row(self.folder.rules()) {
             Some(1) => self.solve::<Vectors<V, u64, 1>>(exits),
             Some(2) => self.solve::<Vectors<V, u64, 2>>(exits),
-            _ => self.solve::<Vectors<V::Basic, u128, 4>>(exits),
+            _ => self.solve::<Vectors<V, u128, 4>>(exits),
         }?;
         self.write(sheets, &|sheet, range, out| {
             V::enable(
@@ -93,7 +92,7 @@ impl Job<'_> {
         let parts = part.map_or(1, |part| part.cut.size());
         let cells = missing.iter().map(|slice| slice.cells(board)).sum::<f64>() / f64::from(parts);
         let wanted = sheets.iter().zip(tallies).filter(|(sheet, _)| missing.contains(&sheet.slice));
-        let drafts = try_map(wanted, |(sheet, tally)| {
+        let drafts = parallel::try_map(wanted, |(sheet, tally)| {
             let fill = |range: Range<u64>, out: &mut Vec<C>| {
                 writing.advance((range.end - range.start) as f64 / cells);
                 pack(sheet, range, out);

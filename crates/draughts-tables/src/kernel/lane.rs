@@ -19,29 +19,10 @@ struct Shift<C> {
 }
 
 impl<C: Cell> Shift<C> {
+    /// `window` is a row between its two neighbours.
     #[inline(always)]
-    fn load<R: Row<Cell = C>>(&self) -> (usize, R) {
-        (self.start.min(2 * R::LANES), R::load(&self.mask, 0))
-    }
-}
-
-/// Reads through a loaded [`Shift`]. `window` is a row between its two neighbours.
-#[inline(always)]
-fn read<R: Row>((start, mask): (usize, R), window: &[R::Cells; 3]) -> R {
-    R::load(R::cells(window), start).and(mask)
-}
-
-/// The shifts of every step, in registers.
-#[derive(Clone, Copy)]
-pub(super) struct LaneSteps<R>([(usize, R); 6]);
-
-impl<R: Row> LaneSteps<R> {
-    /// The best child of each lane, given the other side's row between its two neighbours.
-    #[inline(always)]
-    pub(super) fn best(&self, window: &[R::Cells; 3]) -> R {
-        let [a, b, c, d, e, f] = self.0;
-        let down = read(a, window).max(read(b, window)).max(read(c, window));
-        down.max(read(d, window).max(read(e, window)).max(read(f, window)))
+    fn read<R: Row<Cell = C>>(&self, window: &[R::Cells; 3]) -> R {
+        R::load(R::cells(window), self.start.min(2 * R::LANES)).and(R::load(&self.mask, 0))
     }
 }
 
@@ -108,18 +89,20 @@ impl<C: Cell, W: Word> LaneMoves<C, W> {
         Self { range, lanes, steps, slides, crownings }
     }
 
+    /// The best child of each lane, given the other side's row between its two neighbours.
     #[inline(always)]
-    pub(super) fn steps<R: Row<Cell = C>>(&self) -> LaneSteps<R> {
+    pub(super) fn best_step<R: Row<Cell = C>>(&self, window: &[R::Cells; 3]) -> R {
         let [[a, b, c], [d, e, f]] = &self.steps;
-        LaneSteps([a.load(), b.load(), c.load(), d.load(), e.load(), f.load()])
+        let down = a.read::<R>(window).max(b.read(window)).max(c.read(window));
+        down.max(d.read::<R>(window).max(e.read(window)).max(f.read(window)))
     }
 
-    /// As [`LaneSteps::best`], for a flying king.
+    /// The same for a flying king.
     #[inline(always)]
     pub(super) fn best_slide<R: Row<Cell = C>>(&self, window: &[R::Cells; 3]) -> R {
         let (mut best, mut previous) = (R::holes(), R::holes());
         for Slide { shifts: [even, odd], is_first_step } in &self.slides {
-            let child = read::<R>(even.load(), window).max(read(odd.load(), window));
+            let child = even.read::<R>(window).max(odd.read(window));
             // A square that is taken reads as a hole, and a slide ends at the first hole.
             previous =
                 if *is_first_step { child } else { child.select_filled(previous, R::holes()) };

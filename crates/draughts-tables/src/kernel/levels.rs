@@ -3,7 +3,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use foregone_core::{Pages, Stage, Stop};
+use foregone_core::{Pages, Stage, Stop, parallel};
 use foregone_draughts::{Form, Piece, Side, Word};
 
 use super::block::{Half, Part, TASK_ROWS};
@@ -11,7 +11,6 @@ use super::context::Context;
 use super::export::Target;
 use super::job::Scope;
 use super::opening::MenMoves;
-use super::parallel::try_map;
 use super::row::SharedCell;
 use super::sheet::{Sheet, strides};
 
@@ -24,7 +23,7 @@ type Men = [u32; 2];
 /// The loops over one side's rows. Only they are compiled for each width and instruction set.
 pub(super) trait Mover<C>: Sync {
     /// Fills the rows for one placement of the fixed men.
-    fn open(&self, part: Part<C>, men: Men, men_moves: &MenMoves<C>) -> Result<(), Stop>;
+    fn open(&self, part: Part<C>, men_moves: &MenMoves<C>) -> Result<(), Stop>;
     /// Recomputes the stale rows. `other_side` starts with its spare row.
     fn sweep(&self, part: Part<C>, other_side: &[C]);
 }
@@ -56,17 +55,8 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
             cells: sheet.cells.shared(),
             strides: strides(board, material.with_turn(side)),
         });
-        self.solve_levels(&targets.collect::<Vec<_>>(), movers, scope, stage)?;
-        Ok(sheets)
-    }
+        let targets: Vec<_> = targets.collect();
 
-    fn solve_levels(
-        &self,
-        targets: &[Target<C>],
-        movers: Movers<C>,
-        scope: Scope,
-        stage: &Stage,
-    ) -> Result<(), Stop> {
         let (levels, slots) = self.levels(scope);
         let (rows, lanes) = (self.shape.rows, self.lanes);
         let block_cells = if levels.len() > 1 { 2 * rows * lanes } else { 1 };
@@ -86,26 +76,25 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
         for level in levels.iter().rev() {
             let above = Above { rows: finished, slots: &slots, scope };
             let kept = current.chunks_mut(task_blocks * block_cells);
-            try_map(level.chunks(task_blocks).zip(kept), |(task, kept)| {
+            parallel::try_map(level.chunks(task_blocks).zip(kept), |(task, kept)| {
                 stage.check()?;
                 let spare = spares().pop();
                 let mut halves = match spare {
                     Some(halves) => halves,
                     None => [Half::new(rows, lanes)?, Half::new(rows, lanes)?],
                 };
-                let mut men_moves =
-                    MenMoves { steps: Vec::new(), departures: Vec::new(), crownings: Vec::new() };
+                let mut moves =
+                    MenMoves { men: [0; 2], steps: vec![], departures: vec![], crownings: vec![] };
                 for (&men, kept) in task.iter().zip(kept.chunks_mut(block_cells)) {
                     for side in Side::BOTH {
-                        self.find_men_moves(men, side, &above, &mut men_moves);
-                        let open =
-                            |part: Part<C>| movers[side as usize].open(part, men, &men_moves);
-                        halves[side as usize].in_parts(stage, &open)?;
+                        self.find_men_moves(men, side, &above, &mut moves);
+                        let (half, mover) = (&mut halves[side as usize], movers[side as usize]);
+                        half.in_parts(stage, &|part| mover.open(part, &moves))?;
                     }
                     self.iterate(&mut halves, movers, stage)?;
-                    for target in targets {
+                    for target in &targets {
                         halves[target.side as usize].in_parts(stage, &|part| {
-                            self.export(men, part.first_row, part.values, target);
+                            self.export(men, part, target);
                             Ok(())
                         })?;
                     }
@@ -121,7 +110,7 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
             })?;
             std::mem::swap(&mut current, &mut finished);
         }
-        Ok(())
+        Ok(sheets)
     }
 
     fn men_number(&self, men: Men) -> usize {
@@ -174,6 +163,7 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
         let group = |side: Side| self.group(self.fixed, Piece::man(side));
         let bits = |side: Side| group(side).placements[men[side as usize] as usize].bits;
         let empty = game.squares() & !(bits(Side::Black) | bits(Side::White));
+        found.men = men;
         found.steps.clear();
         found.departures.clear();
         found.crownings.clear();

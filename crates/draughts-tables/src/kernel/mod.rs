@@ -32,7 +32,6 @@ mod lane;
 mod layout;
 mod levels;
 mod opening;
-mod parallel;
 mod portion;
 mod ranks;
 mod reach;

@@ -11,6 +11,8 @@ use super::row::Row;
 
 /// The moves of one side's fixed men. Each leaves the block.
 pub(super) struct MenMoves<'a, C> {
+    /// The rank of each side's fixed men, before the move.
+    pub(super) men: [u32; 2],
     /// For each step, the other side's rows in the finished block that it leads to.
     pub(super) steps: Vec<&'a [C]>,
     /// For each step out of the part being solved, the rank of the men after it.
@@ -34,11 +36,7 @@ pub(super) struct Opener<'a, R: Row> {
 }
 
 impl<'a, R: Row> Opener<'a, R> {
-    pub(super) fn new(
-        context: &'a RowContext<'a, R>,
-        landings: &'a Landings<R>,
-        mover: Side,
-    ) -> Self {
+    pub(super) fn new(context: &'a RowContext<R>, landings: &'a Landings<R>, mover: Side) -> Self {
         let (groups, hunt) = (context.groups(context.fixed), Hunt::new(context, landings, mover));
         let (lane, enemy) = (context.layout.lane, mover.other());
         let after_crowning =
@@ -50,12 +48,7 @@ impl<'a, R: Row> Opener<'a, R> {
     }
 
     #[inline(always)]
-    fn open_part(
-        &self,
-        part: Part<R::Cell>,
-        men: [u32; 2],
-        men_moves: &MenMoves<R::Cell>,
-    ) -> Result<(), Stop> {
+    fn open_part(&self, part: Part<R::Cell>, men_moves: &MenMoves<R::Cell>) -> Result<(), Stop> {
         let (context, groups, shape) = (self.context, self.groups, self.context.shape);
         let lanes = context.lane_moves.lanes;
         let can_cycle = context.layout.moves_within_block(self.mover);
@@ -63,7 +56,7 @@ impl<'a, R: Row> Opener<'a, R> {
         let rows = R::rows_mut(part.values).iter_mut().zip(R::rows_mut(part.floors));
         for (offset, (value, floor)) in rows.enumerate() {
             let row = part.first_row + offset;
-            let Some(fixed) = groups.place(shape.ranks(men, row)) else {
+            let Some(fixed) = groups.place(shape.ranks(men_moves.men, row)) else {
                 R::holes().write(value);
                 continue;
             };
@@ -118,22 +111,17 @@ impl<'a, R: Row> Opener<'a, R> {
 }
 
 impl<R: Row> Mover<R::Cell> for Opener<'_, R> {
-    fn open(
-        &self,
-        part: Part<R::Cell>,
-        men: [u32; 2],
-        men_moves: &MenMoves<R::Cell>,
-    ) -> Result<(), Stop> {
+    fn open(&self, part: Part<R::Cell>, men_moves: &MenMoves<R::Cell>) -> Result<(), Stop> {
         R::enable(
             #[inline(always)]
-            || self.open_part(part, men, men_moves),
+            || self.open_part(part, men_moves),
         )
     }
 
     fn sweep(&self, part: Part<R::Cell>, other_side: &[R::Cell]) {
         R::enable(
             #[inline(always)]
-            || self.context.sweep::<R>(part, R::rows(other_side), self.mover),
+            || self.context.sweep::<R>(part, other_side, self.mover),
         );
     }
 }

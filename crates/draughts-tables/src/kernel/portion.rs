@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use foregone_core::simd::{Instructions, Portable};
-use foregone_core::{Cell, Stop};
+use foregone_core::{Arrange, Cell, Stop, parallel};
 use foregone_draughts::{Piece, Rules, Side};
 use foregone_store::{Draft, TableFile};
 use foregone_tablebase::rates::DRAUGHTS_LOAD;
@@ -16,7 +16,6 @@ use super::captures::landing_materials;
 use super::job::{ByteJob, Job, Order};
 use super::layout::{Extent, Layout, Needs, lanes};
 use super::levels::LONE_BLOCK_ROWS;
-use super::parallel::try_map;
 use super::row::SharedCell;
 use super::sheet::{Sheet, placements};
 use super::span::{Placements, Span};
@@ -117,7 +116,7 @@ impl Portion {
     /// The parts that must be built first.
     pub(crate) fn earlier_parts(&self) -> Vec<Part> {
         let mut parts: Vec<_> = self.reads().flat_map(|read| self.parts_of(read)).collect();
-        parts.sort_unstable_by_key(|part| part.numbers);
+        parts.arrange_by(|part| part.numbers);
         parts.dedup();
         parts
     }
@@ -207,7 +206,7 @@ impl Portion {
 
     fn load<C: SharedCell>(&self, job: Job) -> Result<Vec<Sheet<C>>, Stop> {
         let mut slices: Vec<_> = self.reads().map(|read| read.0).collect();
-        slices.sort_unstable();
+        slices.arrange();
         slices.dedup();
         let load = |slice: Slice| {
             let mut sheet = Sheet::sparse(job.folder.board(), slice)?;
@@ -218,6 +217,6 @@ impl Portion {
             }
             Ok(sheet)
         };
-        try_map(slices, load)
+        parallel::try_map(slices, load)
     }
 }

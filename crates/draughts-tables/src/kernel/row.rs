@@ -83,16 +83,8 @@ pub(super) trait Row: Copy + Send + Sync {
 #[derive(Clone, Copy)]
 pub(super) struct Vectors<V, W, const N: usize>([V; N], PhantomData<W>);
 
-/// Builds a row vector by vector. Portable loops take long to vectorise, so one that `is_long` is
-/// compiled once and called. Elsewhere a closure would not inherit the enabled instructions.
+/// Builds a row vector by vector. A closure would not inherit the enabled instructions.
 macro_rules! each_vector {
-    ($is_long:expr, |$at:ident| $vector:expr) => {
-        if const { V::IS_PORTABLE && $is_long } {
-            out_of_line(|| each_vector!(|$at| $vector))
-        } else {
-            each_vector!(|$at| $vector)
-        }
-    };
     (|$at:ident| $vector:expr) => {{
         let mut row = Self::holes();
         for ($at, vector) in row.0.iter_mut().enumerate() {
@@ -102,9 +94,14 @@ macro_rules! each_vector {
     }};
 }
 
-#[inline(never)]
-fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
-    work()
+/// Implements operations that only hand each vector to the operation of the same name.
+macro_rules! cell_by_cell {
+    ($($name:ident($($other:ident),*))*) => {$(
+        #[inline(always)]
+        fn $name(self $(, $other: Self)*) -> Self {
+            each_vector!(|at| self.0[at].$name($($other.0[at]),*))
+        }
+    )*};
 }
 
 impl<V: Vector<Cell: SharedCell>, W: Word, const N: usize> Row for Vectors<V, W, N> {
@@ -150,24 +147,13 @@ impl<V: Vector<Cell: SharedCell>, W: Word, const N: usize> Row for Vectors<V, W,
         Self([V::splat(cell); N], PhantomData)
     }
 
-    #[inline(always)]
-    fn max(self, other: Self) -> Self {
-        each_vector!(size_of::<Self>() > 64, |at| self.0[at].max(other.0[at]))
-    }
-
-    #[inline(always)]
-    fn and(self, other: Self) -> Self {
-        each_vector!(size_of::<Self>() > 64, |at| self.0[at].and(other.0[at]))
-    }
+    cell_by_cell! { max(other) and(other) select_filled(test, other) parent() }
 
     #[inline(always)]
     fn differing(self, other: Self) -> W {
         let mut mask = W::EMPTY;
         for at in 0..N {
-            let (own, other) = (self.0[at], other.0[at]);
-            let equal =
-                if V::IS_PORTABLE { out_of_line(|| own.equal(other)) } else { own.equal(other) };
-            mask |= W::from(!equal) << (at * WIDTH) as u32;
+            mask |= W::from(!self.0[at].equal(other.0[at])) << (at * WIDTH) as u32;
         }
         mask
     }
@@ -175,16 +161,6 @@ impl<V: Vector<Cell: SharedCell>, W: Word, const N: usize> Row for Vectors<V, W,
     #[inline(always)]
     fn select(self, mask: W, other: Self) -> Self {
         let part = |at: usize| (mask >> (at * WIDTH) as u32).low_u32();
-        each_vector!(true, |at| self.0[at].select(part(at), other.0[at]))
-    }
-
-    #[inline(always)]
-    fn select_filled(self, test: Self, other: Self) -> Self {
-        each_vector!(size_of::<Self>() > 64, |at| self.0[at].select_filled(test.0[at], other.0[at]))
-    }
-
-    #[inline(always)]
-    fn parent(self) -> Self {
-        each_vector!(size_of::<Self>() > 64, |at| self.0[at].parent())
+        each_vector!(|at| self.0[at].select(part(at), other.0[at]))
     }
 }

@@ -5,19 +5,16 @@ use std::ops::Range;
 
 use foregone_core::ranking::choose_approx;
 use foregone_core::simd::{Vector, WIDTH};
-use foregone_core::{Budget, Cell, Pages, Stop};
+use foregone_core::{Budget, Cell, Pages, Stop, parallel};
 use foregone_draughts::{Board, Piece};
 use foregone_store::cells::{read_cells, tally};
 use foregone_store::{StoreError, TableFile, Tally};
 
-use super::parallel::{try_each, try_map};
 use super::row::SharedCell;
 use super::span::Placements;
 use crate::cut::{Window, whole_window};
 use crate::index::Indexer;
 use crate::{Folder, Slice};
-
-use rayon::prelude::*;
 
 /// The cells that one thread loads at a time.
 const TASK_CELLS: usize = 1 << 21;
@@ -68,8 +65,7 @@ impl<C: SharedCell> Sheet<C> {
         if held.len() == line {
             return tally(lines);
         }
-        let tallies = lines.par_chunks(line).map(|line| tally(&line[held.clone()]));
-        tallies.reduce(Tally::default, Tally::merge)
+        parallel::map(lines.chunks(line), |line| tally(&line[held.clone()])).into_iter().sum()
     }
 
     /// Where the position at an index of the file lies in the sheet, unless it is a hole.
@@ -128,7 +124,7 @@ impl<C: SharedCell> Sheet<C> {
         slices: &[Slice],
         budget: &Budget,
     ) -> Result<Vec<Self>, Stop> {
-        try_map(slices, |&slice| {
+        parallel::try_map(slices, |&slice| {
             let (mut sheet, window) =
                 (Self::blank(folder.board(), slice)?, whole_window(folder.board(), slice));
             let wanted = window.clone().map(Placements::of);
@@ -171,13 +167,12 @@ impl<C: SharedCell> Sheet<C> {
             Ok::<_, StoreError>(())
         };
         let step = TASK_CELLS.div_ceil(region);
-        try_each(regions.div_ceil(step), &|task| {
-            let first = task * step;
+        let read = parallel::try_map((0..regions).step_by(step), |first| {
             budget.check()?;
-            let mut stored = Stream { file, cells: Vec::new(), first: 0 };
-            Ok((first..regions.min(first + step))
-                .try_for_each(|it| read_region(it, &mut stored))?)
-        })
+            let (mut stored, end) = (Stream { file, cells: Vec::new(), first: 0 }, first + step);
+            Ok((first..regions.min(end)).try_for_each(|it| read_region(it, &mut stored))?)
+        });
+        read.map(drop)
     }
 }
 

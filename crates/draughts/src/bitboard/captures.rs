@@ -1,6 +1,6 @@
 //! Finds captures on bitboards.
 
-use foregone_core::TooManyMoves;
+use foregone_core::{Arrange, TooManyMoves};
 use smallvec::SmallVec;
 
 use super::{BitMove, BitPosition, Bitboards, Word};
@@ -108,7 +108,7 @@ impl<W: Word> Search<'_, W> {
         }
         // Two routes can only have one effect if they close a loop, which takes three jumps.
         if self.found.len() > 1 && self.jumps > 3 && !self.game.each_route {
-            self.found.sort_unstable();
+            self.found.arrange();
             self.found.dedup();
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Positions in the FEN of Portable Draughts Notation: `W:WK27,K23:BK28,12`.
 
-use foregone_core::InputError;
+use foregone_core::{Arrange, InputError};
 use foregone_formats::Span;
 
 use super::squares::Setup;
@@ -28,8 +28,8 @@ pub(super) fn write(rules: &Rules, position: &Position) -> String {
     for side in [Side::White, Side::Black] {
         let mut pieces: Vec<_> = position.pieces().iter().filter(|at| at.1.side == side).collect();
         match rules.writes_algebraic() {
-            true => pieces.sort_by_key(|at| (at.0.column, std::cmp::Reverse(at.0.row))),
-            false => pieces.sort_by_key(|at| rules.number(at.0)),
+            true => pieces.arrange_by(|at| (at.0.column, std::cmp::Reverse(at.0.row))),
+            false => pieces.arrange_by(|at| rules.number(at.0)),
         }
         text.extend([":", letter(side)]);
         for (place, (square, piece)) in pieces.into_iter().enumerate() {

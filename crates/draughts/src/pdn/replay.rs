@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use foregone_core::{Game, InputError, Notation};
+use foregone_core::{Arrange, Game, InputError, Notation};
 use foregone_formats::Span;
 
 use super::Record;
@@ -56,7 +56,7 @@ fn told_apart(game: &Sparse, before: &Position, texts: &[Span]) -> Option<Positi
     let fitting = game.moves(before).ok()?.into_iter().filter(|it| Some(it.ends()) == from.zip(to));
     let mut afters: Vec<_> =
         fitting.map(|it| game.play(before, &it)).map(|it| (legal_plies(&it), it)).collect();
-    afters.sort_unstable();
+    afters.arrange();
     afters.pop().filter(|best| afters.last().is_some_and(|next| next.0 < best.0)).map(|best| best.1)
 }
 

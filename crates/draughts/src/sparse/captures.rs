@@ -1,6 +1,6 @@
 //! Finds captures in a piece list. It keeps its own stack, as a capture may be very long.
 
-use foregone_core::TooManyMoves;
+use foregone_core::{Arrange, TooManyMoves};
 use rustc_hash::FxHashSet;
 
 use super::Move;
@@ -68,7 +68,7 @@ pub(super) fn list(scene: &Scene, each_route: bool) -> Result<Vec<Move>, TooMany
         }
     }
     let mut moves = search.found;
-    moves.sort_by(|left, right| left.route.cmp(&right.route));
+    moves.arrange_with(|left, right| left.route < right.route);
     if !each_route && moves.len() > 1 {
         let mut seen = FxHashSet::default();
         moves.retain(|found| seen.insert(found.effect()));

@@ -1,6 +1,6 @@
 //! Finds a problem's solution and its cooks, which are other winning first moves, and says how they differ from it.
 
-use foregone_core::{Bounds, Game, Outcome, Stop};
+use foregone_core::{Arrange, Bounds, Game, Outcome, Stop};
 use foregone_draughts::pdn::Replay;
 use foregone_draughts::{Position, Sparse};
 use foregone_engine::Analysis;
@@ -38,7 +38,7 @@ pub(super) fn find(
             u32::from(worth.least <= Outcome::Draw && worth.most > Outcome::Draw);
         wins.extend((worth.least > Outcome::Draw).then_some((name, worth, child)));
     }
-    wins.sort_by_key(|win| std::cmp::Reverse(win.1.rank()));
+    wins.arrange_by(|win| std::cmp::Reverse(win.1.rank()));
     let written =
         replay.plies.first().and_then(|first| wins.iter().position(|win| win.0 == first.name));
     let Some((key, key_worth, after_key)) =

@@ -5,7 +5,7 @@ mod judge;
 
 use std::time::Duration;
 
-use foregone_core::{Error, ErrorKind, Message, Options, Remedy};
+use foregone_core::{Arrange, Error, ErrorKind, Message, Options, Remedy};
 use foregone_draughts::pdn::{self, Record, Replay};
 use foregone_draughts::{Form, Rules, Sparse};
 use foregone_formats::Text;
@@ -144,7 +144,7 @@ impl Reviewer {
             .map(|&at| (at, "a capture fits two moves, and the later ones show which"));
         let mut repairs: Vec<_> =
             record.repairs.iter().map(|it| (it.0.range().start, it.1)).chain(inferred).collect();
-        repairs.sort_unstable();
+        repairs.arrange();
         repairs.dedup_by_key(|repair| repair.1);
         let mut lines =
             Lines { text: file.content(), offset: record.text.range().start, line: found.line };

@@ -5,7 +5,9 @@ mod notation;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use foregone_core::{Bounds, Game, Guided, InputError, Outcome, Stop, Symmetric, Visit, Visited};
+use foregone_core::{
+    Arrange, Bounds, Game, Guided, InputError, Outcome, Stop, Symmetric, Visit, Visited,
+};
 
 use crate::{Digraph, GraphName, Link, Mode, Vertex, words};
 
@@ -137,7 +139,7 @@ impl Geography {
             exits[head as usize].extend((is_two_way && head != tail).then_some((link, tail)));
         }
         for ways in &mut exits {
-            ways.sort_by_key(|&(link, to)| (to, graph.links[link as usize].is_two_way));
+            ways.arrange_by(|&(link, to)| (to, graph.links[link as usize].is_two_way));
         }
         Self { graph: Arc::new(graph), mode, words: None, exits: Arc::new(exits) }
     }
@@ -241,7 +243,7 @@ impl Guided for Geography {
             steps.dedup_by_key(|step| {
                 (step.to, if self.words.is_some() && !step.is_opening { 0 } else { step.item })
             });
-            steps.sort_by_key(|step| self.exits[step.to as usize].len());
+            steps.arrange_by(|step| self.exits[step.to as usize].len());
             children.extend(steps.iter().map(|step| self.play(journey, step)));
         }
         Ok(bounds)

@@ -1,6 +1,6 @@
 //! Positions as a number for each cell, in reading order.
 
-use foregone_core::InputError;
+use foregone_core::{Arrange, InputError};
 use foregone_formats::Span;
 
 use crate::game::{Plain, Position};
@@ -44,7 +44,7 @@ impl Plain {
         }
         let has_ages = self.rules.then != Then::Move;
         for pieces in &mut sides {
-            pieces.sort_unstable_by_key(|piece| piece.0);
+            pieces.arrange_by(|piece| piece.0);
             let is_wrong = |&(at, &(number, _)): &(usize, &(u8, _))| {
                 usize::from(number) != 1 + at * usize::from(has_ages)
             };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
-use foregone_core::{InputError, Message, closest, excerpt};
+use foregone_core::{Arrange, InputError, Message, closest, excerpt};
 use foregone_formats::Span;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -207,7 +207,7 @@ impl Settings {
     /// Each setting that `shows`, as it would be written in a name.
     pub(super) fn written(&self, shows: impl Fn(&str, &Item) -> bool) -> String {
         let mut items: Vec<_> = self.0.iter().filter(|(key, item)| shows(key, item)).collect();
-        items.sort_by_key(|(key, _)| {
+        items.arrange_by(|(key, _)| {
             KEYS.iter().position(|known| known == key).unwrap_or(KEYS.len())
         });
         let option = |(key, item): (&String, &Item)| match &item.value {
@@ -277,7 +277,7 @@ impl Item {
             }
             DeValue::Table(table) => {
                 let mut entries: Vec<_> = table.iter().collect();
-                entries.sort_by_key(|entry| entry.0.span().start);
+                entries.arrange_by(|entry| entry.0.span().start);
                 let entries = entries
                     .into_iter()
                     .map(|(name, value)| Ok((tidy(name.get_ref()), inner(value)?)));

@@ -1,6 +1,6 @@
 //! Reads the board and its lines.
 
-use foregone_core::{InputError, excerpt};
+use foregone_core::{Arrange, InputError, excerpt};
 use foregone_formats::Span;
 use rustc_hash::FxHashSet;
 
@@ -231,10 +231,10 @@ pub(super) const MOST_RUNS: usize = 8192;
 pub(super) fn as_sets(runs: &[Vec<Cell>]) -> Vec<Vec<Cell>> {
     let sorted = |run: &Vec<Cell>| {
         let mut cells = run.clone();
-        cells.sort_unstable();
+        cells.arrange();
         cells
     };
     let mut sets: Vec<_> = runs.iter().map(sorted).collect::<FxHashSet<_>>().into_iter().collect();
-    sets.sort_unstable();
+    sets.arrange();
     sets
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use foregone_core::{InputError, closest};
+use foregone_core::{Arrange, InputError, closest};
 use foregone_formats::Span;
 use foregone_formats::piece::Piece;
 
@@ -77,7 +77,7 @@ impl Side {
         }
         if let Some(reach) = settings.for_side(side, "reach") {
             visit_names(reach, |name| region(board, name).map(|cells| read.region.extend(cells)))?;
-            read.region.sort_unstable();
+            read.region.arrange();
             read.region.dedup();
         }
         Ok(read)
@@ -127,9 +127,9 @@ impl Side {
             }
             for (from, Steps { leaps, rides }) in board.cells().zip(&mut self.steps) {
                 leaps.retain(|&to| to != from);
-                leaps.sort_unstable();
+                leaps.arrange();
                 leaps.dedup();
-                rides.sort_unstable();
+                rides.arrange();
                 rides.dedup();
             }
         }

@@ -18,9 +18,9 @@ pub fn wins(
     goal: u32,
     overall: &Bounds,
     players: u32,
-    precision: Precision,
     budget: &Budget,
 ) -> Result<Vec<Bounds>, Stop> {
+    let precision = alone.precision;
     if players == 1 || *overall == Bounds::ZERO {
         return Ok(vec![overall.clone(); players as usize]);
     }
@@ -72,12 +72,8 @@ fn whole_game(
                 true => players * placings + turn,
                 false => next_turn + placing - own * unit + digits[to as usize] * unit,
             };
-            game.push(
-                alone
-                    .chain
-                    .arcs(squares[own as usize])
-                    .map(|(to, weight)| (after(to), weight.clone())),
-            );
+            let arcs = alone.chain.arcs(squares[own as usize]);
+            game.push(arcs.map(|(to, weight)| (after(to), weight.clone())));
         }
     }
     (0..players).for_each(|_| game.push(std::iter::empty::<(u32, UBig)>()));

@@ -4,7 +4,7 @@
 
 mod board;
 
-use foregone_core::{Budget, Stop};
+use foregone_core::{Arrange, Budget, Stop};
 use foregone_formats::piece::Step;
 
 use crate::Chain;
@@ -142,7 +142,7 @@ impl Walk {
             }
         }
         if !targets.is_sorted_by(|a, b| a < b) {
-            targets.sort_unstable();
+            targets.arrange();
             targets.dedup();
         }
     }

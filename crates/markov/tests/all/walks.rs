@@ -105,7 +105,7 @@ fn wins(race: &Race, players: u32, precision: Precision) -> Vec<Bounds> {
     let (budget, chain) = (Budget::unlimited(), race.chain(&Budget::unlimited()).unwrap());
     let overall = moments(&chain, race.start, &[race.goal], Precision::Exact).probability;
     let alone = FirstPassage::new(&chain, vec![race.start], &[race.goal], precision);
-    race::wins(&alone, race.goal, &overall, players, precision, &budget).unwrap()
+    race::wins(&alone, race.goal, &overall, players, &budget).unwrap()
 }
 
 #[test]

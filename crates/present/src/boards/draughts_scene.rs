@@ -1,6 +1,6 @@
 //! Lays a draughts position out, with each route of each move.
 
-use foregone_core::{Error, Game, Notation};
+use foregone_core::{Arrange, Error, Game, Notation};
 use foregone_draughts::{Form, Marks, Move, Position, Sparse, Square, array};
 use rustc_hash::FxHashMap;
 
@@ -42,7 +42,7 @@ pub fn lay_out_marked(
         true => (0..rules.board.squares()).map(|index| rules.board.square(index)).collect(),
         false => in_play.clone().collect(),
     };
-    squares.sort_unstable();
+    squares.arrange();
     squares.dedup();
     if !marks.frame.is_empty() {
         layout.focus = view.box_of(&View::around(game, marks.frame.iter().copied()));

@@ -190,7 +190,7 @@ impl Count {
             |(ply, (all, merged))| [grouped(ply), grouped(all), grouped(merged)][..width].to_vec();
         rows.extend(all.iter().zip(merged).enumerate().take(MOST_SHOWN).map(row));
         writeln!(f)?;
-        columns(f, 0, &rows)?;
+        columns(f, 0, rows)?;
         match all.len().saturating_sub(MOST_SHOWN) {
             0 => Ok(()),
             more => {

@@ -161,7 +161,7 @@ impl fmt::Display for Odds {
             Some(vec![name.to_owned(), quantity?.figure(), quantity?.detail(self.fractions)])
         };
         writeln!(f)?;
-        columns(f, 3, &rows.into_iter().filter_map(row).collect::<Vec<_>>())?;
+        columns(f, 3, rows.into_iter().filter_map(row))?;
         write_rules(f, &self.rules)
     }
 }

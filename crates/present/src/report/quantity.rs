@@ -33,6 +33,13 @@ pub struct Fractions {
     pub wording: Wording,
 }
 
+impl Fractions {
+    /// A label, a figure, and its fraction or bounds.
+    pub fn row(self, label: &str, quantity: &Quantity) -> Vec<String> {
+        vec![label.to_owned(), quantity.figure(), quantity.detail(self)]
+    }
+}
+
 impl Quantity {
     #[doc(hidden)]
     pub fn of(bounds: &Bounds) -> Self {

@@ -269,7 +269,7 @@ impl Solution {
             }),
         );
         writeln!(f)?;
-        columns(f, 2, &rows)
+        columns(f, 2, rows)
     }
 
     fn write_line(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

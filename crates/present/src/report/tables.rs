@@ -99,7 +99,7 @@ fn write_table(
     rows: impl Iterator<Item = Vec<String>>,
 ) -> fmt::Result {
     let headings = headings.iter().map(|&heading| heading.to_owned()).collect();
-    columns(f, 1, &[headings].into_iter().chain(rows).collect::<Vec<_>>())?;
+    columns(f, 1, [headings].into_iter().chain(rows))?;
     writeln!(f)
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use foregone_core::{Budget, Game, Stop};
+use foregone_core::{Arrange, Budget, Game, Stop};
 use foregone_draughts::Side::{Black, White};
 use foregone_draughts::{Move, Piece, Position, Square};
 use rustc_hash::FxHashMap;
@@ -59,7 +59,7 @@ impl Phalanx {
         Stage::check_size(width, width.saturating_mul(width) / 2)?;
         let (side, depth) = (side as i32, 4 * white as i32);
         let farthest_first =
-            |points: &mut Vec<Point>| points.sort_by_key(|&it| Reverse(remoteness(side, it)));
+            |points: &mut Vec<Point>| points.arrange_by(|&it| Reverse(remoteness(side, it)));
         let (mut inside, mut squares) =
             (block(0..side).collect(), block(-depth..side + depth).collect());
         [&mut inside, &mut squares].into_iter().for_each(farthest_first);

@@ -1,7 +1,7 @@
 //! Gives a shape its lengths. Cutting every face into rectangles gives a first drawing, and that
 //! is then squeezed along each axis in turn.
 
-use foregone_core::{Budget, Stop};
+use foregone_core::{Arrange, Budget, Stop};
 use petgraph::unionfind::UnionFind;
 
 use super::Node;
@@ -59,7 +59,7 @@ fn facing(lines: &[usize], places: &[Point], axis: usize) -> Vec<[usize; 2]> {
         *span = [span[0], span[1].min(across), span[2].max(across)];
     }
     let mut spans: Vec<_> = spans.into_iter().map(|(line, span)| (span, line)).collect();
-    spans.sort_unstable();
+    spans.arrange();
     let (mut last_seen, mut pairs) = (rustc_hash::FxHashMap::default(), Vec::new());
     for ([_, low, high], line) in spans {
         pairs.extend(

@@ -1,7 +1,7 @@
 //! Tests a graph of degree at most 3 for planarity, by the method of Demoucron, Malgrange and
 //! Pertuiset: draw a cycle, then add one path at a time into a face that can hold it.
 
-use foregone_core::{Budget, Stop};
+use foregone_core::{Arrange, Budget, Stop};
 use petgraph::algo::bridges;
 use petgraph::graph::UnGraph;
 use petgraph::visit::EdgeRef;
@@ -32,8 +32,7 @@ pub(super) fn embed(nodes: usize, edges: &[[Node; 2]]) -> Option<Vec<Vec<Node>>>
             for at in 0..face.len() {
                 let [before, node, after] = [0, 1, 2].map(|ahead| face[(at + ahead) % face.len()]);
                 if !std::mem::replace(&mut is_done[node as usize], true) {
-                    rotations[node as usize]
-                        .sort_by_key(|&other| (other != before, other != after));
+                    rotations[node as usize].arrange_by(|&other| (other != before, other != after));
                 }
             }
         }
@@ -155,7 +154,7 @@ pub(crate) fn non_planar_part(
     budget: &Budget,
 ) -> Result<Option<[Vec<Node>; 2]>, Stop> {
     let mut edges: Vec<_> = arcs.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
-    edges.sort_unstable();
+    edges.arrange();
     edges.dedup();
     if embed(nodes, &edges).is_some() {
         return Ok(None);
@@ -186,6 +185,6 @@ pub(crate) fn non_planar_part(
         leg[1]
     };
     let opposite: Vec<_> = links[corners[0] as usize].iter().map(far_corner).collect();
-    corners.sort_by_key(|corner| opposite.contains(corner));
+    corners.arrange_by(|corner| opposite.contains(corner));
     Ok(Some([corners, of_degree(2)]))
 }

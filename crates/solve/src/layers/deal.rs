@@ -2,11 +2,9 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use foregone_core::Stop;
+use foregone_core::{Stop, parallel};
 
 use super::Job;
-
-use rayon::prelude::*;
 
 /// The parents whose children fill one bucket. More buckets than the most would outrun the TLB.
 const PARENTS_PER_BUCKET: usize = 4096;
@@ -74,7 +72,7 @@ pub(super) fn deal<Group: Send, T: Send>(
         }
         Ok(dealer)
     };
-    let dealers: Vec<_> = (0..workers).into_par_iter().map(work).collect::<Result<_, Stop>>()?;
+    let dealers = parallel::try_map::<_, _, Stop>(0..workers, work)?;
     let mut dealt = no_buckets();
     for Dealer { open, full, .. } in dealers {
         for ((bucket, last), blocks) in dealt.iter_mut().zip(open).zip(full) {

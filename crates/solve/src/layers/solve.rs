@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use foregone_core::simd::accelerated;
-use foregone_core::{Outcome, Pages, Stop};
+use foregone_core::{Outcome, Pages, Stop, parallel};
 
 use super::deal::{Bucket, Dealer, Numbering, bucket_bytes, deal, records};
 use super::{Job, Layered};
@@ -128,7 +128,7 @@ pub fn solve(game: &impl Layered, job: &Job) -> Result<Solved, Stop> {
             }
         }
     }
-    split(&mut entries, lengths.into_iter()).into_par_iter().for_each(|run| run.sort_unstable());
+    parallel::map(split(&mut entries, lengths.into_iter()), |run| run.sort_unstable());
     Ok(Solved(entries))
 }
 

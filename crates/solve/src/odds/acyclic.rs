@@ -4,14 +4,12 @@
 use std::cmp::Reverse;
 
 use dashu_base::Gcd;
-use foregone_core::{Budget, Stop};
+use foregone_core::{Budget, Stop, parallel};
 use foregone_markov::{Bounds, UBig};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BestMoves, Odds, win_and_loss};
 use crate::turns::Turns;
-
-use rayon::prelude::*;
 
 /// The chance of a win and of a loss for the root's mover, and the mean length, as numerators.
 type Sums = [UBig; 3];
@@ -103,14 +101,14 @@ impl<'a> Stages<'a> {
                     .each_ref()
                     .map(|sum| sum * &scales[&stage])
             };
-            let solve = |(place, &node): (usize, &u32)| {
+            let solve = |place: usize| {
                 if place.is_multiple_of(256) {
                     budget.check()?;
                 }
-                Ok(self.solve_node(node, chooser, sums_of, &multiple, &denominator))
+                Ok(self.solve_node(stage[place], chooser, sums_of, &multiple, &denominator))
             };
-            let found = stage.par_iter().enumerate().with_min_len(256).map(solve);
-            let (sums, moves): (Vec<_>, Vec<_>) = found.collect::<Result<_, Stop>>()?;
+            let found = parallel::try_map_range::<_, Stop>(stage.len(), solve)?;
+            let (sums, moves): (Vec<_>, Vec<_>) = found.into_iter().unzip();
             if chooser.is_some() {
                 stage.iter().zip(moves).for_each(|(&node, moves)| best[node as usize] = moves);
             }

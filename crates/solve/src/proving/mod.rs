@@ -9,9 +9,8 @@ mod index;
 mod nodes;
 mod worker;
 
-use foregone_core::{Bounds, Budget, Game, Outcome, Stop};
+use foregone_core::{Bounds, Budget, Game, Outcome, Stop, parallel};
 use nodes::{Claim, Nodes, Standing};
-use rayon::prelude::*;
 use worker::Worker;
 
 /// The steps that a thread takes between looks at the whole search.
@@ -102,7 +101,7 @@ impl<G: Game, A: Advisor<G>> ProofSearch<G, A> {
             let threads = if round < 4 { 1 } else { rayon::current_num_threads() };
             let work =
                 |_| Worker::new(&self.game, &self.advisor, &self.nodes, budget).run(claim, steps);
-            let results: Vec<_> = (0..threads).into_par_iter().map(work).collect();
+            let results = parallel::map(0..threads, work);
             let mut stop = None;
             for (trusted, result) in results {
                 self.trusted.extend(trusted);

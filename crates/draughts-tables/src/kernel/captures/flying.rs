@@ -90,11 +90,8 @@ impl<C: SharedCell, W: Word> Flight<'_, C, W> {
         for victim in [Piece::man(enemy), Piece::king(enemy)] {
             for member in context.group(context.fixed, victim).members(self.fixed.ranks.of(victim))
             {
-                let after = context.line(
-                    context.without(self.all(), victim, member.place),
-                    self.king,
-                    enemy,
-                );
+                let others = context.without(self.all(), victim, member.place);
+                let after = context.line(others, self.king, enemy);
                 let mut rays = [W::EMPTY; 4];
                 for direction in Direction::ALL {
                     rays[direction.index()] = self.ray(W::bit(member.place), direction);

@@ -4,7 +4,7 @@
 //! in it a cell for each square that the taker may land on: the best that the capture can go on to
 //! give. Taken pieces can be left out, as a short jumper never lands on a square that it passed.
 
-use foregone_core::{Cell, Pages, Stage, Stop};
+use foregone_core::{Cell, Pages, Stage, Stop, parallel};
 use foregone_draughts::{Bitboards, Form, LastRow, Piece, Rules, Side, Word};
 
 use super::{either, go_on};
@@ -12,7 +12,6 @@ use crate::Material;
 use crate::kernel::context::{Fixed, Ranked, RowContext};
 use crate::kernel::group::Group;
 use crate::kernel::layout::Layout;
-use crate::kernel::parallel::try_map;
 use crate::kernel::portion::Portion;
 use crate::kernel::ranks::{Ranks, split_stride};
 use crate::kernel::row::Row;
@@ -147,11 +146,8 @@ impl<R: Row> Landings<R> {
         stage: &Stage,
     ) -> Result<Self, Stop> {
         let game = &context.game;
-        let mut landings = Self {
-            tables: Vec::new(),
-            jumps_over: [const { Vec::new() }; 4],
-            jumps_from: [const { Vec::new() }; 4],
-        };
+        let (jumps_over, jumps_from) = Default::default();
+        let mut landings = Self { tables: Vec::new(), jumps_over, jumps_from };
         for taker in Piece::ALL {
             for place in 0..R::Word::BITS {
                 landings.jumps_over[taker.kind()].push(Jumps::at(game, taker, place, true));
@@ -179,11 +175,8 @@ impl<R: Row> Landings<R> {
     ) -> Option<Contact<'a, R>> {
         let table = self.find(taker, others.without(victim)?)?;
         let (group, jumps) = (context.group(others, victim), &self.jumps_over[taker.kind()]);
-        context
-            .game
-            .rules()
-            .may_take(taker, victim)
-            .then(|| Contact::new(victim, group, jumps, table))
+        let is_allowed = context.game.rules().may_take(taker, victim);
+        is_allowed.then(|| Contact::new(victim, group, jumps, table))
     }
 
     /// The short jumps of the fixed `taker`s over the lane piece.
@@ -193,12 +186,8 @@ impl<R: Row> Landings<R> {
         taker: Piece,
     ) -> Option<Contact<'a, R>> {
         let table = self.find(taker, context.fixed.without(taker)?)?;
-        Some(Contact::new(
-            taker,
-            context.group(context.fixed, taker),
-            &self.jumps_from[taker.kind()],
-            table,
-        ))
+        let (group, jumps) = (context.group(context.fixed, taker), &self.jumps_from[taker.kind()]);
+        Some(Contact::new(taker, group, jumps, table))
     }
 
     /// The jumps over the lane piece of one `taker` on the bit `place`.
@@ -221,12 +210,8 @@ impl<R: Row> Landings<R> {
         let [black_men, black_kings, white_men, white_kings] = groups.placements.map(<[_]>::len);
         let kings = black_kings * white_kings;
         let strides = [white_men * kings, white_kings, kings, 1];
-        let mut contacts = Vec::new();
-        for victim in [Piece::man(enemy), Piece::king(enemy)] {
-            if let Some(contact) = self.over(context, taker, others, victim) {
-                contacts.push(contact);
-            }
-        }
+        let over = |victim| self.over(context, taker, others, victim);
+        let contacts = [over(Piece::man(enemy)), over(Piece::king(enemy))];
 
         let blank = if portion.is_some() { Pages::sparse } else { Pages::zeroed };
         let mut cells = blank(black_men * white_men * kings * R::LANES)?;
@@ -235,42 +220,31 @@ impl<R: Row> Landings<R> {
             wanted.is_none_or(|men| men[0].contains(black) && men[1].contains(white))
         };
         let digits = |number: usize, base: usize| [(number / base) as u32, (number % base) as u32];
-        in_tasks(&mut cells, TASK_ROWS * R::LANES, stage, &|task, cells| {
-            let rows = R::rows_mut(cells);
-            let (first, end) = (task * TASK_ROWS, task * TASK_ROWS + rows.len());
-            R::enable(
-                #[inline(always)]
-                || {
-                    for placement in first / kings..end.div_ceil(kings) {
-                        let (men, start) = (digits(placement, white_men), placement * kings);
-                        let count = if is_wanted(men) { kings } else { 0 };
-                        for number in start.max(first)..end.min(start + count) {
-                            let ranks = Ranks::new(men, digits(number - start, white_kings));
-                            if let Some(standing) = groups.place(ranks) {
-                                landing_row::<R>(context, taker, others, &standing, &contacts)
-                                    .write(&mut rows[number - first]);
+        parallel::try_map(
+            R::rows_mut(&mut cells).chunks_mut(TASK_ROWS).enumerate(),
+            |(task, rows)| {
+                let (first, end) = (task * TASK_ROWS, task * TASK_ROWS + rows.len());
+                R::enable(
+                    #[inline(always)]
+                    || {
+                        for placement in first / kings..end.div_ceil(kings) {
+                            let (men, start) = (digits(placement, white_men), placement * kings);
+                            let count = if is_wanted(men) { kings } else { 0 };
+                            for number in start.max(first)..end.min(start + count) {
+                                let ranks = Ranks::new(men, digits(number - start, white_kings));
+                                if let Some(standing) = groups.place(ranks) {
+                                    landing_row::<R>(context, taker, others, &standing, &contacts)
+                                        .write(&mut rows[number - first]);
+                                }
                             }
                         }
-                    }
-                },
-            );
-        })?;
+                    },
+                );
+                stage.check()
+            },
+        )?;
         Ok(Table { taker, others, strides, cells })
     }
-}
-
-/// Runs `work` on numbered chunks in parallel. It is `dyn` so that all rows share the plumbing.
-fn in_tasks<C: Send>(
-    cells: &mut [C],
-    size: usize,
-    stage: &Stage,
-    work: &(dyn Fn(usize, &mut [C]) + Sync),
-) -> Result<(), Stop> {
-    try_map(cells.chunks_mut(size).enumerate(), |(task, cells)| {
-        work(task, cells);
-        stage.check()
-    })
-    .map(drop)
 }
 
 #[inline(always)]
@@ -279,12 +253,12 @@ fn landing_row<R: Row>(
     taker: Piece,
     material: Material,
     standing: &Fixed<R::Word>,
-    contacts: &[Contact<R>],
+    contacts: &[Option<Contact<R>>],
 ) -> R {
     let (game, rules, enemy) = (&context.game, context.game.rules(), taker.side.other());
     let others = Ranked { material, ranks: standing.ranks };
     let mut further = R::holes();
-    for contact in contacts {
+    for contact in contacts.iter().flatten() {
         further = contact.join(rules, standing.ranks, further);
     }
     let mut stopped: R = context.line(others, taker, enemy).row();

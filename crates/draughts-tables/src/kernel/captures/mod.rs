@@ -47,11 +47,7 @@ fn go_on<R: Row>(rules: &Rules, further: R, stopped: R) -> R {
 }
 
 impl<'a, R: Row> Hunt<'a, R> {
-    pub(super) fn new(
-        context: &'a RowContext<'a, R>,
-        landings: &'a Landings<R>,
-        mover: Side,
-    ) -> Self {
+    pub(super) fn new(context: &'a RowContext<R>, landings: &'a Landings<R>, mover: Side) -> Self {
         let (lane, king) = (context.layout.lane, Piece::king(mover));
         let contact = |enemy: Piece| match mover == lane.side {
             true => landings.over(context, lane, context.fixed, enemy),
