@@ -122,7 +122,7 @@ impl Scheme for Endgames {
         };
         order.publisher.wait()?;
         match instructions.run(ByteKernel(&order)) {
-            Err(Stop::TooLong) => run_kernel::<Portable<u16>>(&order),
+            Err(Stop::TooLong) => run_kernel::<Portable<u16, false>>(&order),
             done => done,
         }
     }

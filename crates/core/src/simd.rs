@@ -16,6 +16,8 @@ pub trait Vector: Copy + Send + Sync {
     type Cell: Cell;
     /// The same without AVX-512, for code that gains too little to be compiled for both.
     type Basic: Vector<Cell = Self::Cell>;
+    /// The same in the form that is quickest to compile, for code that is long and seldom run.
+    type Compact: Vector<Cell = Self::Cell>;
 
     /// Runs `work` with this vector's instructions allowed in all that is inlined into it.
     fn enable<T>(work: impl FnOnce() -> T) -> T;
@@ -126,13 +128,23 @@ pub fn prefetch<T>(place: &T) {
     let _ = place;
 }
 
-/// The vector for any processor and either width of cell.
+/// The vector for any processor and either width of cell. Inlined, it is faster but slow to compile.
 #[derive(Clone, Copy)]
-pub struct Portable<C>([C; WIDTH]);
+pub struct Portable<C, const IS_INLINED: bool = true>([C; WIDTH]);
 
-impl<C: Cell> Portable<C> {
+impl<C: Cell, const IS_INLINED: bool> Portable<C, IS_INLINED> {
     #[inline(always)]
     fn each(make: impl Fn(usize) -> C) -> Self {
+        if IS_INLINED { Self::fill(make) } else { Self::fill_out_of_line(make) }
+    }
+
+    #[inline(never)]
+    fn fill_out_of_line(make: impl Fn(usize) -> C) -> Self {
+        Self::fill(make)
+    }
+
+    #[inline(always)]
+    fn fill(make: impl Fn(usize) -> C) -> Self {
         let mut cells = [C::HOLE; WIDTH];
         for (at, cell) in cells.iter_mut().enumerate() {
             *cell = make(at);
@@ -141,9 +153,10 @@ impl<C: Cell> Portable<C> {
     }
 }
 
-impl<C: Cell> Vector for Portable<C> {
+impl<C: Cell, const IS_INLINED: bool> Vector for Portable<C, IS_INLINED> {
     type Cell = C;
     type Basic = Self;
+    type Compact = Portable<C, false>;
 
     #[inline(always)]
     fn enable<T>(work: impl FnOnce() -> T) -> T {
@@ -178,7 +191,7 @@ impl<C: Cell> Vector for Portable<C> {
     // The work on masks is out of line, as it is slow to compile and has many callers.
     #[inline(never)]
     fn equal(self, other: Self) -> u32 {
-        let flags = Portable::each(|at| u8::from(self.0[at] == other.0[at])).0;
+        let flags = Portable::<u8>::fill(|at| u8::from(self.0[at] == other.0[at])).0;
         // The product gathers the lowest bit of each of eight bytes in its top byte.
         let gather = |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
         flags.as_chunks().0.iter().rfold(0, |mask, &eight| mask << 8 | gather(eight) as u32)
@@ -192,7 +205,7 @@ impl<C: Cell> Vector for Portable<C> {
             let copies = u64::from(byte) * 0x0101_0101_0101_0101;
             *eight = (copies & 0x8040_2010_0804_0201).to_le_bytes();
         }
-        Self::each(|at| if flags[at] != 0 { self.0[at] } else { other.0[at] })
+        Self::fill(|at| if flags[at] != 0 { self.0[at] } else { other.0[at] })
     }
 
     #[inline(always)]
@@ -245,6 +258,7 @@ mod x86 {
             impl Vector for $name {
                 type Cell = u8;
                 type Basic = Avx2;
+                type Compact = Avx2;
 
                 #[inline(always)]
                 fn enable<T>(work: impl FnOnce() -> T) -> T {

@@ -47,6 +47,7 @@ impl Keys {
         u32::from(cell) + if rules.has_gravity() { rules.board.place(cell)[0] as u32 } else { 0 }
     }
 
+    #[inline]
     pub(crate) fn key(&self, position: &Position) -> u128 {
         let rules = &self.game.rules;
         let bits = |side: usize| {
@@ -79,6 +80,7 @@ impl Keys {
     }
 
     /// The least key among equivalent positions. None if the key could not say whose turn it is.
+    #[inline]
     pub fn least(&self, position: &Position) -> Option<u128> {
         let game = &self.game;
         if game.rules.only_places() && game.usual_mover(position) != position.mover {
@@ -88,6 +90,7 @@ impl Keys {
     }
 
     /// The position that has a key.
+    #[inline]
     pub fn position(&self, key: u128) -> Option<Position> {
         let (game, rules, mut position) = (&self.game, &self.game.rules, Position::EMPTY);
         let has = |bit: u32| key.checked_shr(bit).is_some_and(|rest| rest & 1 == 1);
@@ -137,6 +140,7 @@ impl Keys {
 
 impl Plain {
     /// Whose turn it is after play from the start has placed these pieces.
+    #[inline]
     fn usual_mover(&self, position: &Position) -> u8 {
         let start = self.start();
         ((start.mover() + start.filled().count() + position.filled().count()) % 2) as u8

@@ -63,7 +63,7 @@ impl Builder {
         }
         publisher.wait()?;
         self.make_room(&[], memory - needs.bytes(2));
-        Ok(job.run::<Portable<u16>>(&Sheet::load(folder, &indexer, &exits, budget)?)?.1)
+        Ok(job.run::<Portable<u16, false>>(&Sheet::load(folder, &indexer, &exits, budget)?)?.1)
     }
 
     /// Frees the oldest sheets, other than `needed`, until the rest fit in `spare_bytes`.

@@ -64,9 +64,9 @@ impl Job<'_> {
         exits: &[Sheet<V::Cell>],
     ) -> Result<Built<V::Cell>, Stop> {
         let sheets = match vectors_per_row(self.folder.rules()) {
-            Some(1) => self.solve::<Vectors<V, u64, 1>>(exits),
+            Some(1) => self.solve::<Vectors<V::Basic, u64, 1>>(exits),
             Some(2) => self.solve::<Vectors<V, u64, 2>>(exits),
-            _ => self.solve::<Vectors<V, u128, 4>>(exits),
+            _ => self.solve::<Vectors<V::Compact, u128, 4>>(exits),
         }?;
         self.write(sheets, &|sheet, range, out| {
             V::enable(

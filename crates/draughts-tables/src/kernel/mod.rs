@@ -16,7 +16,7 @@
 //! | `iterate`, `lane`, `kings` | settle the moves inside a block, which may cycle |
 //! | `export`, `sheet` | hold a finished table, and convert it to and from its file |
 //! | `context`, `group`, `ranks` | look-up tables |
-//! | `block`, `row`, `parallel` | memory, vectors and threads |
+//! | `block`, `row` | memory and vectors |
 
 mod block;
 mod builder;

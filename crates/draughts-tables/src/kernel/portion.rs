@@ -186,7 +186,7 @@ impl Portion {
                 built => return Ok(built?.1),
             }
         }
-        Ok(job.run::<Portable<u16>>(&self.load(job)?)?.1)
+        Ok(job.run::<Portable<u16, false>>(&self.load(job)?)?.1)
     }
 
     fn visit_files(
