@@ -103,8 +103,16 @@ def test_an_error_has_the_message_of_the_command():
     assert isinstance(caught.value, ValueError)
     with pytest.raises(foregone.FileError, match=r"missing\.pdn"):
         foregone.review("missing.pdn")
-    with pytest.raises(foregone.BudgetError, match="--memory"):
+
+
+def test_a_remedy_is_a_keyword_or_a_call_and_never_a_flag():
+    with pytest.raises(foregone.BudgetError, match='memory="') as caught:
         foregone.Tables("checkers", memory="100MiB").build(7)
+    late = str(foregone.solve("canadian", time=0.05, tables="none-yet"))
+    unbuilt = str(foregone.solve("chess", "8/8/8/4k3/8/8/8/KBN5 w", time=0.05, no_build=True))
+    assert "time=" in late
+    assert "foregone.solve(" in unbuilt or "foregone.Tables(" in unbuilt
+    assert "--" not in f"{caught.value}{late}{unbuilt}"
 
 
 @pytest.mark.parametrize("limits", [{"time": -1}, {"time": "soon"}, {"memory": 4}, {"threads": 0}])

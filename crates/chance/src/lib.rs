@@ -33,6 +33,7 @@ const MOST_RIDE: u64 = 1_000_000;
 /// A Markov chain with named states. It is cheap to clone.
 ///
 /// ```
+/// # mod foregone { pub use {foregone_chance::*, foregone_core::{Error, Options}}; }
 /// use foregone::{Board, Chain, Options, Question};
 ///
 /// let knight = Chain::walk("knight", &Board::new("8x8")?)?;

@@ -127,7 +127,7 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
                 waiting.push_back(id);
                 seconds *= GROWTH;
             } else {
-                given_up = result.clone().err().or(given_up);
+                given_up = given_up.or(result.clone().err());
             }
         }
         result.map_err(|stop| given_up.unwrap_or(stop))

@@ -19,6 +19,22 @@ impl Source<Token> for Fixed {
     }
 }
 
+/// Knows some bounds until it is given a new root.
+struct Forgetful(Bounds);
+
+impl Source<Token> for Forgetful {
+    fn bounds(&mut self, _: &Token, _: &Budget) -> Result<Bounds, Stop> {
+        Ok(self.0)
+    }
+
+    fn begin(&mut self, _: &Token, _: &Query) -> Result<(), Stop> {
+        self.0 = Bounds::UNKNOWN;
+        Ok(())
+    }
+}
+
+const ROOT: Token = Token { vertex: 0, is_second: false };
+
 /// From `a`, the mover wins by going to `c`, or can go round by `b` for ever.
 fn solve(sources: Vec<Fixed>) -> Result<Answer, Error> {
     let links = [[0, 1], [1, 0], [0, 2]].map(|ends| Link { ends, is_two_way: false });
@@ -30,7 +46,7 @@ fn solve(sources: Vec<Fixed>) -> Result<Answer, Error> {
         oracle.root_steps.push(Step::new(&[id], Aim::Value, Turn::ALL));
     }
     let query = Query::new(Options::new());
-    Analysis::new(&game, &mut oracle, query).solve(&Token { vertex: 0, is_second: false }, true)
+    Analysis::new(&game, &mut oracle, query).solve(&ROOT, true)
 }
 
 #[test]
@@ -57,4 +73,20 @@ fn a_limit_moves_on_to_the_next_source_and_a_fault_does_not() {
     );
     assert_eq!(after(fault).unwrap_err().kind(), ErrorKind::File);
     assert_eq!(after(Stop::Cancelled).unwrap_err().kind(), ErrorKind::Cancelled);
+}
+
+#[test]
+fn a_roots_value_outlasts_the_search_that_proved_it() {
+    let (mut oracle, query) = (Oracle::default(), Query::new(Options::new()));
+    oracle.add(Forgetful(Bounds::WIN));
+    oracle.learn(&ROOT, &query).unwrap_err();
+    assert_eq!(oracle.bounds(&ROOT, &query.budget), Ok(Bounds::WIN));
+}
+
+#[test]
+fn the_reason_is_that_of_the_source_that_gave_up_and_not_of_one_that_ran_on() {
+    let mut oracle = Oracle::default();
+    let ids = [Stop::OutOfMemory, Stop::OutOfTime].map(|it| oracle.add(Fixed(vec![], Err(it))));
+    oracle.root_steps.push(Step::new(&ids, Aim::Value, Turn::ALL));
+    assert_eq!(oracle.learn(&ROOT, &Query::new(Options::new())), Err(Stop::OutOfMemory));
 }

@@ -178,6 +178,17 @@ fn each_limit_has_a_clear_refusal() {
 }
 
 #[test]
+fn a_remedy_is_a_setting_of_the_page_and_never_a_flag() {
+    let server = Server::start(&["--memory", "200MiB"]);
+    let late = server.ask("solve", json!({"game": "canadian", "time": 0.05})).1.to_string();
+    let large = server.ask("tables/build", json!({"game": "checkers", "pieces": 7})).1.to_string();
+    assert!(large.contains("memory") && !large.contains("--"), "{large}");
+    assert!(late.contains("unknown") && !late.contains("--time"), "{late}");
+    let walk = json!({"piece": "king", "to": "c3", "blocked": ["a1"]});
+    server.assert_refuses("walk", walk, 400, "the “Start” field");
+}
+
+#[test]
 fn a_busy_server_says_so_and_a_client_that_hangs_up_frees_its_place() {
     let server = Server::start(&["--threads", "1"]);
     let endless = json!({"game": "international", "time": 600}).to_string();

@@ -109,3 +109,22 @@ fn a_damaged_table_is_named_and_never_believed() {
     fs::remove_file(path).unwrap();
     assert_eq!(desk.answer(&solve), expected);
 }
+
+#[test]
+fn a_plan_names_a_damaged_table_of_a_whole_game() {
+    let desk = Desk::new();
+    let built = desk.answer(&["tables", "build", "tictactoe"]);
+    assert_eq!(tables(&built), 1);
+    let folder = fs::read_dir(desk.path("tables")).unwrap().next().unwrap().unwrap().path();
+    fs::write(folder.join("whole.fgt"), "not a table").unwrap();
+    desk.run(&["tables", "plan", "tictactoe"]).assert_refused(1, &["whole.fgt"]);
+}
+
+#[test]
+fn a_game_that_needs_no_table_does_without_their_folder() {
+    let desk = Desk::new();
+    desk.write("tables", "a file, where the folder should be");
+    assert_eq!(desk.answer(&["solve", "tictactoe"])["value"], "draw");
+    assert_eq!(desk.answer(&["solve", "checkers:4x4", "--no-build"])["value"], "draw");
+    desk.run(&BUILD).assert_refused(1, &["tables"]);
+}

@@ -37,6 +37,14 @@ fn a_stopped_build_keeps_its_tables_and_resumes() {
 }
 
 #[test]
+fn a_table_that_is_removed_under_a_reader_is_absent() {
+    let scratch = Scratch::built(rules("checkers:6x6"), 2);
+    let (reader, kings) = (scratch.reader(), scratch.folder.game().parse_position("W:WK1:BK18"));
+    fs::remove_file(scratch.folder.path_of(scratch.slice("KvK"))).unwrap();
+    assert!(reader.outcome(&kings.unwrap()).unwrap().is_none());
+}
+
+#[test]
 fn any_one_table_is_built_again_from_the_files_around_it() {
     for name in ["russian:5x6", "checkers:6x5"] {
         let [whole, patched] = [(); 2].map(|()| Scratch::built(rules(name), 4));

@@ -137,7 +137,7 @@ fn flags_say_what_the_numbers_mean() {
 #[test]
 fn a_fault_has_its_place_and_its_fix() {
     for (text, place, words) in [
-        (".998 .001\n0 1", ".998 .001", "0.999|--normalize"),
+        (".998 .001\n0 1", ".998 .001", "0.999|::weights"),
         (".5 0\n.5 1", ".5 0", "::transpose"),
         ("3 1\n2 2", "3 1", "::weights"),
         ("0 1\n0 0", "0 0", "chance of 1"),

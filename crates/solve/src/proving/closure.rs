@@ -6,6 +6,14 @@ use foregone_core::{Budget, Stop};
 
 use super::nodes::{Claim, Nodes, Standing};
 
+/// Takes every defence on trust whose moves are known, for [`settle`] to sift.
+pub(super) fn trust_all<P: Clone + Eq + Hash>(nodes: &Nodes<P>, trusted: &mut Vec<Claim>) {
+    for claim in nodes.expanded().filter(|&it| matches!(nodes.standing(it), Standing::Open(_))) {
+        nodes.set(claim, Standing::Trusted);
+        trusted.push(claim);
+    }
+}
+
 /// Reopens each trusted claim that leans on one that is not, until the rest form a closed set:
 /// the defender always has a move that stays in it, and the attacker has none that leaves it.
 pub(super) fn settle<P: Clone + Eq + Hash>(

@@ -90,13 +90,13 @@ impl<G: Game, A: Advisor<G>> ProofSearch<G, A> {
     pub fn prove(&mut self, root: &G::Position, budget: &Budget) -> Result<(), Stop> {
         self.nodes.grow_index();
         let root = self.nodes.insert(&self.game, &self.advisor, root.clone(), true)?;
-        let (mut steps, mut searched, mut checked_at) = (FIRST_STEPS, 0, 0);
+        let (mut steps, mut searched, mut checked_at, mut idle) = (FIRST_STEPS, 0, 0, 0);
         for round in 0_u32.. {
             if self.bounds_of(root).is_decided() {
                 break;
             }
             self.nodes.grow_index();
-            let claim = self.next_claim(root, round);
+            let (claim, nodes_before) = (self.next_claim(root, round), self.nodes.len());
             // A short search is over before other threads could start.
             let threads = if round < 4 { 1 } else { rayon::current_num_threads() };
             let work =
@@ -106,6 +106,12 @@ impl<G: Game, A: Advisor<G>> ProofSearch<G, A> {
             for (trusted, result) in results {
                 self.trusted.extend(trusted);
                 stop = stop.or(result.err());
+            }
+            idle = if self.nodes.len() == nodes_before { idle + steps } else { 0 };
+            if idle > nodes_before {
+                // It is going round in circles, which may be too long for any one line to close.
+                (idle, checked_at) = (0, 0);
+                closure::trust_all(&self.nodes, &mut self.trusted);
             }
             (searched, steps) = (searched + steps, MOST_STEPS.min(steps + steps / 4));
             if searched > 2 * checked_at || self.nodes.standing(claim) == Standing::Trusted {

@@ -178,6 +178,13 @@ impl<P: Clone + Eq + Hash> Nodes<P> {
         self.node(node).children.get().map_or(&[], |children| children)
     }
 
+    /// Both claims on each node that has been expanded, the newest first.
+    pub(super) fn expanded(&self) -> impl Iterator<Item = Claim> {
+        let made = (self.len() as usize).min(self.chunks.len() * CHUNK) as u32;
+        let nodes = (0..made).rev().filter(|&node| !self.children(node).is_empty());
+        nodes.flat_map(|node| [0, 1].map(|attacker| Claim { node, attacker }))
+    }
+
     /// Lets the search go on after [`Nodes::expand`] has given nothing.
     pub(super) fn grow_index(&mut self) {
         self.index.grow_for(self.len());

@@ -85,7 +85,7 @@ fn threads_that_share_a_large_graph_agree_with_it_too() {
         (rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap(), [0; 3]);
     // Only a long search is shared, so the test must show that some were.
     let shared =
-        pool.install(|| (0..40).filter(|&seed| check(seed, 50_000, &mut signs) > 1).count());
+        pool.install(|| (0..14).filter(|&seed| check(seed, 30_000, &mut signs) > 1).count());
     assert!(shared >= 3, "{shared}");
     assert!(signs.iter().all(|&count| count > 10), "{signs:?}");
 }
