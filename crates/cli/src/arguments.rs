@@ -111,6 +111,7 @@ pub(crate) struct Common {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     /// Say who wins, in how many plies, and what each move is worth
     #[command(after_help = SOLVE_EXAMPLES)]
@@ -273,6 +274,7 @@ pub(crate) struct Show {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum TablesCommand {
     /// Build the missing tables. A build that was stopped goes on where it left off
     Build {

@@ -92,6 +92,7 @@ pub(crate) struct Construct {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Kind {
     /// The (n, m, k) phalanx. Every defence is tried, for up to 10s or --time
     Phalanx {

@@ -30,10 +30,14 @@ impl Text {
         let mut bytes = Vec::new();
         let read = reader.take(MOST_BYTES + 1).read_to_end(&mut bytes);
         read.map_err(|reason| unreadable(name.as_ref(), reason))?;
+        Self::from_bytes(name, &bytes)
+    }
+
+    fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
         if bytes.len() as u64 > MOST_BYTES {
             return Err(Error::input("the text is over 256 MiB", "split it up").in_file(name, 1));
         }
-        let decoded = decode(&bytes);
+        let decoded = decode(bytes);
         // DOS editors end a file with Ctrl-Z.
         let decoded = decoded.trim_end_matches(['\u{1a}', '\0']);
         if decoded.contains('\0') {
