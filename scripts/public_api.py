@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -32,8 +33,13 @@ def items(path: Path) -> list[str]:
         *sorted(texts(page, "#trait-implementations-list h3.code-header")),
         *(it for it in automatic if it.split()[1].lstrip("!") in ("Send", "Sync")),
     ]
-    # The compiler adds this one, under a name that has changed before.
-    return [it for it in found if "StructuralPartialEq" not in it]
+    # Nobody can name these traits.
+    return [it for it in found if not re.match("impl.* (StructuralPartialEq|Sealed) for ", it)]
+
+
+def with_self(item: str, name: str) -> str:
+    """Rustdoc spells out `Self` for a type from another crate, which is no change of interface."""
+    return re.sub(rf"\b{name}\b", "Self", item) if item.startswith("pub fn") else item
 
 
 def listing() -> list[str]:
@@ -47,7 +53,7 @@ def listing() -> list[str]:
         ["cargo", "doc", "--quiet", "--locked", "--no-deps", "-p", "foregone"], cwd=ROOT, check=True
     )
     pages = sorted((path.name.split(".")[1], path) for path in folder.glob("*.*.html"))
-    return [f"{name}: {item}\n" for name, path in pages for item in items(path)]
+    return [f"{name}: {with_self(item, name)}\n" for name, path in pages for item in items(path)]
 
 
 def main() -> None:

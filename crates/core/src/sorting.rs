@@ -46,8 +46,8 @@ impl<T> Arrange<T> for [T] {
 fn swaps(count: usize, is_less: &dyn Fn(usize, usize) -> bool) -> Vec<[usize; 2]> {
     let (mut order, mut swaps) = (Vec::from_iter(0..count), Vec::with_capacity(count));
     order.sort_by(|&a, &b| if is_less(a, b) { Less } else { is_less(b, a).cmp(&false) });
-    for mut at in 0..count {
-        let start = at;
+    for start in 0..count {
+        let mut at = start;
         while order[at] != start {
             swaps.push([at, order[at]]);
             at = replace(&mut order[at], at);

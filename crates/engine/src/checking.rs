@@ -4,6 +4,8 @@ use foregone_core::{Budget, Error, ErrorKind, Notation, Options, Outcome, Stop};
 use foregone_proof::{Goal, Mill, Proof, Rejection, Tally, check_policy, check_tree};
 use foregone_tablebase::Cited;
 
+type MillCheck<'a, P> = dyn Fn(&P, &Mill) -> Result<(), Rejection> + Sync + 'a;
+
 /// What came of checking a proof.
 #[derive(Clone, Debug, Default)]
 pub struct Checked {
@@ -26,7 +28,7 @@ pub fn check_proof<G: Notation>(
     (game, root): (&G, &G::Position),
     proof: &Proof,
     (cited, recheck): (&mut dyn Cited<G::Position>, Option<&Options>),
-    check_mill: &(dyn Fn(&G::Position, &Mill) -> Result<(), Rejection> + Sync),
+    check_mill: &MillCheck<G::Position>,
     budget: &Budget,
 ) -> Result<Checked, Error> {
     let mut check_all = || {

@@ -51,7 +51,7 @@ impl Compiled {
                     hunts.push((number, self.below_mill(&position, winner)));
                     bytes += 16 * self.rows + 32 * self.core.size();
                     if bytes as u64 > budget.memory / 2 {
-                        return Err(Stop::OutOfMemory.into());
+                        return Err(Stop::OutOfMemory);
                     }
                     continue;
                 }
