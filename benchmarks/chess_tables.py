@@ -8,6 +8,7 @@ from .draughts import build, fastest_build
 from .harness import Bench, Run, check, report
 
 LONGEST_MATES = Path(__file__).parents[1] / "crates/chess-tables/tests/data/longest_mates.tsv"
+BUILDERS = ("auto", "general")
 GAVIOTA = "/usr/share/gaviotatb/gtb4"
 
 
@@ -47,7 +48,7 @@ def tables(bench: Bench) -> None:
 
 def general(bench: Bench) -> None:
     """Chess to four men by the general solver, which has its own moves and un-moves."""
-    fast, plain = build(bench, "chess", 4), build(bench, "chess", 4, "--builder", "general")
+    fast, plain = (build(bench, "chess", 4, "--builder", it, threads=2) for it in BUILDERS)
     check("the general solver's files", plain.digest, fast.digest)
     report("chess 2..4, general solver", plain)
     report("  the kernel is faster by", f"{plain.run.cpu / fast.run.cpu:.0f} times")

@@ -69,7 +69,7 @@ test("every game is checked while the user looks through them", async ({ visitor
   await page.getByLabel("Or paste a game").fill('[FEN "W:W22:BK18"]\n1. 22x15 *\n\n'.repeat(3));
   await visitor.button("Review").click();
   await expect(page.locator(".report")).toContainText("No mistake");
-  await expect(page.locator(".report")).toContainText("it was read as checkers.");
+  await expect(page.locator(".report")).toContainText("as checkers; the “Rules” menu");
   let release;
   const hasLooked = new Promise((resolve) => (release = resolve));
   await page.route("**/review", (route) => hasLooked.then(() => route.continue()));

@@ -170,12 +170,8 @@ pub(crate) enum Command {
     /// Build, inspect, check and remove endgame tables
     #[command(subcommand, after_help = TABLES_EXAMPLES)]
     Tables(TablesCommand),
-    /// Say how long a piece that moves at random takes to reach a square, or to return
-    #[command(after_help = chance::WALK_EXAMPLES)]
-    Walk(WalkArguments),
-    /// Say how long a Markov chain from a file takes to reach a state, or to return
-    #[command(after_help = chance::CHAIN_EXAMPLES)]
-    Chain(ChainArguments),
+    #[command(flatten)]
+    Passage(PassageCommand),
     /// Say how long a game of snakes and ladders takes, and who wins it
     #[command(after_help = chance::RACE_EXAMPLES)]
     Race(RaceArguments),
@@ -271,6 +267,17 @@ pub(crate) struct Show {
     /// The plies in the tree
     #[arg(long, value_name = "D", default_value_t = 2, requires = "tree")]
     pub(crate) depth: u32,
+}
+
+// Deferring these would put the heading of their question last in their help.
+#[derive(Subcommand)]
+pub(crate) enum PassageCommand {
+    /// Say how long a piece that moves at random takes to reach a square, or to return
+    #[command(after_help = chance::WALK_EXAMPLES)]
+    Walk(WalkArguments),
+    /// Say how long a Markov chain from a file takes to reach a state, or to return
+    #[command(after_help = chance::CHAIN_EXAMPLES)]
+    Chain(ChainArguments),
 }
 
 #[derive(Subcommand)]

@@ -10,7 +10,8 @@ use foregone::{
 };
 
 use crate::arguments::{
-    Arguments, Building, Command, Common, GameName, Show, Solve, Subject, TablesCommand,
+    Arguments, Building, Command, Common, GameName, PassageCommand, Show, Solve, Subject,
+    TablesCommand,
 };
 use crate::output::{self, Exit, Output};
 use crate::{batch, picture, play};
@@ -62,8 +63,8 @@ pub(crate) fn run(
             output.report(&count(&position(&subject, output)?, depth, &options)?)
         }
         Command::Tables(command) => tables(command, &options, output),
-        Command::Walk(walk) => walk.run(&options, output),
-        Command::Chain(chain) => chain.run(&options, output),
+        Command::Passage(PassageCommand::Walk(walk)) => walk.run(&options, output),
+        Command::Passage(PassageCommand::Chain(chain)) => chain.run(&options, output),
         Command::Race(race) => race.run(&options, output),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,6 +1,6 @@
 //! Every rate behind an estimate of cost. They choose methods, and never decide a value.
 //!
-//! Each was timed on one core of the machine in `docs/speed.md`, and is scaled by a quick
+//! Each is for a core on which a step of [`measure`] takes [`MEASURED`], and is scaled by that
 //! measurement of the one in use.
 
 use std::hint::black_box;
