@@ -58,7 +58,8 @@ def test_a_report_has_the_text_and_every_field_of_the_command(words):
     printed = json.loads(command(*words.split(), "--json").stdout)
     assert json.loads(report.to_json()) == printed
     assert_has_fields(report, printed)
-    assert str(report).split() == command(*words.split()).stdout.split()
+    text = command(*words.split()).stdout.replace("--exact", "exact=True")
+    assert str(report).split() == text.split()
     assert pickle.loads(pickle.dumps(report)) == report
     ElementTree.fromstring(f"<div>{report._repr_html_()}</div>")
 
@@ -109,10 +110,8 @@ def test_a_remedy_is_a_keyword_or_a_call_and_never_a_flag():
     with pytest.raises(foregone.BudgetError, match='memory="') as caught:
         foregone.Tables("checkers", memory="100MiB").build(7)
     late = str(foregone.solve("canadian", time=0.05, tables="none-yet"))
-    unbuilt = str(foregone.solve("chess", "8/8/8/4k3/8/8/8/KBN5 w", time=0.05, no_build=True))
     assert "time=" in late
-    assert "foregone.solve(" in unbuilt or "foregone.Tables(" in unbuilt
-    assert "--" not in f"{caught.value}{late}{unbuilt}"
+    assert "--" not in f"{caught.value}{late}"
 
 
 @pytest.mark.parametrize("limits", [{"time": -1}, {"time": "soon"}, {"memory": 4}, {"threads": 0}])

@@ -11,6 +11,7 @@ import foregone
 # A Python thread sends the signal, which it can do only if the work has let go of the GIL.
 SCRIPT = """
 import signal, threading, foregone
+signal.signal(signal.SIGINT, signal.default_int_handler)
 threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
 try:
     {work}
@@ -36,6 +37,9 @@ def test_ctrl_c_stops_long_work_and_the_package_goes_on(work):
 
 
 def test_ctrl_c_keeps_the_games_that_a_review_has_finished():
+    # A shell's background job starts with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
     def press_in_second_game(news):
         if "game 1 " not in news:
             signal.raise_signal(signal.SIGINT)
