@@ -95,7 +95,10 @@ impl Tables {
 }
 
 fn check_game(positions: &[Position], game: &Game) -> Result<(), Error> {
-    match positions.iter().position(|position| position.game() != *game) {
+    // Nearly all share the very same game, which is far quicker to see.
+    let is_other =
+        |it: &Position| !std::ptr::eq(it.0.names(), game.0.names()) && it.game() != *game;
+    match positions.iter().position(is_other) {
         Some(at) => Err(Error::input(
             format!("position {at} belongs to another game"),
             "label one game at a time",

@@ -258,9 +258,12 @@ impl<S: Scheme> TableSet for Commands<S> {
         // A whole game's table may cost far more than the searches that it would save.
         let may_build = may_build && options.may_build() && S::MOST_PIECES > 0;
         Ok(options.on_threads(|| {
-            if let Some(plan) = may_build.then(|| folder.plan_many(&plain, &budget)).flatten() {
-                in_limits(folder.build(&plan, &budget))?;
-            }
+            let found = folder.look_up(&plain, &budget.untimed())?;
+            let missing = found.iter().zip(&plain).filter(|it| may_build && it.0.is_none());
+            let missing: Vec<_> = missing.map(|it| *it.1).collect();
+            let plan = folder.plan_many(&missing, &budget).filter(|plan| !plan.jobs.is_empty());
+            let Some(plan) = plan else { return Ok(found) };
+            in_limits(folder.build(&plan, &budget))?;
             folder.look_up(&plain, &budget.untimed())
         })?)
     }

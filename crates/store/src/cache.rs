@@ -84,6 +84,31 @@ impl BlockCache {
         Ok(read(&self.get(file, Wanted::Block(number))?.cells[offset as usize..]))
     }
 
+    /// As [`BlockCache::outcome`] for many addresses. A run within one block finds it only once.
+    pub fn outcomes(
+        &self,
+        file: &TableFile,
+        addresses: &mut dyn Iterator<Item = u128>,
+        found: &mut Vec<Option<Outcome>>,
+    ) -> Result<(), StoreError> {
+        let (header, is_keyed) = (file.header(), keyed::is_keyed(file));
+        let (mut held, mut block) = (0..0, Arc::<Block>::default());
+        for address in addresses {
+            let index = address as u64;
+            if is_keyed {
+                found.push(self.outcome(file, address)?);
+                continue;
+            } else if !held.contains(&index) {
+                let number = file.block_of(index)?;
+                (held, block) =
+                    (header.block_range(number), self.get(file, Wanted::Block(number))?);
+            }
+            let outcome = outcome_at(&block.cells, header.cell_bytes, index - held.start);
+            found.push(Some(outcome.ok_or_else(|| no_value(file.path(), index))?));
+        }
+        Ok(())
+    }
+
     /// The outcome at an index, which must have one, or of a key, if the table has that.
     pub fn outcome(&self, file: &TableFile, address: u128) -> Result<Option<Outcome>, StoreError> {
         if !keyed::is_keyed(file) {

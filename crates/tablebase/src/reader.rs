@@ -4,6 +4,7 @@ use std::io::ErrorKind::NotFound;
 use std::sync::OnceLock;
 
 use foregone_core::{Budget, Outcome, Stop, parallel};
+use foregone_store::cells::BLOCK_CELLS;
 use foregone_store::{BlockCache, StoreError, TableFile};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -45,12 +46,16 @@ impl<S: Scheme> Folder<S> {
             let address = reader.open(number).map(|it| self.address(&it.1, position));
             Some(address.transpose()?.map(|address| (number as u32, address, at)))
         };
-        let places = parallel::try_map_range(positions.len(), |at| place(at).transpose())?;
-        let places = places.into_iter().flatten().collect();
+        let batch = |first: usize| -> Result<Vec<Place>, StoreError> {
+            (first..positions.len().min(first + BATCH)).filter_map(place).collect()
+        };
+        let places = parallel::try_map((0..positions.len()).step_by(BATCH), batch)?.concat();
         let file = |number: u32| Ok(&reader.open(number as usize)?.0);
         read_places(places, positions.len(), (&reader.cache, &file), budget)
     }
 }
+
+const BATCH: usize = 1024;
 
 /// A table's number, an address in it, and the number of the position that is there.
 type Place = (u32, u128, usize);
@@ -62,16 +67,20 @@ fn read_places(
     (cache, file): (&BlockCache, Files),
     budget: &Budget,
 ) -> Result<Vec<Option<Outcome>>, Stop> {
-    places.par_sort_unstable_by_key(|place| (place.0, place.1));
-    let read = |&(number, address, at): &Place| {
-        if at % 256 == 0 {
-            budget.check()?;
+    // Only the blocks need be in order, and a sort with few different keys is much quicker.
+    let block =
+        |place: &Place| u64::from(place.0) << 40 ^ (place.1 / u128::from(BLOCK_CELLS)) as u64;
+    places.par_sort_unstable_by_key(block);
+    let read = |batch: &[Place]| -> Result<_, Stop> {
+        budget.check()?;
+        let mut found = Vec::with_capacity(batch.len());
+        for run in batch.chunk_by(|a, b| a.0 == b.0) {
+            cache.outcomes(file(run[0].0)?, &mut run.iter().map(|place| place.1), &mut found)?;
         }
-        Ok(cache.outcome(file(number)?, address)?)
+        Ok(found)
     };
-    let found = parallel::try_map_range::<_, Stop>(places.len(), |at| read(&places[at]))?;
-    let mut outcomes = vec![None; count];
-    places.iter().zip(found).for_each(|(place, outcome)| outcomes[place.2] = outcome);
+    let (found, mut outcomes) = (parallel::try_map(places.chunks(BATCH), read)?, vec![None; count]);
+    places.iter().zip(found.iter().flatten()).for_each(|(place, &it)| outcomes[place.2] = it);
     Ok(outcomes)
 }
 
