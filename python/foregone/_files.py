@@ -1,5 +1,7 @@
 """Work on files: reviews of PDN, proofs, and tables."""
 
+import os
+import tempfile
 from dataclasses import dataclass, field
 from typing import Unpack
 
@@ -46,10 +48,14 @@ class Proof:
     text: str = field(repr=False)
 
     def save(self, path: Path) -> None:
-        """Writes the proof file."""
+        """Writes the proof file. If that fails, any old file stays as it was."""
+        target = os.path.realpath(expanded(path))
         try:
-            with open(expanded(path), "wb") as file:
-                file.write(self.text.encode())
+            with tempfile.TemporaryDirectory(dir=os.path.dirname(target), prefix=".") as folder:
+                draft = os.path.join(folder, "proof")
+                with open(draft, "wb") as file:
+                    file.write(self.text.encode())
+                os.replace(draft, target)
         except OSError as error:
             raise FileError(f"cannot write {path}: {error.strerror}") from error
 

@@ -5,6 +5,7 @@ that was stopped goes on when it is run again.
 """
 
 import os
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -24,6 +25,8 @@ except ImportError as missing:
 __all__ = ["build"]
 
 _LOOPBACK = "127.0.0.1"
+# Seconds between tries. NFS may hide a new file from other machines for a minute.
+_PAUSES = (0.5, 1, 2, 4, 8, 16, 32)
 _MARK = ".shared"
 """A file in the folder, by which a worker knows that it sees the client's."""
 
@@ -129,8 +132,6 @@ def _run(
                 [futures[name] for name in job.after],
                 key=(f"build-{run}", job.slice),
                 resources={"MEMORY": needed} if needed > limit else None,
-                # A shared folder may show a new file late.
-                retries=2,
             )
         for done, future in enumerate(
             distributed.as_completed(futures.values(), loop=client.loop), 1
@@ -145,9 +146,17 @@ def _run(
 def _do(
     game: str, root: str, folder: str, threads: int, job: tuple[str, int], _after: list[str]
 ) -> str:
-    if not os.path.exists(os.path.join(folder, _MARK)):
-        raise refusal(
-            f"a worker cannot see {folder}", "use a folder that all machines share", TableError
-        )
-    Tables(game, tables=root, memory=job[1], threads=threads).build_slice(job[0])
-    return job[0]
+    def attempt() -> str:
+        if not os.path.exists(os.path.join(folder, _MARK)):
+            raise refusal(
+                f"a worker cannot see {folder}", "use a folder that all machines share", TableError
+            )
+        Tables(game, tables=root, memory=job[1], threads=threads).build_slice(job[0])
+        return job[0]
+
+    for pause in _PAUSES:
+        try:
+            return attempt()
+        except TableError:
+            time.sleep(pause)
+    return attempt()

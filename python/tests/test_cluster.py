@@ -66,3 +66,18 @@ def test_a_local_cluster_builds_what_is_missing():
     assert files("many") == files("one")
     assert news[-1].startswith("6 of 6 jobs")
     assert len(cluster.build("pool", 3, tables="many", memory="1GiB").tables) == 16
+
+
+def test_a_job_waits_for_a_file_that_appears_late(monkeypatch):
+    folder = foregone.Tables("checkers", tables="late").plan(2).folder
+    pauses = []
+
+    def pause(seconds):
+        pauses.append(seconds)
+        if len(pauses) == 3:
+            os.makedirs(folder, exist_ok=True)
+            open(os.path.join(folder, ".shared"), "w").close()
+
+    monkeypatch.setattr(cluster.time, "sleep", pause)
+    assert cluster._do("checkers", "late", folder, 1, ("KvK", 2**28), []) == "KvK"
+    assert pauses == [0.5, 1, 2]

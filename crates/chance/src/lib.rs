@@ -15,8 +15,8 @@ mod source;
 use std::fmt;
 use std::sync::Arc;
 
-use foregone_core::{Error, excerpt};
-use foregone_formats::Text;
+use foregone_core::{Error, Options, excerpt};
+use foregone_formats::{ReadError, Text};
 pub use foregone_markov::race::Finish;
 use foregone_markov::read;
 pub use foregone_markov::read::ChainFormat;
@@ -105,7 +105,17 @@ impl Chain {
 
     /// The chain in a file.
     pub fn read(file: &Text, reading: ChainReading) -> Result<Self, Error> {
-        let chain = read::read(file.content(), reading.0).map_err(|fault| file.error(fault))?;
+        Self::read_within(file, reading, &Options::new().memory(u64::MAX))
+    }
+
+    /// As [`Chain::read`], but it keeps to the options' time and memory, and can be cancelled.
+    pub fn read_within(
+        file: &Text,
+        reading: ChainReading,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let chain = read::read(file.content(), reading.0, &options.budget(None));
+        let chain = chain.map_err(|fault| file.error(fault))?;
         Ok(Self::of(Source::File { name: file.name().to_owned(), chain }))
     }
 
@@ -135,9 +145,11 @@ impl Chain {
                 "number the states from 0",
             ));
         }
-        let chain =
-            read::of_arcs(states, arcs, reading.0.format == Some(ChainFormat::Matrix), reading.0);
-        let chain = chain.map_err(|fault| Error::input(fault.cause, fault.fix))?;
+        let arcs = &mut arcs.iter().map(|arc| (arc.0, arc.1, arc.2.as_ref()));
+        let chain = read::of_arcs(states, arcs, reading.0).map_err(|fault| match fault {
+            ReadError::Input(fault) => Error::input(fault.cause, fault.fix),
+            ReadError::Stop(stop) => stop.into(),
+        })?;
         Ok(Self::of(Source::File { name: name.to_owned(), chain }))
     }
 

@@ -24,7 +24,7 @@ pub(crate) fn distribution(
     mean: Option<f64>,
     budget: &Budget,
 ) -> Result<Picture, Error> {
-    const MOST_BARS: usize = 240;
+    const MOST_BARS: usize = 1280;
     const LEAST_BARS: usize = 6;
     const AREA: [f64; 4] = [80.0, 70.0, 640.0, 300.0];
     // Bars are joined in pairs whenever there are too many.
@@ -75,7 +75,7 @@ pub(crate) fn distribution(
         canvas.add(format_args!(
             r##"<rect x="{:.2}" y="{summit:.2}" width="{:.2}" height="{:.2}" fill="#3b7dc4"/>"##,
             from + 0.08 * across,
-            0.84 * across,
+            (0.84 * across).max(1.0),
             top + height - summit
         ));
     }
@@ -98,7 +98,8 @@ pub(crate) fn distribution(
     }
     canvas.text([left, 26.0], 16.0, INK, &excerpt(title));
     let shown = format!(
-        "Chance of arriving at each {unit}. The bars hold {}% of all walks.",
+        "Chance of arriving at each {unit}{}. The bars hold {}% of all walks.",
+        if span > 1 { format!(", as a mean of {span} {unit}s") } else { String::new() },
         words::significant(100.0 * sum, 3)
     );
     canvas.text([left, 46.0], 12.0, FAINT, &shown);

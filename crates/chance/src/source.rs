@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foregone_core::{
     Arrange, Budget, Error, Message, Remedy, Stop, Wording, closest, excerpt, words,
 };
-use foregone_formats::number;
+use foregone_formats::{Span, number};
 use foregone_markov::read::NamedChain;
 use foregone_markov::walk::Walk;
 use foregone_markov::{Chain, RBig, reversible_weights};
@@ -229,7 +229,9 @@ fn known_states(chain: &NamedChain) -> String {
 
 fn named_states(chain: &NamedChain, text: &str) -> Result<Vec<u32>, Error> {
     let bare = |name: &str| {
-        name.chars()
+        Span::whole(name)
+            .name()
+            .chars()
             .filter(|it| !it.is_whitespace() && !"\"'()".contains(*it))
             .flat_map(char::to_lowercase)
             .collect::<String>()
@@ -237,17 +239,21 @@ fn named_states(chain: &NamedChain, text: &str) -> Result<Vec<u32>, Error> {
     let matching = |is_same: &dyn Fn(&str) -> bool| {
         (0..).zip(&chain.names).filter(|it| is_same(it.1)).map(|it| it.0).collect::<Vec<u32>>()
     };
-    let labelled = || {
-        chain.labels.iter().filter(|label| label.0 == text.trim()).map(|label| label.1).collect()
-    };
+    let composed = Span::whole(text).trim().name();
+    let labelled =
+        || chain.labels.iter().filter(|label| label.0 == composed).map(|label| label.1).collect();
     let wanted = bare(text);
     let loosely = || {
         Some(matching(&|name| bare(name) == wanted))
             .filter(|states| states.len() == 1)
             .unwrap_or_default()
     };
-    let ways: [&dyn Fn() -> Vec<u32>; 3] =
-        [&|| matching(&|name| name == text), &labelled, &loosely];
+    let ways: [&dyn Fn() -> Vec<u32>; 4] = [
+        &|| matching(&|name| name == text),
+        &|| matching(&|name| name == composed),
+        &labelled,
+        &loosely,
+    ];
     ways.iter().map(|way| way()).find(|states| !states.is_empty()).ok_or_else(|| {
         let meant =
             closest(text, chain.names.iter().map(String::as_str).filter(|name| name.len() > 3));

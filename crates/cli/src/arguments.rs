@@ -154,6 +154,9 @@ pub(crate) enum Command {
         /// Let the opponent make the first move
         #[arg(long)]
         second: bool,
+        /// When it is lost, let it hold out longest rather than set traps
+        #[arg(long)]
+        no_traps: bool,
     },
     /// Count the lines of play of one length
     #[command(after_help = PERFT_EXAMPLES)]
@@ -228,7 +231,7 @@ pub(crate) struct Subject {
     /// A FEN, a drawn board, the columns played or a vertex; @FILE to read it from a file, or - from standard input
     /// [default: the start]
     pub(crate) position: Option<String>,
-    /// Play these moves first, such as "11-15 23-19"
+    /// Play these moves first, such as "11-15 23-19"; @FILE to read them from a file
     #[arg(long)]
     pub(crate) moves: Option<String>,
 }

@@ -9,7 +9,7 @@ use foregone::{
 
 use crate::arguments::Suggested;
 use crate::choices::{FINISHES, FORMATS, METHODS, one_of};
-use crate::commands::read;
+use crate::files::read;
 use crate::output::{Exit, Output};
 use crate::picture::PictureFile;
 use crate::units;
@@ -162,7 +162,11 @@ impl ChainArguments {
         let mut reading = ChainReading::new().weights(self.weights || self.normalize);
         reading = reading.undirected(self.undirected).transpose(self.transpose);
         reading = self.format.into_iter().fold(reading, ChainReading::format);
-        self.asked.answer(&Chain::read(&read(&self.file)?, reading)?, options, output)
+        self.asked.answer(
+            &Chain::read_within(&read(&self.file)?, reading, options)?,
+            options,
+            output,
+        )
     }
 }
 

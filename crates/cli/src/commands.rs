@@ -13,8 +13,9 @@ use crate::arguments::{
     Arguments, Building, Command, Common, GameName, PassageCommand, Show, Solve, Subject,
     TablesCommand,
 };
+use crate::files::{file_named, read, save};
 use crate::output::{self, Exit, Output};
-use crate::{batch, picture, play};
+use crate::{batch, play};
 
 /// The time that `show` spends on values, unless it is given one.
 const SHOWING_TIME: Duration = Duration::from_secs(2);
@@ -30,20 +31,23 @@ pub(crate) fn run(
             show(&request, options.time(common.time.unwrap_or(SHOWING_TIME)), output)
         }
         Command::Count { subject, placements: true, .. } => {
-            output.report(&game(&subject.name, output)?.placements(&options)?)
+            output.report(&game(&subject.name, &options, output)?.placements(&options)?)
         }
         Command::Count { subject, depth, .. } => {
-            output.report(&position(&subject, output)?.count(depth, &options)?)
+            output.report(&position(&subject, &options, output)?.count(depth, &options)?)
         }
         Command::Odds { subject, mover, opponent, exact } => {
             let question = OddsQuestion::new().mover(mover).opponent(opponent).exact(exact);
-            output.report(&position(&subject, output)?.odds(&question, &options)?)
+            output.report(&position(&subject, &options, output)?.odds(&question, &options)?)
         }
-        Command::Play { subject, second } => {
-            play::run(position(&subject, output)?, second, Solver::new(options), None, output)
+        Command::Play { subject, second, no_traps } => {
+            let (position, mut solver) =
+                (position(&subject, &options, output)?, Solver::new(options));
+            solver.set_traps(!no_traps);
+            play::run(position, second, solver, None, output)
         }
         Command::Sweep { subject, picture } => {
-            let sweep = position(&subject, output)?.sweep()?;
+            let sweep = position(&subject, &options, output)?.sweep()?;
             picture.map(|file| file.save(&sweep.picture()?)).transpose()?;
             output.report(&sweep)
         }
@@ -60,7 +64,7 @@ pub(crate) fn run(
         }
         Command::Perft { subject, depth, paths } => {
             let count = if paths { Position::perft_paths } else { Position::perft };
-            output.report(&count(&position(&subject, output)?, depth, &options)?)
+            output.report(&count(&position(&subject, &options, output)?, depth, &options)?)
         }
         Command::Tables(command) => tables(command, &options, output),
         Command::Passage(PassageCommand::Walk(walk)) => walk.run(&options, output),
@@ -94,28 +98,20 @@ fn options(common: &Common, output: &Output) -> Options {
     options
 }
 
-/// Reads a file, or standard input for `-`.
-pub(crate) fn read(path: &Path) -> Result<Text, Error> {
-    match path == "-" {
-        true => Text::from_reader("standard input", std::io::stdin().lock()),
-        false => Text::read(path),
-    }
+fn game(name: &GameName, options: &Options, output: &Output) -> Result<Game, Error> {
+    Game::new_within(&name.game, options).inspect(|game| output.notify(game.notices()))
 }
 
-fn game(name: &GameName, output: &Output) -> Result<Game, Error> {
-    Game::new(&name.game).inspect(|game| output.notify(game.notices()))
-}
-
-fn position(subject: &Subject, output: &Output) -> Result<Position, Error> {
-    let game = game(&subject.name, output)?;
+fn position(subject: &Subject, options: &Options, output: &Output) -> Result<Position, Error> {
+    let game = game(&subject.name, options, output)?;
     let given = subject.position.as_deref().map(|text| read_position(&game, text));
-    play_on(given.unwrap_or_else(|| game.start())?, subject)
+    play_on(given.unwrap_or_else(|| game.start())?, subject, read_moves(subject)?.as_ref())
 }
 
 fn read_position(game: &Game, text: &str) -> Result<Position, Error> {
-    match text == "-" || text.starts_with('@') {
-        true => {
-            let file = read(text.strip_prefix('@').unwrap_or(text).as_ref())?;
+    match file_named(text) {
+        Some(path) => {
+            let file = read(path)?;
             if file.content().trim().is_empty() {
                 let error = Error::new(ErrorKind::Input, "there is no position here");
                 return Err(error
@@ -124,38 +120,49 @@ fn read_position(game: &Game, text: &str) -> Result<Position, Error> {
             }
             game.position(file.content()).map_err(|error| error.in_file(file.name(), 1))
         }
-        false => game.position(text).map_err(|error| match Path::new(text).is_file() {
+        None => game.position(text).map_err(|error| match Path::new(text).is_file() {
             true => error.with_fix("to read the position from that file, put @ before its name"),
             false => error,
         }),
     }
 }
 
-fn play_on(position: Position, subject: &Subject) -> Result<Position, Error> {
-    subject.moves.as_ref().map_or(Ok(position.clone()), |moves| position.after(moves))
+/// The subject's moves, which may be in a file.
+fn read_moves(subject: &Subject) -> Result<Option<Text>, Error> {
+    subject.moves.as_deref().and_then(file_named).map(read).transpose()
+}
+
+fn play_on(position: Position, subject: &Subject, file: Option<&Text>) -> Result<Position, Error> {
+    match (file, &subject.moves) {
+        (Some(file), _) => position.after(file.content()).map_err(|it| it.in_file(file.name(), 1)),
+        (None, Some(moves)) => position.after(moves),
+        (None, None) => Ok(position),
+    }
 }
 
 fn solve(request: &Solve, options: Options, output: &Output) -> Result<Exit, Error> {
-    let mut solver = Solver::new(options);
+    let mut solver = Solver::new(options.clone());
     let mut answer = |position: &Position| -> Result<Solution, Error> {
         if request.no_moves { solver.value(position) } else { solver.solve(position) }
     };
     if let Some(path) = &request.batch {
-        let game = game(&request.subject.name, output)?;
-        let answer = |position| answer(&play_on(position, &request.subject)?);
+        let game = game(&request.subject.name, &options, output)?;
+        let moves = read_moves(&request.subject)?;
+        let answer = |position| answer(&play_on(position, &request.subject, moves.as_ref())?);
         return batch::solve(&game, &read(path)?, answer, output);
     }
-    let position = position(&request.subject, output)?;
+    let position = position(&request.subject, &options, output)?;
     let solution = answer(&position)?;
     if let Some(path) = request.proof.as_ref().filter(|_| solution.is_decided()) {
-        picture::save(path, Ok(solver.prove(&position)?.to_string().into_bytes()))?;
+        save(path, solver.prove(&position)?.to_string())?;
     }
     request.picture.as_ref().map(|file| file.save(&solution.picture()?)).transpose()?;
     output.report(&solution)
 }
 
 fn show(request: &Show, options: Options, output: &Output) -> Result<Exit, Error> {
-    let (position, mut solver) = (position(&request.subject, output)?, Solver::new(options));
+    let (position, mut solver) =
+        (position(&request.subject, &options, output)?, Solver::new(options));
     if let Some(file) = &request.picture {
         file.save(&if request.no_values {
             position.picture()?
@@ -174,7 +181,7 @@ fn show(request: &Show, options: Options, output: &Output) -> Result<Exit, Error
             )
             .with_fix("name a file for --tree"));
         }
-        picture::save(path, Ok(tree.dot().into()))?;
+        save(path, tree.dot())?;
     }
     output.report(&position.diagram()?)
 }

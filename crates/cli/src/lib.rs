@@ -6,6 +6,7 @@ mod batch;
 mod chance;
 pub mod choices;
 mod commands;
+mod files;
 mod output;
 mod picture;
 mod play;
@@ -18,8 +19,8 @@ mod wording;
 
 use std::ffi::OsString;
 
-use clap::Parser;
 use clap::error::{ContextKind, ContextValue};
+use clap::{CommandFactory, FromArgMatches};
 use foregone::{Error, ErrorKind};
 
 use arguments::Arguments;
@@ -27,10 +28,13 @@ use output::{Exit, Output};
 
 /// Runs one command line, and returns its exit code.
 pub fn run(words: Vec<OsString>) -> u8 {
-    let exit = match Arguments::try_parse_from(&words) {
-        Ok(arguments) => {
+    let parsed = Arguments::command().try_get_matches_from(words.iter().map(shielded));
+    let exit = match parsed.and_then(|it| Ok((Arguments::from_arg_matches(&it)?, it))) {
+        Ok((arguments, matches)) => {
             let output = Output::new(arguments.common.json, arguments.common.quiet);
-            commands::run(arguments, &output).unwrap_or_else(|error| output.fail(&error))
+            let done =
+                files::check_apart(&matches).and_then(|()| commands::run(arguments, &output));
+            done.unwrap_or_else(|error| output.fail(&error))
         }
         Err(mut refusal) => {
             suggest_quotes(&mut refusal);
@@ -44,6 +48,20 @@ pub fn run(words: Vec<OsString>) -> u8 {
         }
     };
     exit as u8
+}
+
+/// A board such as `-X-/---/O--` or a state such as `-1` is no flag. A space before it says so.
+fn shielded(word: &OsString) -> OsString {
+    let is_flag = |text: &str| {
+        let name = text.split('=').next().unwrap_or(text).trim_start_matches('-');
+        let is_name = name.chars().all(|it| it.is_ascii_alphabetic() || it == '-');
+        let is_board = text.len() > 2 && text.chars().all(|it| "-xXoO".contains(it));
+        is_name && !is_board
+    };
+    match word.to_str().filter(|text| text.starts_with('-') && !is_flag(text)) {
+        Some(text) => format!(" {text}").into(),
+        None => word.clone(),
+    }
 }
 
 /// A stray word is nearly always the rest of a FEN or of some moves, which the shell has split.

@@ -1,9 +1,11 @@
 //! Saves a picture as SVG or PNG.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use foregone::{Error, ErrorKind, Picture};
+use foregone::{Error, Picture};
 use resvg::{tiny_skia, usvg};
+
+use crate::files::{save, unwritable};
 
 /// Pixels for each unit of the drawing, and the most along a side.
 const PNG_SCALE: f32 = 2.0;
@@ -28,19 +30,13 @@ impl PictureFile {
     }
 
     pub(crate) fn save(&self, picture: &Picture) -> Result<(), Error> {
-        let bytes = if self.is_png { png(picture) } else { Ok(picture.svg().as_bytes().to_vec()) };
-        save(&self.path, bytes)
+        match self.is_png {
+            true => {
+                save(&self.path, png(picture).map_err(|reason| unwritable(&self.path, reason))?)
+            }
+            false => save(&self.path, picture.svg()),
+        }
     }
-}
-
-/// Writes a file, unless its contents could not be made.
-pub(crate) fn save(
-    path: &Path,
-    bytes: Result<Vec<u8>, Box<dyn std::error::Error>>,
-) -> Result<(), Error> {
-    bytes.and_then(|bytes| Ok(std::fs::write(path, bytes)?)).map_err(|reason| {
-        Error::new(ErrorKind::File, format!("cannot write {}: {reason}", path.display()))
-    })
 }
 
 fn png(picture: &Picture) -> Result<Vec<u8>, Box<dyn std::error::Error>> {

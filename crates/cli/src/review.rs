@@ -1,13 +1,11 @@
 //! The `review` command.
 
-use std::fs::{self, File};
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use foregone::{Canceller, Error, ErrorKind, Finding, Game, GameReview, Options, Reviewer};
+use foregone::{Canceller, Error, Finding, Game, GameReview, Options, Report, Reviewer};
 
-use crate::commands::read;
+use crate::files::{Saving, read};
 use crate::output::{Exit, Output};
 
 pub(crate) const EXAMPLES: &str = "\
@@ -40,41 +38,31 @@ impl ReviewArguments {
         if let Some(name) = &self.game {
             reviewer = reviewer.game(&Game::new(name)?)?;
         }
-        let out_path = self.out.as_ref().and_then(|path| fs::canonicalize(path).ok());
-        if out_path.is_some()
-            && self.files.iter().any(|path| fs::canonicalize(path).ok() == out_path)
-        {
-            return Err(Error::new(
-                ErrorKind::Input,
-                "--out would overwrite a file that is being reviewed",
-            )
-            .with_fix("name another file"));
-        }
-        let unwritable = |reason| {
-            Error::new(
-                ErrorKind::File,
-                format!(
-                    "cannot write {}: {reason}",
-                    self.out.clone().unwrap_or_default().display()
-                ),
-            )
-        };
-        let mut out = self.out.as_ref().map(File::create).transpose().map_err(unwritable)?;
-        // Without the handler, Ctrl-C still leaves all that has been printed and written.
+        let (mut out, mut json) =
+            (self.out.as_deref().map(Saving::new).transpose()?, String::new());
+        // Without the handler, Ctrl-C still leaves all that has been printed.
         let _ = ctrlc::set_handler(move || canceller.cancel());
-        let finished = |found: &GameReview| {
+        let finished = |found: GameReview| {
             out.iter_mut()
-                .try_for_each(|file| file.write_all(format!("{}\n", found.annotated).as_bytes()))
-                .map_err(unwritable)?;
+                .try_for_each(|file| file.write(format!("{}\n", found.annotated).as_bytes()))?;
             let is_quiet = found.verdict == Finding::Skipped
                 && found.plies_checked == 0
                 && found.notes.is_empty();
+            if output.is_json() {
+                json.extend([if json.is_empty() { "" } else { "," }, &found.to_json()]);
+            }
             if output.is_json() || is_quiet { Ok(()) } else { output.text(&found.to_string()) }
         };
-        let review = reviewer.review(&files, finished)?;
+        let review = reviewer.stream(&files, finished)?;
+        // A review that was stopped before its first game has nothing to put in a file's place.
+        out.filter(|_| review.summary.read > 0).map(Saving::finish).transpose()?;
+        let text = match output.is_json() {
+            true => review.to_json().replacen("[]", &format!("[{json}]"), 1) + "\n",
+            false => review.to_string(),
+        };
         let has_fault = review.summary.refuted + review.summary.unreadable > 0;
         output
-            .report(&review)
+            .report_as(&review, &text)
             .map(|exit| if has_fault && !review.interrupted { Exit::Failed } else { exit })
     }
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand, ValueHint};
 use foregone::{Construction, Error, Evidence, Game, Options, Reduction, Solver};
 
-use crate::commands::read;
+use crate::files::{read, save};
 use crate::output::{Exit, Output};
-use crate::picture::{self, PictureFile};
+use crate::picture::PictureFile;
 use crate::play;
 
 pub(crate) const SWEEP_EXAMPLES: &str = "\
@@ -57,10 +57,6 @@ fn geography(path: &Path, format: Option<&str>) -> Result<Game, Error> {
     let (file, format) =
         (read(path)?, format.map(|it| format!(",format={it}")).unwrap_or_default());
     Game::from_text(&format!("geography:{}{format}", file.name()), file.content())
-}
-
-fn save(path: &Path, text: String) -> Result<(), Error> {
-    picture::save(path, Ok(text.into_bytes()))
 }
 
 impl ReduceArguments {

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use sysinfo::{MemoryRefreshKind, System};
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::budget::Listener;
 use crate::{Budget, Error, ErrorKind, Message, Progress, Remedy, Request, Wording, in_rust};
@@ -129,7 +129,7 @@ impl Options {
     }
 
     /// The bytes that a job may hold if [`Options::memory`] is not called: half of what was
-    /// available when this was first asked.
+    /// available to this process when this was first asked.
     pub fn default_memory() -> u64 {
         /// For a system that does not say.
         const FALLBACK: u64 = 2 << 30;
@@ -140,8 +140,14 @@ impl Options {
             if system.total_memory() == 0 {
                 return FALLBACK;
             }
-            let in_container =
-                system.cgroup_limits().map(|it| it.total_memory.saturating_sub(it.rss));
+            // Slurm and systemd limit a job's own group, and a container its root.
+            let own = sysinfo::get_current_pid().ok().and_then(|pid| {
+                let only = ProcessesToUpdate::Some(&[pid]);
+                system.refresh_processes_specifics(only, false, ProcessRefreshKind::nothing());
+                system.process(pid)?.cgroup_limits()
+            });
+            let limits = own.or_else(|| system.cgroup_limits());
+            let in_container = limits.map(|it| it.total_memory.saturating_sub(it.rss));
             system.available_memory().min(in_container.unwrap_or(u64::MAX)) / 2
         })
     }

@@ -120,6 +120,14 @@ impl<'a, G: Notation> Analysis<'a, G> {
         Ok(in_limits(narrowed)?.unwrap_or(Bounds::UNKNOWN))
     }
 
+    /// What is proved of a position, given the bounds of one that it leads to. The oracle keeps it.
+    pub fn inherit(&mut self, position: &G::Position, child: Bounds) -> Result<Bounds, Stop> {
+        self.restart_clock();
+        let (worth, is_forced) = (child.for_parent(), self.game.count_moves(position)? == 1);
+        let most = if is_forced { worth.most } else { Bounds::UNKNOWN.most };
+        self.oracle.accept(position, Bounds::new(worth.least, most), &self.query.budget)
+    }
+
     /// What is proved of a position already.
     pub fn known(&mut self, position: &G::Position) -> Result<Bounds, Stop> {
         self.oracle.bounds(position, &self.query.budget)

@@ -59,7 +59,9 @@ impl<G: Notation> Analysis<'_, G> {
                 return Ok(is_proved && chosen.1.is_exact());
             };
             (chosen, is_proved) = ((sound, known), true);
-            if known.least <= Outcome::Draw {
+            if known.least == Outcome::Draw
+                || (known.least < Outcome::Draw && this.query.sets_traps)
+            {
                 this.query.budget = this.query.budget.within(TRAP_SECONDS);
                 if let Some(trap) = this.trickiest(root, &moves, known.least)? {
                     (chosen, replies) =

@@ -68,7 +68,10 @@ fn joined(first: Bounds, second: Bounds) -> Result<Bounds, Stop> {
 fn reason(earlier: Option<Stop>, stop: Stop) -> Stop {
     match (earlier, &stop) {
         (Some(Stop::Undecided(first)), _) if !matches!(stop, Stop::Undecided(_)) => {
-            let reason = format!("{}; a search then ended as {stop}", first.reason.text).into();
+            let reason = match first.reason.text.contains(&stop.to_string()) {
+                true => first.reason.clone(),
+                false => format!("{}; a search then ended as {stop}", first.reason.text).into(),
+            };
             Shortfall { reason, ..*first }.into()
         }
         _ => stop,
@@ -92,6 +95,18 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
             }
         }
         joined(known, self.proved.get(position).copied().unwrap_or(Bounds::UNKNOWN))
+    }
+
+    /// Adds bounds that were proved elsewhere to what is known of a position, and gives the two together.
+    pub(crate) fn accept(
+        &mut self,
+        position: &P,
+        bounds: Bounds,
+        budget: &Budget,
+    ) -> Result<Bounds, Stop> {
+        let known = joined(self.bounds_now(position, budget)?, bounds)?;
+        self.record(position, known);
+        Ok(known)
     }
 
     fn record(&mut self, position: &P, bounds: Bounds) {

@@ -15,6 +15,8 @@ pub struct Query {
     pub wants_length: bool,
     /// Whether the position is one move from the last, whose search will then serve again.
     pub is_neighbour: bool,
+    /// Whether a move that is chosen in a lost position sets a trap, rather than lasts longest.
+    pub sets_traps: bool,
 }
 
 impl Query {
@@ -25,6 +27,7 @@ impl Query {
             options,
             wants_length: true,
             is_neighbour: false,
+            sets_traps: true,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use foregone_core::{Bounds, Budget, Notation, Options, Remedy, Shortfall, Stop};
+use foregone_core::{Bounds, Budget, Message, Notation, Options, Remedy, Shortfall, Stop};
 use foregone_tablebase::{Folder, Plan, Reader, Scheme};
 
 use crate::{Lesson, Query, Source};
@@ -112,7 +112,14 @@ impl<S: Scheme, G: Notation<Position = S::Position> + Send> Source<S::Position>
         let mut request = query.options.request(&folder.names().short, plan.cost().memory_bytes);
         request.position = Some(self.game.write_position(root));
         let needs = plan.cost().in_words(plan.is_possible);
-        let reason = format!("{stop}; the tables that would settle it need {needs}").into();
+        let reason = match plan.is_possible && plan.cost().is_within_reach() {
+            true => format!("{stop}; the tables that would settle it need {needs}").into(),
+            false => Message::from(format!(
+                "{stop}; this position is beyond any tables, so only a search can settle it"
+            ))
+            .and("; allow longer with {}", Remedy::Time)
+            .and(", or ask about a later position with {}", Remedy::Moves),
+        };
         let tables = Some((plan.cost(), plan.is_possible.then_some(Remedy::Solve(request))));
         Ok(Shortfall { reason, tables, positions: None }.into())
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use foregone_chess::Chess;
-use foregone_core::{Error, GameName, InputError, closest, excerpt};
+use foregone_core::{Budget, Error, GameName, InputError, Options, closest, excerpt};
 use foregone_formats::Text;
 use foregone_graph::GraphName;
 use foregone_grid::{Fault, Source};
@@ -17,17 +17,23 @@ impl Game {
     ///
     /// The path of a `.toml` rules file, and `graph:FILE`, make it read that file.
     pub fn new(name: &str) -> Result<Self, Error> {
-        find(name, |path| Text::read(path))
+        find(name, &Budget::unlimited(), |path| Text::read(path))
+    }
+
+    /// As [`Game::new`], but reading a graph keeps to the options' time and memory, and can be
+    /// cancelled.
+    pub fn new_within(name: &str, options: &Options) -> Result<Self, Error> {
+        find(name, &options.budget(None), |path| Text::read(path))
     }
 
     /// As [`Game::new`], but it opens no file: `text` stands for the one that the name gives.
     pub fn from_text(name: &str, text: &str) -> Result<Self, Error> {
-        find(name, |path| Text::from_reader(path, text.as_bytes()))
+        find(name, &Budget::unlimited(), |path| Text::from_reader(path, text.as_bytes()))
     }
 
     /// As [`Game::new`], but it refuses a name that needs a file. Use it for names from strangers.
     pub fn built_in(name: &str) -> Result<Self, Error> {
-        find(name, |_| {
+        find(name, &Budget::unlimited(), |_| {
             Err(Error::input(
                 "this game needs a file, and none is opened here",
                 "give the file's contents",
@@ -54,10 +60,14 @@ fn built_in() -> impl Iterator<Item = &'static str> {
 }
 
 /// `read` gives the contents of a file that the name asks for.
-fn find(name: &str, read: impl Fn(&str) -> Result<Text, Error>) -> Result<Game, Error> {
+fn find(
+    name: &str,
+    budget: &Budget,
+    read: impl Fn(&str) -> Result<Text, Error>,
+) -> Result<Game, Error> {
     let in_name = |fault| Error::at(name, fault);
     if let Some(parts) = GraphName::parse(name).map_err(in_name)? {
-        return graph::game(&parts, &read(&parts.path)?);
+        return graph::game(&parts, &read(&parts.path)?, budget);
     }
     if let Some(path_end) = rules_path_end(name) {
         let file = read(name[..path_end].trim())?;

@@ -172,6 +172,10 @@ impl<F: Family> Subject for Placed<F> {
         self.game.family.write_position(&self.position)
     }
 
+    fn exported(&self) -> String {
+        self.game.family.exported(&self.position)
+    }
+
     fn moves(&self) -> Result<Vec<String>, Error> {
         let family = &self.game.family;
         Ok(family.write_moves(&self.position, &family.moves(&self.position)?))

@@ -48,6 +48,12 @@ impl Solver {
         Ok(Choice::new(&*position.0, pick, self.options().chosen_wording()))
     }
 
+    /// Whether [`Solver::choose`] sets traps in a lost position, as it does at first. If not, it
+    /// takes the longest defence.
+    pub fn set_traps(&mut self, sets_traps: bool) {
+        self.context.query.sets_traps = sets_traps;
+    }
+
     /// The game tree to a depth, with the values that can be found in time.
     pub fn tree(&mut self, position: &Position, depth: u32) -> Result<Tree, Error> {
         position.0.tree(checked_depth(depth)?, &mut self.context)

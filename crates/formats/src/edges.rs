@@ -1,120 +1,56 @@
 //! Graphs as lists of edges: `a b`, `a,b,0.5`, `a -> b`, and as networkx writes them.
 
-use std::borrow::Cow;
-
 use foregone_core::InputError;
-use rustc_hash::FxHashMap;
 
-use crate::number::is_number;
-use crate::{Delimiter, Row, Span, Table};
+use crate::columns::{Columns, is_two_way};
+use crate::number::{is_missing, is_number};
+use crate::{Delimiter, Graph, ReadError, Row, SAMPLE_ROWS, Span, Table, dictionary};
 
-/// An arc, or with `is_two_way` an edge.
-#[derive(Clone, Copy, Debug)]
-pub struct Edge<'a> {
-    /// Its first vertex.
-    pub from: u32,
-    /// Its second.
-    pub to: u32,
-    /// The text of its weight, if it has one.
-    pub weight: Option<Span<'a>>,
-    /// Whether it was written as undirected.
-    pub is_two_way: bool,
-    /// Where it was written.
-    pub place: Span<'a>,
-}
-
-/// Named vertices, in order of first mention, and their edges.
-#[derive(Clone, Debug, Default)]
-pub struct Graph<'a> {
-    /// Each vertex's name, and where it is first mentioned.
-    pub vertices: Vec<(String, Span<'a>)>,
-    /// The edges in the order written.
-    pub edges: Vec<Edge<'a>>,
-    numbers: FxHashMap<Cow<'a, str>, u32>,
-}
-
-impl<'a> Graph<'a> {
-    /// The number of the vertex that a cell names, which is added if it is new.
-    pub fn vertex(&mut self, cell: Span<'a>) -> u32 {
-        *self.numbers.entry(cell.unquoted()).or_insert_with_key(|name| {
-            self.vertices.push((name.to_string(), cell));
-            self.vertices.len() as u32 - 1
-        })
-    }
-}
-
-const FROM_WORDS: [&str; 12] = [
-    "from", "source", "src", "t0", "start", "origin", "tail", "current", "state", "u", "i", "node1",
-];
-const TO_WORDS: [&str; 12] =
-    ["to", "target", "dst", "dest", "t1", "end", "destination", "head", "next", "v", "j", "node2"];
-const WEIGHT_WORDS: [&str; 13] = [
-    "probability",
-    "prob",
-    "p",
-    "weight",
-    "w",
-    "chance",
-    "value",
-    "count",
-    "n",
-    "freq",
-    "frequency",
-    "rate",
-    "x",
-];
-/// networkx's attributes and DOT's may hold a weight under these keys, the first preferred.
-pub(crate) const WEIGHT_KEYS: [&str; 6] = ["probability", "prob", "p", "weight", "label", "value"];
+const MOST_TITLE_ROWS: usize = 10;
 const ARROWS: [(&str, bool); 6] =
     [("<->", true), ("-->", false), ("->", false), ("=>", false), ("→", false), (" -- ", true)];
 
-/// Which cells hold an edge's ends and weight.
-#[derive(Clone, Copy)]
-struct Columns {
-    from: usize,
-    to: usize,
-    weight: Option<usize>,
+/// Whether one of a row's names is also a vertex in the rows below it.
+fn recurs(table: &Table, at: usize, names: [Span; 2]) -> bool {
+    let names = names.map(Span::name);
+    table.rows().skip(at + 1).any(|row| row.cells.iter().any(|cell| names.contains(&cell.name())))
 }
 
-/// The columns that a row names, if it is a heading.
-fn heading(row: &Row) -> Option<Columns> {
-    let find = |words: &[&str], taken: Option<usize>| {
-        let names = |word: &str, cell: &Span| {
-            let text = cell.unquoted().to_lowercase();
-            text == word || (word.len() > 1 && text.split([' ', '_', '.']).any(|part| part == word))
-        };
-        words.iter().find_map(|word| {
-            (0..row.cells.len()).find(|&at| Some(at) != taken && names(word, &row.cells[at]))
-        })
+/// The heading that names an edge's ends, and the number of rows down to it.
+fn heading<'a>(table: &Table<'a>, first: &[Row<'a>]) -> Option<(Columns<'a>, usize)> {
+    let has_number = |row: &&Row| row.cells.iter().skip(1).any(|&cell| is_number(cell));
+    let above = first.iter().take(MOST_TITLE_ROWS).take_while(|row| !has_number(row));
+    let is_heading = |columns: &Columns, at: usize| {
+        let is_as_wide =
+            first.get(at + 1).is_none_or(|row| row.used() <= columns.heading.cells.len() + 1);
+        let names = columns.ends.map(|end| columns.heading.cells[end]);
+        // Lower down, only plain words make a heading of what would else be an edge or a title.
+        is_as_wide
+            && split_at_arrow(columns.heading.line).is_none()
+            && (columns.is_plain
+                || at == 0 && first.get(1).is_some_and(|row| row.used() == columns.heading.used()))
+            && (columns.is_sure()
+                || (at == 0 || columns.heading.used() > 2)
+                    && at + 1 < first.len()
+                    && !recurs(table, at, names))
     };
-    let to = find(&TO_WORDS, None)?;
-    let from = find(&FROM_WORDS, Some(to))?;
-    let others: Vec<_> = (0..row.used())
-        .filter(|&at| at != from && at != to && !row.cells[at].unquoted().is_empty())
-        .collect();
-    let weight =
-        find(&WEIGHT_WORDS, None).filter(|at| others.contains(at)).or(others.last().copied());
-    // Vertices may well be called `start` and `end`, but no weight is a word.
-    let is_plain =
-        |at: usize| ["from", "source", "src"].contains(&&*row.cells[at].unquoted().to_lowercase());
-    let is_heading = weight.map_or(is_plain(from), |at| {
-        !is_number(row.cells[at]) && !row.cells[at].text.starts_with('{')
+    let found = above.enumerate().find_map(|(at, row)| {
+        Columns::new(row).filter(|columns| is_heading(columns, at)).map(|columns| (columns, at + 1))
     });
-    is_heading.then_some(Columns { from, to, weight })
+    let fits = |row: &Row| first.first().is_some_and(|below| below.used() == row.used());
+    let caption =
+        || Columns::new(&table.caption().filter(fits)?).filter(|it| it.is_plain && it.is_sure());
+    found.or_else(|| Some((caption()?, 0)))
 }
 
-/// The row that heads a list of edges, below any title.
-pub fn heading_row(table: &Table) -> Option<usize> {
-    let row = table.rows.iter().take(10).position(|row| heading(row).is_some())?;
-    let has_number = |row: &Row| row.cells.iter().skip(1).any(|&cell| is_number(cell));
-    (!table.rows[..row].iter().any(has_number)).then_some(row)
+/// Whether a table's first rows have the heading of a list of edges.
+pub fn has_heading<'a>(table: &Table<'a>, first: &[Row<'a>]) -> bool {
+    heading(table, first).is_some()
 }
 
-/// Whether the last edge is written with an arrow or with networkx's braces.
-pub fn has_edge_marks(table: &Table) -> bool {
-    table.rows.last().is_some_and(|row| {
-        row.line.trim().text.ends_with('}') || split_at_arrow(row.line).is_some()
-    })
+/// Whether a row is an edge with an arrow, or with networkx's braces.
+pub fn has_marks(row: &Row) -> bool {
+    row.line.trim().text.ends_with('}') || split_at_arrow(row.line).is_some()
 }
 
 fn split_at_arrow(line: Span<'_>) -> Option<(Span<'_>, Span<'_>, bool)> {
@@ -128,86 +64,148 @@ fn split_at_arrow(line: Span<'_>) -> Option<(Span<'_>, Span<'_>, bool)> {
 }
 
 /// Reads each row as an edge.
-pub fn read<'a>(table: &Table<'a>) -> Result<Graph<'a>, InputError> {
-    let heading_row = heading_row(table);
-    let mut columns = heading_row.and_then(|row| heading(&table.rows[row]));
-    let mut rows = table.rows[heading_row.map_or(0, |row| row + 1)..].to_vec();
-    let mut width = heading_row.map(|row| table.rows[row].cells.len());
-    if let (Some(columns), Some(width)) = (&mut columns, &mut width) {
-        // R leaves the heading of its row numbers out.
-        if table.delimiter == Delimiter::Spaces
-            && rows.iter().zip(1..).all(|(row, number)| {
-                row.used() == *width + 1 && row.cells[0].unquoted() == number.to_string()
-            })
-        {
-            *columns = Columns {
-                from: columns.from + 1,
-                to: columns.to + 1,
-                weight: columns.weight.map(|at| at + 1),
-            };
-            *width += 1;
-        }
-    } else {
-        Table::drop_margin(&mut rows, usize::MAX);
-        let is_weighted = |row: &Row| row.used() == 3 && is_number(row.cells[2]);
-        if rows.len() > 1
-            && rows[0].used() == 3
-            && !is_weighted(&rows[0])
-            && rows[1..].iter().all(is_weighted)
-            && split_at_arrow(rows[0].line).is_none()
-        {
-            rows.remove(0);
-        }
+pub fn read<'a>(table: &Table<'a>, graph: &mut Graph<'a>) -> Result<(), ReadError> {
+    let first: Vec<_> = table.rows().take(SAMPLE_ROWS).collect();
+    if let Some((columns, above)) = heading(table, &first) {
+        return read_columns(table, columns, &first[above..], above, graph);
     }
-
-    if let Some((row, column)) = heading_row.zip(columns.and_then(|columns| columns.weight)) {
-        let is_empty =
-            |row: &Row| row.cells.get(column).is_none_or(|cell| cell.unquoted().is_empty());
-        if !rows.is_empty() && rows.iter().all(is_empty) {
-            let fix = "fill it in, or remove it to make all edges alike";
-            return Err(table.rows[row].line.trim().error("the column of weights is empty", fix));
+    let margin = Row::margin(&first);
+    let above = usize::from(has_unknown_heading(table, &first, margin, graph));
+    for mut row in table.rows().skip(above) {
+        if row.cells.iter().take(margin).all(|cell| cell.unquoted().is_empty()) {
+            row.cells.drain(..margin);
         }
-    }
-
-    let mut graph = Graph::default();
-    for row in &rows {
-        let ([from, to], weight, is_two_way) = match (split_at_arrow(row.line), columns) {
-            (Some((from, rest, is_two_way)), None) => {
+        let (ends, weight, is_two_way) = match (split_at_arrow(row.line), &row.cells[..row.used()])
+        {
+            (Some((from, rest, is_two_way)), _) => {
                 let (to, weight) = split_weight(rest);
                 ([from, to], weight, is_two_way)
             }
-            (_, Some(columns))
-                if row.used() > columns.from.max(columns.to) && Some(row.used()) <= width =>
-            {
-                let weight = columns.weight.and_then(|at| row.cells.get(at).copied());
-                ([row.cells[columns.from], row.cells[columns.to]], weight, false)
+            (None, &[from, to]) => ([from, to], None, false),
+            (None, &[from, to, weight]) if weight.text.starts_with('{') => {
+                ([from, to], dictionary::weight(weight, graph)?, false)
             }
-            (None, None)
-                if row.used() == 2
-                    || (row.used() == 3 && is_weight(row.cells[2], table.delimiter)) =>
-            {
-                ([row.cells[0], row.cells[1]], row.cells.get(2).copied().and_then(weight_in), false)
+            (None, &[from, to, weight]) if is_weight(weight, table.delimiter) => {
+                ([from, to], Some(weight), false)
             }
-            _ => return Err(misshapen(row, table.delimiter)),
+            _ => Err(misshapen(&row, table.delimiter))?,
         };
-        if from.unquoted().is_empty() || to.unquoted().is_empty() {
-            return Err(row.line.trim().error("this edge lacks one of its ends", "name both"));
-        }
-        let (from, to, weight) = (
-            graph.vertex(from),
-            graph.vertex(to),
-            weight.filter(|cell| !cell.unquoted().is_empty()),
-        );
-        graph.edges.push(Edge { from, to, weight, is_two_way, place: row.line.trim() });
+        let ends = vertices(ends, &row, graph)?;
+        graph.link(ends, weight, row.line.trim(), is_two_way)?;
     }
-    Ok(graph)
+    Ok(())
+}
+
+/// Whether the first row is a heading in words of its own, and if it may be one, says so.
+fn has_unknown_heading<'a>(
+    table: &Table<'a>,
+    first: &[Row<'a>],
+    margin: usize,
+    graph: &mut Graph,
+) -> bool {
+    let [top, below @ ..] = first else { return false };
+    let (cells, line) = (&top.cells[margin..top.used()], top.line.trim().quoted());
+    let is_numbered = |at: usize| {
+        below.iter().all(|row| row.cells.get(margin + at).is_some_and(|&it| is_number(it)))
+    };
+    // A slip in a number, such as `1O`, keeps a digit, and so does not pass for a heading.
+    let is_word = |&cell: &Span| {
+        !cell.text.contains(char::is_numeric) && !is_missing(cell) && !cell.text.starts_with('{')
+    };
+    let is_heading = match *cells {
+        _ if below.is_empty() || split_at_arrow(top.line).is_some() => return false,
+        [from, to, weight] if is_word(&weight) && is_numbered(2) => !recurs(table, 0, [from, to]),
+        [from, to] if cells.iter().all(is_word) && !recurs(table, 0, [from, to]) => {
+            let is_heading = is_numbered(0) && is_numbered(1);
+            if !is_heading {
+                let notice = "meets no other; if it is a heading, put # before it";
+                graph.ledger.notice(format!("the first arc, {line}, {notice}"));
+            }
+            is_heading
+        }
+        _ => false,
+    };
+    if is_heading {
+        graph.ledger.used(top.line);
+        graph.ledger.notice(format!(
+            "{line} was taken as a heading, with arcs from its first column to its second"
+        ));
+    }
+    is_heading
+}
+
+fn read_columns<'a>(
+    table: &Table<'a>,
+    mut columns: Columns<'a>,
+    first: &[Row<'a>],
+    above: usize,
+    graph: &mut Graph<'a>,
+) -> Result<(), ReadError> {
+    // R and pandas leave out the heading of their row numbers.
+    let is_numbered =
+        |row: &Row| row.cells.len() == columns.heading.cells.len() + 1 && is_number(row.cells[0]);
+    if !first.is_empty() && first.iter().all(is_numbered) {
+        columns.shift();
+    }
+    let (is_guess, heading) = (!columns.is_sure() | columns.settle(first)?, &columns.heading);
+    graph.ledger.used(heading.line);
+    if is_guess {
+        let [from, to] = columns.ends.map(|at| heading.cells[at].quoted());
+        let weight =
+            columns.weight.map(|at| format!(", weighted by {}", heading.cells[at].quoted()));
+        graph.ledger.notice(format!(
+            "the heading was read as arcs from {from} to {to}{}",
+            weight.unwrap_or_default()
+        ));
+    }
+    let mut spare: Vec<_> =
+        columns.spare().filter(|&at| at > 0 || !heading.cells[0].unquoted().is_empty()).collect();
+    for row in table.rows().skip(above) {
+        if row.used() <= columns.ends[0].max(columns.ends[1]) || row.used() > heading.cells.len() {
+            Err(misshapen(&row, table.delimiter))?;
+        }
+        let cell = |at: usize| row.cells.get(at).copied().filter(|it| !it.unquoted().is_empty());
+        for at in spare.extract_if(.., |at| cell(*at).is_some()) {
+            match heading.cells[at] {
+                name if name.unquoted().is_empty() => graph
+                    .ledger
+                    .notice(format!("column {} has no heading, and was left out", at + 1)),
+                name => graph.ledger.left_out("column", name),
+            }
+        }
+        let is_two_way = match columns.direction.and_then(cell) {
+            Some(kind) => is_two_way(kind).ok_or_else(|| {
+                kind.refusal("is not a type of edge", "write Directed or Undirected")
+            })?,
+            None => false,
+        };
+        let [from, to] = vertices(columns.ends.map(|at| row.cells[at]), &row, graph)?;
+        // Each row is an edge of its own, so it is never the way back along another.
+        let ends = if is_two_way { [from.min(to), from.max(to)] } else { [from, to] };
+        graph.link(ends, columns.weight.and_then(cell), row.line.trim(), is_two_way)?;
+    }
+    if columns.weight.is_some() && !first.is_empty() && !graph.has_weights() {
+        let fix = "fill it in, or remove it to make all edges alike";
+        Err(heading.line.trim().error("the column of weights is empty", fix))?;
+    }
+    Ok(())
+}
+
+fn vertices<'a>(
+    ends: [Span<'a>; 2],
+    row: &Row,
+    graph: &mut Graph<'a>,
+) -> Result<[u32; 2], ReadError> {
+    if ends.iter().any(|end| end.unquoted().is_empty()) {
+        Err(row.line.trim().error("this edge lacks one of its ends", "name both"))?;
+    }
+    graph.ledger.used(row.line);
+    Ok([graph.vertex(ends[0])?, graph.vertex(ends[1])?])
 }
 
 /// With spaces between cells, a third word is more likely part of a name than a bad number.
 fn is_weight(cell: Span, delimiter: Delimiter) -> bool {
-    delimiter != Delimiter::Spaces
-        || cell.text.starts_with('{')
-        || cell.text.contains(char::is_numeric)
+    delimiter != Delimiter::Spaces || cell.text.contains(char::is_numeric) || is_missing(cell)
 }
 
 fn misshapen(row: &Row, delimiter: Delimiter) -> InputError {
@@ -221,27 +219,6 @@ fn misshapen(row: &Row, delimiter: Delimiter) -> InputError {
     row.line
         .trim()
         .error(format!("this line has {} {fields}, so its edge is not clear", row.used()), fix)
-}
-
-/// A cell itself, or the weight among networkx's attributes.
-fn weight_in(cell: Span<'_>) -> Option<Span<'_>> {
-    if !cell.text.starts_with('{') {
-        return Some(cell);
-    }
-    let is_wrapping = |it: char| it.is_whitespace() || "{}'\"".contains(it);
-    WEIGHT_KEYS.iter().find_map(|key| {
-        let at = ['\'', '"']
-            .iter()
-            .find_map(|quote| cell.text.find(&format!("{quote}{key}{quote}:")))?
-            + key.len()
-            + 3;
-        let value = cell.skip(at).split(',').next()?.trim_by(is_wrapping);
-        // NumPy's numbers print as `np.float64(0.5)`.
-        value
-            .words(|it| it == '(' || it == ')')
-            .last()
-            .filter(|&value| *key != "label" || is_number(value))
-    })
 }
 
 /// Splits `b 0.5`, `b: 0.5` or `b (0.5)` into a name and a weight.

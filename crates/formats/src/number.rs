@@ -23,7 +23,8 @@ pub fn parse(text: &str) -> Option<RBig> {
         "⅔" => ("2", "3"),
         "¼" => ("1", "4"),
         "¾" => ("3", "4"),
-        _ => text.split_once(['/', '⁄']).unwrap_or((text, "1")),
+        // Julia writes `1//2`.
+        _ => text.split_once("//").or(text.split_once(['/', '⁄'])).unwrap_or((text, "1")),
     };
     let ((a, b), (c, d)) = (decimal(above.trim())?, decimal(below.trim())?);
     (!c.is_zero()).then(|| RBig::from_parts(sign * dashu_int::IBig::from(a * d), b * c * unit))
@@ -53,12 +54,25 @@ fn decimal(text: &str) -> Option<(UBig, UBig)> {
 /// Whether a cell holds a number.
 pub fn is_number(cell: Span) -> bool {
     let text = cell.unquoted();
-    text.contains(|it: char| it.is_numeric()) && parse(&text).is_some()
+    let is_whole = !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
+    is_whole || (text.contains(|it: char| it.is_numeric()) && parse(&text).is_some())
+}
+
+/// Whether a cell says that its number is not known, as R, pandas or a spreadsheet would.
+pub fn is_missing(cell: Span) -> bool {
+    let text = cell.unquoted();
+    let marks = ["na", "nan", "n/a", "<na>", "null", "none", "missing", "inf", "?"];
+    marks.iter().any(|it| it.eq_ignore_ascii_case(&text))
+        || (text.starts_with('#') && text.ends_with(['!', '?', 'A']))
+}
+
+pub(crate) fn heap_bytes(number: &RBig) -> usize {
+    (number.numerator().bit_len() + number.denominator().bit_len()) / 8
 }
 
 /// Whether a cell is empty, or has the dash or dot that stands for zero in a printed table.
 pub fn is_blank(cell: Span) -> bool {
-    matches!(&*cell.unquoted(), "" | "-" | "–" | "—" | ".")
+    matches!(&*cell.unquoted(), "" | "-" | "–" | "—" | "." | "⋅")
 }
 
 /// The chance or weight in a cell. A blank is zero.
@@ -78,6 +92,7 @@ pub fn weight(cell: Span) -> Result<RBig, InputError> {
             true => {
                 "a spreadsheet may have turned a fraction into a date: type it as =1/3, or as a decimal"
             }
+            false if is_missing(cell) => "give the number, or 0 if the step is never taken",
             false => "write it like 0.25, 1/4 or 25%, or leave it blank for 0",
         };
         return Err(cell.error(format!("`{}` is not a number", excerpt(&text)), fix));
@@ -123,7 +138,7 @@ mod tests {
     fn every_spelling_gives_the_same_fraction() {
         for text in [
             "0.25", ".25", "0,25", "1/4", " 1 / 4", "25%", "25,0 %", "2.5E-1", "+2500e-4", "=1/4",
-            "¼", "0.5/2",
+            "¼", "0.5/2", "1//4",
         ] {
             assert_eq!(parse(text).map(|it| write(&it)).as_deref(), Some("0.25"), "{text}");
         }

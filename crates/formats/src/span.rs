@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use foregone_core::{InputError, Message, excerpt};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// Some text and its place in the whole.
 #[derive(Clone, Copy, Debug)]
@@ -91,6 +92,15 @@ impl<'a> Span<'a> {
         self.split_by(move |it| it == separator)
     }
 
+    /// Its lines, without their ends.
+    pub fn lines(self) -> impl Iterator<Item = Self> {
+        let mut rest = self;
+        self.text.split('\n').map(move |line| {
+            let taken = rest.take((line.len() + 1).min(rest.text.len()));
+            taken.part(0..line.len())
+        })
+    }
+
     /// The parts that are not empty.
     pub fn words(self, is_gap: impl Fn(char) -> bool) -> impl Iterator<Item = Self> {
         self.split_by(is_gap).filter(|word| !word.text.is_empty())
@@ -106,6 +116,12 @@ impl<'a> Span<'a> {
             Some(text) => text.trim().into(),
             None => self.text.into(),
         }
+    }
+
+    /// The name that it spells. An accent is the same whether or not it is a character of its own.
+    pub fn name(self) -> Cow<'a, str> {
+        let name = self.unquoted();
+        if name.is_ascii() || is_nfc(&name) { name } else { name.nfc().collect::<String>().into() }
     }
 
     /// The text as a message shows it.

@@ -1,6 +1,15 @@
 //! Cuts text into rows and cells, as a spreadsheet, R, NumPy or a person lays a table out.
 
-use crate::Span;
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
+use crate::lines::{Lines, is_filler, uncommented};
+use crate::number::is_number;
+use crate::{Ledger, Span};
+
+/// So many rows are enough to tell what kind of table a text is.
+pub const SAMPLE_ROWS: usize = 300;
 
 /// What stands between cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,21 +29,23 @@ pub struct Row<'a> {
     pub cells: Vec<Span<'a>>,
 }
 
-/// The rows of a table, without comments, rules, or empty rows and margins.
+/// The rows of a table, without comments, rules or empty rows. They are cut as they are asked for.
 #[derive(Clone, Debug)]
 pub struct Table<'a> {
-    /// How it was cut.
+    /// How it is cut.
     pub delimiter: Delimiter,
-    /// Its rows.
-    pub rows: Vec<Row<'a>>,
+    lines: Lines<'a>,
+    /// Where the lines start that look like comments, and are rows.
+    marked_rows: FxHashSet<usize>,
+    /// The lines that could be either, and were taken for comments, and for rows.
+    doubtful: [Vec<Span<'a>>; 2],
 }
 
 impl<'a> Table<'a> {
     /// The table as each delimiter that occurs in it would cut it, the likeliest first.
     pub fn readings(text: &'a str) -> impl Iterator<Item = Self> {
-        let lines = lines(text);
-        // A title may hold any mark, so the last lines decide.
-        let sample = &lines[lines.len() - (lines.len() * 2).div_ceil(3).min(200)..];
+        let lines = Lines::new(text);
+        let sample = last_lines(lines);
         let parts = |line: Span, delimiter| cells(line, delimiter).len();
         let is_used = |&mark: &Delimiter| {
             2 * sample.iter().filter(|&&line| parts(line, mark) > 1).count() >= sample.len()
@@ -56,30 +67,112 @@ impl<'a> Table<'a> {
             delimiters == [Delimiter::Mark(',')] && sample.iter().any(has_spaced_digits);
         let comes_first = commas_are_decimal || delimiters.iter().all(|&mark| is_padding(mark));
         delimiters.insert(if comes_first { 0 } else { delimiters.len() }, Delimiter::Spaces);
-        delimiters.into_iter().map(move |delimiter| Self::cut(&lines, delimiter))
+        delimiters.into_iter().map(move |delimiter| {
+            let mut table = Self {
+                delimiter,
+                lines,
+                marked_rows: Default::default(),
+                doubtful: Default::default(),
+            };
+            let widths = sample.iter().map(|&line| table.cut(line).used()).collect();
+            table.sift_comments(&widths);
+            table
+        })
     }
 
-    fn cut(lines: &[Span<'a>], delimiter: Delimiter) -> Self {
-        let is_empty = |cell: &Span| cell.unquoted().is_empty();
-        let mut rows: Vec<_> =
-            lines.iter().map(|&line| Row { line, cells: cells(line, delimiter) }).collect();
-        rows.retain(|row| !row.cells.iter().all(is_empty));
-        if delimiter == Delimiter::Mark('|') {
-            for row in &mut rows {
-                row.cells.pop_if(|last| last.text.is_empty());
-                row.cells.drain(..usize::from(row.cells[0].text.is_empty()));
+    fn cut(&self, line: Span<'a>) -> Row<'a> {
+        let mut cells = cells(line, self.delimiter);
+        if self.delimiter == Delimiter::Mark('|') {
+            cells.pop_if(|last| last.text.is_empty());
+            cells.drain(..usize::from(cells.first().is_some_and(|it| it.text.is_empty())));
+        }
+        Row { line, cells }
+    }
+
+    /// Tells comments from rows whose first name starts with a comment's mark, such as `#1`.
+    fn sift_comments(&mut self, widths: &FxHashSet<usize>) {
+        let marked = self.lines.all().filter(|&line| uncommented(line).is_some());
+        let fits = |row: &Row| row.used() > 1 && widths.contains(&row.used());
+        let rows: Vec<_> = marked.map(|line| self.cut(line)).filter(fits).collect();
+        let bare = |row: &Row<'a>| uncommented(row.cells[0]).unwrap_or(row.cells[0]);
+        let mut wanted = FxHashSet::default();
+        for row in &rows {
+            wanted.extend(row.cells.iter().take(3).chain([&bare(row)]).map(|it| it.trim().name()));
+        }
+        let mut known = FxHashSet::default();
+        if !rows.is_empty() {
+            let others = rows.iter().flat_map(|row| row.cells[1..].to_vec());
+            let named = others.filter(|&cell| uncommented(cell).is_some());
+            let names = self.rows().flat_map(|row| row.cells).chain(named).map(Span::name);
+            known.extend(names.filter(|name| !name.is_empty() && wanted.contains(name)));
+        }
+        for row in &rows {
+            let is_known = |cell: Span| known.contains(&cell.trim().name());
+            let (first, bare) = (row.cells[0], bare(row));
+            let is_spaced = !bare.text.starts_with(|it: char| !it.is_whitespace())
+                && (self.delimiter == Delimiter::Spaces || !bare.text.is_empty());
+            let is_struck_out =
+                is_known(bare) || (is_number(bare) && bare.text.contains(['.', '/']));
+            let is_like_data = row.cells[1..].iter().any(|&it| is_known(it) || is_number(it));
+            let is_row = is_known(first) || (is_like_data && !is_spaced && !is_struck_out);
+            self.marked_rows.extend(is_row.then_some(row.line.range().start));
+            if is_like_data && !is_known(first) {
+                self.doubtful[usize::from(is_row)].push(row.line);
             }
         }
-        Self { delimiter, rows }
     }
 
-    /// Drops up to `most` columns on the left that are empty in every row.
-    pub fn drop_margin(rows: &mut [Row], most: usize) {
-        let indent =
-            |row: &Row| row.cells.iter().take_while(|cell| cell.unquoted().is_empty()).count();
-        let margin = rows.iter().map(indent).min().unwrap_or(0).min(most);
-        rows.iter_mut().for_each(|row| drop(row.cells.drain(..margin)));
+    fn is_row(&self, line: Span) -> bool {
+        match uncommented(line) {
+            Some(_) => self.marked_rows.contains(&line.range().start),
+            None => !is_filler(line),
+        }
     }
+
+    /// Its rows.
+    pub fn rows(&self) -> impl Iterator<Item = Row<'a>> {
+        let rows = self.lines.all().filter(|&line| self.is_row(line)).map(|line| self.cut(line));
+        rows.filter(|row| row.used() > 0)
+    }
+
+    /// The comment just above the first row, as a row. NumPy writes a heading so.
+    pub fn caption(&self) -> Option<Row<'a>> {
+        let comment = self.lines.all().take_while(|&line| !self.is_row(line)).last()?;
+        Some(self.cut(uncommented(comment)?.trim()))
+    }
+
+    /// Whether the text around the table says that each column is the state left.
+    pub fn is_transposed(&self) -> bool {
+        self.lines.is_transposed
+    }
+
+    /// Accounts for all that is not a row.
+    pub fn account(&self, ledger: &mut Ledger<'a>) {
+        let others = self.lines.all().filter(|&line| !self.is_row(line));
+        others.chain(self.lines.frame).for_each(|line| ledger.used(line));
+        let advice = [
+            ("a comment", "put quotes around a first name that starts with such a mark"),
+            ("data", "put a space after the mark of a comment"),
+        ];
+        for (lines, (kind, fix)) in self.doubtful.iter().zip(advice) {
+            if let Some(named) = ledger.name(lines.iter().copied()) {
+                ledger.notice(format!("this was taken as {kind}: {named}; if it is not, {fix}"));
+            }
+        }
+    }
+}
+
+/// The lines that decide how a table is cut. They are its last, as a title may hold any mark.
+fn last_lines(lines: Lines<'_>) -> VecDeque<Span<'_>> {
+    let mut last = [VecDeque::new(), VecDeque::new()];
+    for line in lines.all().filter(|&line| !is_filler(line)) {
+        let kind = &mut last[usize::from(uncommented(line).is_some())];
+        kind.push_back(line);
+        kind.drain(..kind.len().saturating_sub(SAMPLE_ROWS));
+    }
+    let [plain, marked] = last;
+    let mut lines = if plain.is_empty() { marked } else { plain };
+    lines.split_off(lines.len() / 3)
 }
 
 impl Row<'_> {
@@ -87,40 +180,13 @@ impl Row<'_> {
     pub fn used(&self) -> usize {
         self.cells.iter().rposition(|cell| !cell.unquoted().is_empty()).map_or(0, |last| last + 1)
     }
-}
 
-/// The lines that may hold cells. In a nested list such as `[[0, 1], [1, 0]]`, each inner list is one.
-fn lines(text: &str) -> Vec<Span<'_>> {
-    let is_content = |line: &Span| {
-        let text = line.trim().text;
-        let is_rule = text.contains("---") && text.chars().all(|it| "-+|:= \t".contains(it));
-        let is_comment =
-            ["#", "%", "//", "```", "sep=", "\"sep="].iter().any(|mark| text.starts_with(mark));
-        let is_failed_cell = ["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"]
-            .iter()
-            .any(|it| text.starts_with(it));
-        !text.is_empty() && !is_rule && (!is_comment || is_failed_cell)
-    };
-    let lines: Vec<_> = Span::whole(text).split('\n').filter(is_content).collect();
-    let Some(first) = lines.first() else { return lines };
-    let opening = first.text.find('[').filter(|&at| {
-        let (before, after) = (first.text[..at].trim_end(), first.text[at + 1..].trim_start());
-        let is_bare = before.is_empty() || before.ends_with(['=', '(']);
-        // R prints `[,1]` above a column and `[1,]` beside a row.
-        is_bare
-            && !after.starts_with(',')
-            && !after.trim_start_matches(char::is_numeric).starts_with(",]")
-    });
-    let (Some(opening), Some(closing)) =
-        (opening.map(|at| first.range().start + at), text.rfind(']'))
-    else {
-        return lines;
-    };
-    let inside = Span::of(text, opening + 1..closing.max(opening + 1));
-    let is_padding = |it: char| it.is_whitespace() || "[,;".contains(it);
-    let is_nested = inside.text.contains(']');
-    let rows = inside.split_by(|it| if is_nested { it == ']' } else { it == ';' || it == '\n' });
-    rows.map(|row| row.trim_by(is_padding)).filter(|row| !row.text.is_empty()).collect()
+    /// The number of columns on the left that are empty in every row.
+    pub fn margin<'r>(rows: impl IntoIterator<Item = &'r Row<'r>>) -> usize {
+        let indent =
+            |row: &Row| row.cells.iter().take_while(|cell| cell.unquoted().is_empty()).count();
+        rows.into_iter().map(indent).min().unwrap_or(0)
+    }
 }
 
 /// Cuts a line at each delimiter outside quotes and brackets.

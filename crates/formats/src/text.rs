@@ -6,7 +6,7 @@ use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use foregone_core::{Error, ErrorKind, InputError};
+use foregone_core::{Error, ErrorKind, InputError, Message, Remedy, Stop};
 
 const MOST_BYTES: u64 = 256 << 20;
 
@@ -30,21 +30,25 @@ impl Text {
         let mut bytes = Vec::new();
         let read = reader.take(MOST_BYTES + 1).read_to_end(&mut bytes);
         read.map_err(|reason| unreadable(name.as_ref(), reason))?;
-        Self::from_bytes(name, &bytes)
+        Self::from_bytes(name, bytes)
     }
 
-    fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
+    fn from_bytes(name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
         if bytes.len() as u64 > MOST_BYTES {
             return Err(Error::input("the text is over 256 MiB", "split it up").in_file(name, 1));
         }
-        let decoded = decode(bytes);
+        let mut content = decode(&bytes);
+        drop(bytes);
         // DOS editors end a file with Ctrl-Z.
-        let decoded = decoded.trim_end_matches(['\u{1a}', '\0']);
-        if decoded.contains('\0') {
+        content.truncate(content.trim_end_matches(['\u{1a}', '\0']).len());
+        if content.contains('\0') {
             let error = Error::new(ErrorKind::Input, "this is not a text file");
             return Err(error.with_fix("save it as plain text or CSV").in_file(name, 1));
         }
-        let content = decoded.replace("\r\n", "\n").replace('\r', "\n");
+        if content.contains('\r') {
+            content = content.replace("\r\n", "\n");
+            content = content.replace('\r', "\n");
+        }
         Ok(Self { name: name.to_owned(), content })
     }
 
@@ -60,8 +64,51 @@ impl Text {
 
     /// The error for a fault in the text.
     #[doc(hidden)]
-    pub fn error(&self, fault: InputError) -> Error {
-        Error::at(&self.content, fault).in_file(&self.name, 1)
+    pub fn error(&self, fault: impl Into<ReadError>) -> Error {
+        let (limit, remedy) = match fault.into() {
+            ReadError::Input(fault) => {
+                return Error::at(&self.content, fault).in_file(&self.name, 1);
+            }
+            ReadError::Stop(stop @ Stop::OutOfTime) => (stop, Remedy::Time),
+            ReadError::Stop(stop @ Stop::OutOfMemory) => {
+                (stop, Remedy::Memory(8 * self.content.len() as u64))
+            }
+            ReadError::Stop(stop) => return stop.into(),
+        };
+        Error::new(ErrorKind::Budget, format!("{limit} while {} was read", self.name))
+            .with_advice(Message::advice("allow more with {}", remedy))
+    }
+}
+
+/// Why a text was not read.
+#[derive(Clone, Debug)]
+pub enum ReadError {
+    /// It has a fault.
+    Input(InputError),
+    /// The budget ran out.
+    Stop(Stop),
+}
+
+impl ReadError {
+    /// The same with another fix, if it is a fault.
+    #[must_use]
+    pub fn with_fix(self, fix: impl FnOnce(Message) -> Message) -> Self {
+        match self {
+            Self::Input(fault) => InputError { fix: fix(fault.fix), ..fault }.into(),
+            stop => stop,
+        }
+    }
+}
+
+impl From<InputError> for ReadError {
+    fn from(fault: InputError) -> Self {
+        Self::Input(fault)
+    }
+}
+
+impl From<Stop> for ReadError {
+    fn from(stop: Stop) -> Self {
+        Self::Stop(stop)
     }
 }
 

@@ -7,7 +7,12 @@ use foregone_graph_search::Winners;
 use foregone_solve::{Limits, explore};
 
 fn read(name: &str, text: &str) -> Geography {
-    Geography::read(&GraphName::parse(name).unwrap().unwrap(), text).unwrap()
+    Geography::read(
+        &GraphName::parse(name).unwrap().unwrap(),
+        text,
+        &foregone_core::Budget::unlimited(),
+    )
+    .unwrap()
 }
 
 #[test]

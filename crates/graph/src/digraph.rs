@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use foregone_core::{
-    Game, InputError, Message, Outcome, Remedy, Symmetric, Visit, Visited, closest, excerpt,
+    Budget, Game, InputError, Message, Outcome, Remedy, Symmetric, Visit, Visited, closest, excerpt,
 };
-use foregone_formats::{Span, dot, number};
+use foregone_formats::{Edge, ReadError, Span};
 use foregone_markov::read::{ChainFormat, NamedArcs, Reading, read_arcs};
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use crate::{GraphName, lists, successors};
 
@@ -37,8 +38,7 @@ pub struct Node {
 /// A graph with at least one vertex.
 #[derive(Debug)]
 pub struct Digraph {
-    names: Vec<String>,
-    numbers: FxHashMap<String, Vertex>,
+    names: IndexSet<String, FxBuildHasher>,
     starts: Vec<usize>,
     heads: Vec<Vertex>,
     /// The name of each arc and the ending of each vertex, in a game that a program has listed.
@@ -57,37 +57,24 @@ impl Digraph {
     }
 
     /// Reads the contents of the file that a game's name gives.
-    pub fn read(name: &GraphName, text: &str) -> Result<Self, InputError> {
+    pub fn read(name: &GraphName, text: &str, budget: &Budget) -> Result<Self, ReadError> {
         let format = name.format.and_then(|format| format.1);
-        if matches!(format, None | Some(ChainFormat::Edges))
-            && let Some(graph) = successors::read(text, name.is_undirected)
-        {
-            return Ok(graph);
-        }
+        let listed = match format {
+            None | Some(ChainFormat::Edges) => successors::read(text, name.is_undirected, budget)?,
+            _ => None,
+        };
         let reading = Reading { format, is_undirected: name.is_undirected, ..Reading::default() };
-        let NamedArcs { mut names, mut arcs, notices } = read_arcs(text, reading)
-            .map_err(|error| InputError { fix: as_options(&error.fix).into(), ..error })?;
-        let mut notices: Vec<_> = notices.iter().map(as_options).collect();
-        let is_apart = matches!(&arcs[..], [([0, 1], _), rest @ ..] if !rest.is_empty() && rest.iter().all(|arc| arc.0[0].min(arc.0[1]) > 1));
-        if is_apart && !dot::is_dot(text) {
-            let first = format!("`{}` to `{}`", excerpt(&names[0]), excerpt(&names[1]));
-            let is_number = |name: &String| number::is_number(Span::whole(name));
-            if !names[..2].iter().any(is_number) && names[2..].iter().all(is_number) {
-                notices.push(format!("{first} was taken as a heading"));
-                names.drain(..2);
-                arcs = arcs[1..].iter().map(|arc| (arc.0.map(|end| end - 2), arc.1)).collect();
-            } else {
-                notices.push(format!(
-                    "the first arc, {first}, meets no other; if it is a heading, put # before it"
-                ));
-            }
-        }
-        let links = arcs.into_iter().map(|(ends, is_two_way)| Link { ends, is_two_way });
-        Ok(Self { notices, ..Self::new(names, links.collect()) })
+        let read = listed.map_or_else(|| read_arcs(text, reading, budget), Ok);
+        let NamedArcs { names, edges, notices } =
+            read.map_err(|error| error.with_fix(|fix| as_options(&fix).into()))?;
+        let link = |edge: Edge| Link { ends: [edge.from, edge.to], is_two_way: edge.is_two_way() };
+        let graph = Self::new(names, edges.into_iter().map(link).collect());
+        Ok(Self { notices: notices.iter().map(as_options).collect(), ..graph })
     }
 
-    /// The graph of some links.
-    pub fn new(names: Vec<String>, links: Vec<Link>) -> Self {
+    /// The graph of some links. The names must differ.
+    pub fn new(names: Vec<String>, mut links: Vec<Link>) -> Self {
+        links.shrink_to_fit();
         let backs =
             links.iter().filter(|link| link.is_two_way).map(|link| [link.ends[1], link.ends[0]]);
         let mut arcs: Vec<_> = links.iter().map(|link| link.ends).chain(backs).collect();
@@ -95,10 +82,9 @@ impl Digraph {
         arcs.dedup();
         let start = |vertex: usize| arcs.partition_point(|arc| (arc[0] as usize) < vertex);
         Self {
-            numbers: names.iter().cloned().zip(0..).collect(),
             starts: (0..=names.len()).map(start).collect(),
             heads: arcs.iter().map(|arc| arc[1]).collect(),
-            names,
+            names: names.into_iter().collect(),
             links,
             labels: Vec::new(),
             endings: Vec::new(),
@@ -144,6 +130,12 @@ impl Digraph {
         [self.names.len(), self.heads.len()]
     }
 
+    /// Whether the file lists some arc more than once.
+    pub fn has_repeats(&self) -> bool {
+        let ways = |it: &Link| 1 + usize::from(it.is_two_way && it.ends[0] != it.ends[1]);
+        self.links.iter().map(ways).sum::<usize>() > self.heads.len()
+    }
+
     /// A vertex's name.
     pub fn name(&self, vertex: Vertex) -> &str {
         &self.names[vertex as usize]
@@ -157,7 +149,8 @@ impl Digraph {
     /// The vertex of a name, with or without its quotes.
     pub(crate) fn find(&self, name: Span) -> Option<Vertex> {
         let name = name.trim();
-        self.numbers.get(name.text).or_else(|| self.numbers.get(&*name.unquoted())).copied()
+        let found = self.names.get_index_of(name.text);
+        found.or_else(|| self.names.get_index_of(&*name.name())).map(|at| at as Vertex)
     }
 
     /// As [`Digraph::find`], but the case may differ if that leaves no doubt.
@@ -165,7 +158,7 @@ impl Digraph {
         if let Some(vertex) = self.find(name) {
             return Ok(vertex);
         }
-        let lower = name.trim().unquoted().to_lowercase();
+        let lower = name.trim().name().to_lowercase();
         let mut alike = (0..).zip(&self.names).filter(|(_, known)| known.to_lowercase() == lower);
         if let (Some((vertex, _)), None) = (alike.next(), alike.next()) {
             return Ok(vertex);

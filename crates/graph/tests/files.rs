@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
-use foregone_core::{InputError, Notation, laws};
+use foregone_core::{Budget, InputError, Notation, laws};
+use foregone_formats::ReadError;
 use foregone_graph::{Digraph, GraphName, TokenGame};
 
 fn read(name: &str, text: &str) -> Result<Digraph, InputError> {
-    Digraph::read(&GraphName::parse(name)?.unwrap(), text)
+    let read = Digraph::read(&GraphName::parse(name)?.unwrap(), text, &Budget::unlimited());
+    read.map_err(|error| match error {
+        ReadError::Input(fault) => fault,
+        stop => panic!("{stop:?}"),
+    })
 }
 
 fn arcs(graph: &Digraph) -> Vec<String> {
@@ -44,6 +49,9 @@ fn every_form_gives_the_same_arcs() {
         assert_eq!(arcs(&read("graph:g", form).unwrap()), ["10", "20", "21"], "{form}");
     }
     assert!(read("graph:g", "Position,Next\na,b\nb,c").unwrap().notices[0].contains("heading"));
+    assert_eq!(arcs(&read("graph:g", "0 1\n1 2\n2 0").unwrap()), ["01", "12", "20"]);
+    assert_eq!(arcs(&read("graph:g", "1 2\n2 3").unwrap()), ["12", "23"]);
+    assert_eq!(arcs(&read("graph:g", "# tags\n#a: b\nb: #a c").unwrap()), ["#ab", "b#a", "bc"]);
     assert_eq!(arcs(&read("graph:g,undirected", "a b").unwrap()), ["ab", "ba"]);
     assert_eq!(arcs(&read("graph:g,format=edges", "0 1\n1 2").unwrap()), ["01", "12"]);
 }

@@ -5,18 +5,16 @@
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
 
+use dashu_int::UBig;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::Chain;
 use crate::chain::merged;
 use crate::solver::{Arithmetic, Prime};
 
-/// The most arcs to read before giving up. Only the speed of the solver depends on success.
-const MOST_WORK: usize = 300_000_000;
-
 /// The chain of the classes, and the class of each state and of the two sinks after them.
-/// None if no two states are alike.
-pub(crate) fn lump(chain: &Chain) -> Option<(Chain, Vec<u32>)> {
+/// None if no two states are alike, or if finding out would read more than `most_work` arcs.
+pub(crate) fn lump(chain: &Chain, most_work: usize) -> Option<(Chain, Vec<u32>)> {
     let (states, prime) = (chain.states(), Prime::all().next()?);
     let weights = chain.palette(|weight| prime.convert(weight));
     let mut inverses = FxHashMap::default();
@@ -27,7 +25,7 @@ pub(crate) fn lump(chain: &Chain) -> Option<(Chain, Vec<u32>)> {
 
     let (mut classes, mut count) = number(distances(chain).into_iter());
     for round in 1.. {
-        if count == states || round * chain.arc_count() > MOST_WORK {
+        if count == states || round * chain.arc_count() > most_work {
             return None;
         }
         let colour = |&class: &u32| {
@@ -85,11 +83,19 @@ fn distances(chain: &Chain) -> Vec<u32> {
 /// The chain of the classes, if all states of a class have the same chance to enter each class.
 fn confirm(chain: &Chain, classes: &[u32]) -> Option<Chain> {
     let mut lumped = Chain::default();
+    // The weights of a class are those of all its states together, which keeps a chain symmetric.
+    let mut totals = vec![UBig::ZERO; if chain.is_symmetric { classes.len() } else { 0 }];
+    for (state, &class) in (0..chain.states()).zip(classes) {
+        totals.get_mut(class as usize).into_iter().for_each(|total| *total += chain.total(state));
+    }
+    lumped.is_symmetric = chain.is_symmetric;
     for (state, &class) in (0..chain.states()).zip(classes) {
         let row =
             merged(chain.arcs(state).map(|(to, weight)| (classes[to as usize], weight.clone())));
         if class == lumped.states() {
-            lumped.push(row);
+            let own = chain.total(state);
+            let total = totals.get(class as usize).unwrap_or(own);
+            lumped.push(row.into_iter().map(|(to, weight)| (to, weight * total / own)));
             continue;
         }
         let own = row.iter().map(|(to, weight)| (*to, weight * lumped.total(class)));

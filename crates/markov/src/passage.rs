@@ -10,6 +10,8 @@ use crate::{Bounds, Chain};
 
 /// Above this, looking for states that are alike takes longer than it saves.
 const MOST_LUMPED_STATES: u32 = 200_000;
+/// The arcs to read in that search, without and with fractions to find. Only speed depends on it.
+const LUMPING_WORK: [usize; 2] = [15_000_000, 300_000_000];
 
 /// How much to find out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +78,7 @@ impl<'a> FirstPassage<'a> {
         targets.iter().for_each(|&target| is_target[target as usize] = true);
         let mut reduction = Reduction::new(chain, &starts, |state| is_target[state as usize]);
         if precision == Precision::Exact || reduction.system.target() <= MOST_LUMPED_STATES {
-            reduction = reduction.lumped();
+            reduction = reduction.lumped(LUMPING_WORK[usize::from(precision == Precision::Exact)]);
         }
         Self { chain, starts, reduction, precision }
     }

@@ -99,8 +99,8 @@ impl Reduction {
     }
 
     /// Merges the states that have the same future, such as a board's mirror images.
-    pub(crate) fn lumped(mut self) -> Self {
-        let Some((mut chain, classes)) = lump(&self.system.chain) else { return self };
+    pub(crate) fn lumped(mut self, most_work: usize) -> Self {
+        let Some((mut chain, classes)) = lump(&self.system.chain, most_work) else { return self };
         let target = chain.states();
         chain.push_uniform(&[]);
         chain.push_uniform(&[]);

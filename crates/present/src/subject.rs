@@ -15,6 +15,11 @@ pub trait Depicted: Notation {
     /// Whether the side that starts the game is to move.
     fn is_starter_to_move(&self, position: &Self::Position) -> bool;
 
+    /// The position as other programs need it, where that is more than what makes it the same.
+    fn exported(&self, position: &Self::Position) -> String {
+        self.write_position(position)
+    }
+
     /// The board in text, unless there is none or it is too large.
     fn draw(&self, _position: &Self::Position) -> Option<String> {
         None
@@ -40,6 +45,7 @@ fn no_picture() -> Error {
 pub trait Subject: Send + Sync {
     fn names(&self) -> &Names;
     fn text(&self) -> String;
+    fn exported(&self) -> String;
     fn moves(&self) -> Result<Vec<String>, Error>;
     fn ending(&self) -> Option<Outcome>;
     fn sides(&self) -> [&str; 2];

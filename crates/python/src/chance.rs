@@ -65,7 +65,8 @@ impl Chain {
     #[staticmethod]
     fn read(py: Python<'_>, path: PathBuf, how: Reading) -> PyResult<Self> {
         let reading = reading(how)?;
-        py.detach(|| foregone::Chain::read(&Text::read(path)?, reading)).map(Self).map_err(raised)
+        let read = |options: &_| foregone::Chain::read_within(&Text::read(path)?, reading, options);
+        Limits::none().run(py, read).map(Self)
     }
 
     #[staticmethod]

@@ -23,7 +23,12 @@ pub(crate) fn signed(bytes: &[u8]) -> Vec<i8> {
 impl Game {
     #[new]
     fn new(py: Python<'_>, name: &str) -> PyResult<Self> {
-        py.detach(|| foregone::Game::new(name)).map(Self).map_err(raised)
+        // Only a graph takes long enough to need a thread that Ctrl-C can stop.
+        match name.to_lowercase().contains("graph") {
+            true => Limits::none().run(py, |options| foregone::Game::new_within(name, options)),
+            false => py.detach(|| foregone::Game::new(name)).map_err(raised),
+        }
+        .map(Self)
     }
 
     #[staticmethod]

@@ -97,6 +97,12 @@ impl Limits {
 }
 
 impl Limits {
+    /// For work that takes no limits, but must heed Ctrl-C.
+    pub(crate) fn none() -> Self {
+        let options = Options::new().wording(as_keyword).memory(u64::MAX);
+        Self { options, threads: 0, progress: None }
+    }
+
     pub(crate) fn watched(&self) -> Watched {
         let (canceller, news) = (Canceller::new(), Arc::new(Mutex::new(None)));
         let (mut options, latest) = (self.options.clone().canceller(&canceller), news.clone());

@@ -42,14 +42,35 @@ impl Lock {
         let path = locks.join(name);
         let opened = File::options().create(true).write(true).truncate(false).open(&path);
         let file = opened.map_err(StoreError::writing(&path))?;
-        match file.try_lock() {
-            Ok(()) => Ok(Some(Self { _file: file })),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            // Without locks, as on some network drives, a lone builder is still served.
-            Err(TryLockError::Error(error)) if error.kind() == ErrorKind::Unsupported => {
-                Ok(Some(Self { _file: file }))
+        Ok(is_ours(file.try_lock())
+            .map_err(StoreError::writing(&path))?
+            .then_some(Self { _file: file }))
+    }
+}
+
+/// Without locks, as on some network drives, a lone builder is still served.
+fn is_ours(attempt: Result<(), TryLockError>) -> std::io::Result<bool> {
+    /// `ENOLCK`, for which Rust has no kind.
+    const NO_LOCKS: i32 = if cfg!(target_os = "linux") { 37 } else { 77 };
+    match attempt {
+        Ok(()) => Ok(true),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        Err(TryLockError::Error(error)) => {
+            let lacks_locks = cfg!(unix) && error.raw_os_error() == Some(NO_LOCKS);
+            if lacks_locks || error.kind() == ErrorKind::Unsupported {
+                Ok(true)
+            } else {
+                Err(error)
             }
-            Err(TryLockError::Error(error)) => Err(StoreError::writing(&path)(error)),
         }
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_with_no_locks_is_built_in_and_a_broken_one_is_not() {
+    let after = |code| is_ours(Err(TryLockError::Error(std::io::Error::from_raw_os_error(code))));
+    let (no_locks, not_supported, input_output) = (37, 95, 5);
+    assert!(after(no_locks).unwrap() && after(not_supported).unwrap());
+    assert!(after(input_output).is_err());
 }

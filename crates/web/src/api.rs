@@ -91,8 +91,10 @@ fn solve(job: &mut Job) -> Result<String, Error> {
 }
 
 fn choose(job: &mut Job) -> Result<String, Error> {
-    let position = job.fields.subject()?;
-    Ok(job.solver()?.choose(&position)?.to_json())
+    let (position, no_traps) = (job.fields.subject()?, job.fields.flag("no_traps")?);
+    let solver = job.solver()?;
+    solver.set_traps(!no_traps);
+    Ok(solver.choose(&position)?.to_json())
 }
 
 /// The tables, and either a position or a number of pieces.

@@ -4,7 +4,7 @@ use cozy_chess::{BitBoard, Color, File, Piece, Rank, Square};
 use foregone_core::{InputError, Message, Remedy};
 use foregone_formats::Span;
 
-use super::{link, pgn, plain};
+use super::{link, pgn, plain, san};
 use crate::game::{Man, Position};
 use crate::setup::{Illegal, Setup};
 
@@ -35,9 +35,21 @@ pub(super) fn read(text: Span) -> Result<Position, InputError> {
     if ["start", "startpos"].iter().any(|name| text.text.trim().eq_ignore_ascii_case(name)) {
         return Ok(Position::start());
     }
+    pgn::check_tags(text)?;
     // Around a PGN's tag, other tags and comments may hold anything.
-    if let Some(tag) = only(pgn::fen_tags(text))? {
+    if let Some(tag) = only(pgn::tags(text, "FEN"))? {
+        let is_game = pgn::has_tags(text) && tag.range().end < text.range().end;
+        if is_game && let Some((_, first)) = san::moves(text)?.first() {
+            let fix = Message::from("for the position before them, give the FEN alone");
+            let fix =
+                fix.and("; for the one after them, give the moves with {} too", Remedy::Moves);
+            return Err(
+                first.error("this game has both a FEN and moves, so it has several positions", fix)
+            );
+        }
         return read_line(tag);
+    } else if pgn::has_tags(text) && text.text.contains("\"]") && !san::moves(text)?.is_empty() {
+        return san::play(&Position::start(), text);
     }
     let lines = || text.split('\n');
     if let Some(line) = only(lines().filter(|line| line.words(is_gap).any(|it| is_board(&it))))? {
@@ -72,6 +84,7 @@ fn only<'a>(mut found: impl Iterator<Item = Span<'a>>) -> Result<Option<Span<'a>
 }
 
 fn read_link(link: Span) -> Result<Position, InputError> {
+    link::variant_in(link.text).map(|name| pgn::check_variant(&name, link)).transpose()?;
     let fen =
         link::fen_in(link.text).ok_or_else(|| link.error("this link holds no FEN", EXAMPLE))?;
     // Decoding moves the text, so a fault points at the whole link.
@@ -79,10 +92,13 @@ fn read_link(link: Span) -> Result<Position, InputError> {
 }
 
 fn read_line(line: Span) -> Result<Position, InputError> {
-    let board = only(line.words(is_gap).filter(is_board))?
-        .ok_or_else(|| line.trim().error("there is no board here", EXAMPLE))?
-        .trim_by(|it| it == '/');
-    let fields: Vec<_> = line.words(is_gap).skip_while(|it| !is_board(it)).skip(1).collect();
+    let mut words = line.words(is_gap).skip_while(|it| !is_board(it));
+    let board = words.next().ok_or_else(|| line.trim().error("there is no board here", EXAMPLE))?;
+    let fields: Vec<_> = words.collect();
+    // An operand of EPD may hold slashes, and even a board.
+    let own = fields.iter().enumerate().take_while(|(at, it)| *at < 3 || !is_operation(it));
+    only([board].into_iter().chain(own.map(|it| *it.1).filter(is_board)))?;
+    let board = board.trim_by(|it| it == '/');
     let men = read_board(board)?;
     let turn = fields
         .first()
@@ -180,13 +196,18 @@ fn read_rights(field: Span) -> Result<BitBoard, InputError> {
     })
 }
 
+/// Whether a word is an operation of EPD: `bm`, `c1`, or a program's own, which has a capital.
+fn is_operation(word: &Span) -> bool {
+    match word.text.as_bytes() {
+        [b'c' | b'v', b'0'..=b'9'] => true,
+        letters => letters.len() > 1 && letters.iter().all(u8::is_ascii_alphabetic),
+    }
+}
+
 /// The plies since a capture or a move of a pawn. In EPD, operations such as `bm` stand there.
 fn read_counters(fields: &[Span]) -> Result<u8, InputError> {
     let is_number = |field: &Span| field.text.bytes().all(|it| it.is_ascii_digit());
     let counters = fields.iter().take(2).take_while(|it| is_number(it)).count();
-    let is_operation = |it: &&Span| {
-        it.text.len() > 1 && it.text.bytes().all(|it| it.is_ascii_lowercase()) || it.text == "c0"
-    };
     if let Some(extra) = fields.get(counters).filter(|it| !is_operation(it) || it.text == "moves") {
         let fix = Message::from("end with the two counters, or leave them out")
             .and("; give moves with {}", Remedy::Moves);

@@ -1,18 +1,47 @@
 //! What surrounds the moves in PGN: tags, comments and variations.
 
-use foregone_core::InputError;
+use foregone_core::{InputError, excerpt};
 use foregone_formats::Span;
 
-/// Each `FEN` tag, without its closing bracket.
-pub(super) fn fen_tags(text: Span) -> impl Iterator<Item = Span> {
-    text.split(']').filter_map(|part| Some(part.skip(part.text.find("[FEN ")?)))
+/// Each tag of some name, without its closing bracket.
+pub(super) fn tags<'a>(text: Span<'a>, name: &str) -> impl Iterator<Item = Span<'a>> {
+    let opening = format!("[{name} ");
+    text.split(']').filter_map(move |part| Some(part.skip(part.text.find(&opening)?)))
+}
+
+/// Refuses the name of a game other than chess.
+pub(super) fn check_variant(name: &str, place: Span) -> Result<(), InputError> {
+    let plain = name.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+    if ["", "standard", "normal", "chess", "fromposition", "classical", "orthodox"]
+        .contains(&&*plain)
+    {
+        return Ok(());
+    }
+    let cause =
+        format!("the variant `{}` is not one that foregone plays", excerpt(&name.to_lowercase()));
+    Err(place.error(cause, "give the FEN alone to solve it by the rules of chess"))
+}
+
+/// Refuses a game whose tags name a variant.
+pub(super) fn check_tags(text: Span) -> Result<(), InputError> {
+    tags(text, "Variant").try_for_each(|tag| {
+        let name =
+            tag.skip("[Variant ".len()).trim_by(|it| it.is_whitespace() || "\"“”".contains(it));
+        check_variant(name.text, name)
+    })
+}
+
+/// Whether a text starts with a tag, after any lines that `%` hides.
+pub(super) fn has_tags(text: Span) -> bool {
+    let mut lines = text.lines().map(Span::trim).filter(|line| !line.text.is_empty());
+    lines.find(|line| !line.text.starts_with('%')).is_some_and(|line| line.text.starts_with('['))
 }
 
 /// The parts of one game that are outside tags, comments and variations.
 pub(super) fn main_line(text: Span) -> Result<Vec<Span>, InputError> {
     // Without tags this is a typed list, in which a semicolon only parts the moves.
-    let has_tags = text.text.trim_start_matches('\u{feff}').trim_start().starts_with('[');
-    let is_mark = |it: char| "[{()".contains(it) || has_tags && it == ';';
+    let has_tags = has_tags(text);
+    let is_mark = |it: char| "[{()%".contains(it) || has_tags && it == ';';
     let (mut parts, mut variations, mut rest) = (Vec::new(), Vec::new(), text);
     let mut has_moves = false;
     while let Some(at) = rest.text.find(is_mark) {
@@ -28,7 +57,7 @@ pub(super) fn main_line(text: Span) -> Result<Vec<Span>, InputError> {
             }
             "[" => tag_length(after.text),
             "{" => after.text.find('}').map(|end| end + 1),
-            ";" => Some(after.text.find(['\n', '\r']).unwrap_or(after.text.len())),
+            ";" | "%" => Some(after.text.find(['\n', '\r']).unwrap_or(after.text.len())),
             "(" => {
                 variations.push(mark);
                 Some(0)

@@ -41,35 +41,36 @@ pub(super) fn write(position: &Position, chosen: Move, legal: &[Move]) -> String
     name + if after.is_mate() { "#" } else { after.checked_king().map_or("", |_| "+") }
 }
 
-/// Plays the main line of some moves, past their tags, numbers, marks, comments and variations.
+/// The moves of a main line, past their tags, numbers, marks, comments and variations.
+pub(super) fn moves<'a>(text: Span<'a>) -> Result<Vec<(String, Span<'a>)>, InputError> {
+    let parts = pgn::main_line(text)?.into_iter();
+    let words = parts.flat_map(|part| part.words(|it| it.is_whitespace() || ",;".contains(it)));
+    let read = |word: Span<'a>| {
+        let after_digits = word.take_while(|it| it.is_ascii_digit()).1;
+        let is_numbered = after_digits.text.is_empty() || after_digits.text.starts_with(['.', '…']);
+        let place =
+            if is_numbered { after_digits.take_while(|it| ".…".contains(it)).1 } else { word };
+        let place = place.take_while(|it| it != '$').0;
+        let typed: String = place.text.chars().map(plain).collect();
+        let typed = typed.trim_end_matches("e.p.").trim_end_matches(['+', '#', '!', '?', '‡', '†']);
+        let is_move = !["", "ep", "*", "1-0", "0-1", "1/2-1/2", "½-½"].contains(&typed);
+        is_move.then(|| (typed.to_owned(), place))
+    };
+    Ok(words.filter_map(read).collect())
+}
+
+/// Plays the main line of some moves.
 pub(super) fn play(from: &Position, text: Span) -> Result<Position, InputError> {
-    for tag in pgn::fen_tags(text) {
+    pgn::check_tags(text)?;
+    for tag in pgn::tags(text, "FEN") {
         if fen::write(&fen::read(tag)?) != fen::write(from) {
             let fix = "give this FEN as the position";
             return Err(tag.error("these moves start from another position", fix));
         }
     }
-    let mut position = from.clone();
-    for word in pgn::main_line(text)?
-        .into_iter()
-        .flat_map(|part| part.words(|it| it.is_whitespace() || ",;".contains(it)))
-    {
-        let after_digits = word.text.trim_start_matches(|it: char| it.is_ascii_digit());
-        let rest = if after_digits.starts_with(['.', '…']) {
-            after_digits.trim_start_matches(['.', '…'])
-        } else {
-            word.text
-        };
-        let typed: String = rest.chars().map(plain).collect();
-        let typed = typed.trim_end_matches("e.p.").trim_end_matches(['+', '#', '!', '?', '‡', '†']);
-        if !["", "ep", "*", "1-0", "0-1", "1/2-1/2", "½-½"].contains(&typed)
-            && !typed.starts_with('$')
-        {
-            let place = word.skip(word.text.len() - rest.len());
-            position = Chess.play(&position, &find(&position, typed, place)?);
-        }
-    }
-    Ok(position)
+    moves(text)?.into_iter().try_fold(from.clone(), |position, (typed, place)| {
+        Ok(Chess.play(&position, &find(&position, &typed, place)?))
+    })
 }
 
 /// What a written move says.

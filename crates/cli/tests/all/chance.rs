@@ -137,3 +137,11 @@ fn bad_questions_are_refused_with_a_fix() {
         desk.run(&words(line)).assert_refused(2, &[expected]);
     }
 }
+
+#[test]
+fn a_walk_with_a_mirror_needs_no_more_memory_than_one_without() {
+    let walk =
+        ["walk", "knight", "--board", "400", "--to", "b2", "--mean-only", "--memory", "512MiB"];
+    let mean = &Desk::new().answer(&walk)["mean"];
+    assert!(mean["high"].as_f64().unwrap() / mean["low"].as_f64().unwrap() < 1.0 + 1e-9, "{mean}");
+}

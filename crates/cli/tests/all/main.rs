@@ -4,6 +4,7 @@ mod chance;
 mod chess;
 mod common;
 mod docs;
+mod files;
 mod games;
 mod proofs;
 mod review;

@@ -155,3 +155,83 @@ fn ctrl_c_keeps_the_games_that_are_finished() {
     assert!(printed.contains("Stopped after 1 game: 1 confirmed"), "{printed}");
     assert!(std::fs::read_to_string(desk.path("out.pdn")).unwrap().contains("Confirmed"));
 }
+
+#[test]
+fn every_field_of_a_game_type_is_honoured_or_refused() {
+    let read = |tags: &str, moves: &str| {
+        let found = reviews(&Desk::new(), format!("{tags}\n{moves} *")).remove(0);
+        let notes = found["notes"].as_array().unwrap().iter().map(Value::to_string);
+        format!("{} {} {}", found["moves"], found["reason"], String::from_iter(notes))
+    };
+    let clean = |game_type: &str, moves: &str| {
+        let found = read(&format!("[GameType \"{game_type}\"]"), moves);
+        assert!(
+            found.starts_with(&json!(Vec::from_iter(moves.split(' '))).to_string()),
+            "{game_type}: {found}"
+        );
+        assert!(!found.contains("usual"), "{game_type}: {found}");
+    };
+    // The starter's colour changes no number.
+    clean("21,W,8,8,N1,0", "11-15 22-18 15x22");
+    clean("21,B,8,8,N2,0", "22-18 11-15 18x11");
+    clean("21,B,8,8,N0,1", "11-15 22-18 15x22");
+    clean("21,W,8,8,A0,0", "c3-d4 f6-e5 d4xf6");
+    clean("25,W,8,8,N2,0", "22-18 11-15 18x11");
+    clean("28", "11-15 22-19 15x22");
+    clean("41", "i3-j4 j6-i5");
+    assert!(read("[GameType \"20,W,10,10,N1,0\"]", "32-28 18-23").contains("usual one"));
+    assert!(read("[GameType \"23,B,8,8,A1,1\"]", "").contains("`A1`"));
+    assert!(
+        read("[GameType \"20\"]\n[Variant \"Antidraughts\"]", "32-28")
+            .contains("variant Antidraughts")
+    );
+    assert!(read("[GameType \"20\"]\n[Variant \"Russian\"]", "").contains("`Russian`"));
+    assert!(read("[Variant \"Russian\"]", "cd4 fe5").starts_with(r#"["c3-d4","f6-e5"]"#));
+}
+
+#[test]
+fn a_set_up_command_starts_the_game_or_another() {
+    let found = reviews(
+        &Desk::new(),
+        "[GameType \"21\"] /FEN \"W:W22:B18,1\"/ 1... 22x15 /FEN \"W:W9:B3\"/ 9-5 *",
+    );
+    let parts: Vec<_> = found.iter().map(|it| json!([it["position"], it["moves"]])).collect();
+    assert_eq!(json!(parts), json!([["W:W22:B1,18", ["22x15"]], ["W:W9:B3", ["9-5"]]]));
+}
+
+#[test]
+fn what_is_written_is_strict_and_a_second_review_changes_nothing() {
+    let desk = Desk::new();
+    let book = format!(
+        "[event \"The \\\"first\\\" one\"]\n[GameType \"21,B,8,8,N1,0\"]\n{FIRST_POSITION}1. 27 - 31 (?) (1. 27-32* 28-24 (1... 12-16!)) (or resign) 28-32 0-2\n\n\
+         [GameType \"25\"]\n[FEN \"W:W22:B1\"]\n1. 22-18 (1. 22-17) *"
+    );
+    assert_eq!(reviews(&desk, book)[0]["title"], "The \"first\" one");
+    let written = std::fs::read_to_string(desk.path("out.pdn")).unwrap();
+    let words = Vec::from_iter(written.split_whitespace()).join(" ");
+    for part in [
+        "[Event \"The \\\"first\\\" one\"] [GameType \"21\"] [FEN \"W:WK23,K27:B12,K28\"] [Result \"0-1\"]",
+        "1. 27-31(?) {27-31 turns",
+        "(1. 27-32 $7 28-24 (1... 12-16!)) {(or resign)} 28-32",
+        "keeps it.} * [GameType \"25\"] [FEN \"W:Wc3:Bb8\"]",
+        "1. c3-d4 (1. c3-b4) *",
+    ] {
+        assert!(words.contains(part), "{part} in {written}");
+    }
+    reviews(&desk, &written);
+    assert_eq!(std::fs::read_to_string(desk.path("out.pdn")).unwrap(), written);
+}
+
+#[test]
+fn a_proof_after_the_recorded_key_settles_the_problem() {
+    let desk = Desk::new();
+    desk.write(
+        "book.pdn",
+        "[GameType \"20\"]\n[FEN \"W:W28,29,34,35,45,47:B7,17,18,19,25,37\"]\n1. 47-41 37x46 2-0",
+    );
+    let found = desk.answer(&["review", "book.pdn", "--time", "8s"]);
+    assert_eq!(
+        json!([found["reviews"][0]["verdict"], found["reviews"][0]["key"]]),
+        json!(["confirmed", "47-41"])
+    );
+}

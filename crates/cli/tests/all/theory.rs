@@ -123,3 +123,14 @@ fn a_vertex_may_have_an_arrow_and_a_space_in_its_name() {
     let after = desk.answer(&["solve", "geography:graph.dot", "x -> y z->end"]);
     assert_eq!(after["plies"], 0);
 }
+
+#[test]
+fn a_long_path_or_ring_takes_kings_in_proportion() {
+    let desk = Desk::new();
+    for back in ["", "v200 v1"] {
+        let path = String::from_iter((0..200).map(|it| format!("v{it} v{}\n", it + 1)));
+        desk.write("path.txt", path + back);
+        let kings = desk.answer(&["reduce", "path.txt"])["kings"].as_u64().unwrap();
+        assert!(kings < 2000 * 200, "{kings}");
+    }
+}

@@ -4,6 +4,7 @@ mod diagram;
 mod fen;
 mod moves;
 mod squares;
+mod wrapping;
 
 use foregone_core::{InputError, Notation};
 use foregone_formats::Span;
@@ -15,9 +16,11 @@ pub use diagram::{Marks, draw};
 
 impl Notation for Sparse {
     fn parse_position(&self, text: &str) -> Result<Position, InputError> {
-        match diagram::is_drawing(text) {
-            true => diagram::parse(self.rules(), text),
-            false => fen::parse(self.rules(), Span::whole(text)),
+        match Span::whole(text) {
+            link if wrapping::is_link(link) => wrapping::read_link(self, link.trim()),
+            game if wrapping::is_game(game) => wrapping::read_game(self, text),
+            _ if diagram::is_drawing(text) => diagram::parse(self.rules(), text),
+            fen => fen::parse(self.rules(), fen),
         }
     }
 
@@ -26,7 +29,10 @@ impl Notation for Sparse {
     }
 
     fn play_text(&self, from: &Position, moves: &str) -> Result<Position, InputError> {
-        moves::play(self, from, moves)
+        match crate::pdn::starts_game(Span::whole(moves).trim().text) {
+            true => wrapping::play_game(self, from, moves),
+            false => moves::play(self, from, moves),
+        }
     }
 
     fn write_moves(&self, _from: &Position, moves: &[Move]) -> Vec<String> {

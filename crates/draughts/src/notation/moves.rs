@@ -10,6 +10,9 @@ use crate::form::Form;
 use crate::rules::Rules;
 use crate::sparse::{Move, Position, Sparse};
 
+/// A move's squares, its text, and what follows.
+type Taken<'a> = (Vec<Square>, Span<'a>, Span<'a>);
+
 /// Names each move by its ends, or by its route where two moves share their ends.
 pub(super) fn write_all(rules: &Rules, moves: &[Move]) -> Vec<String> {
     let mut sharing: FxHashMap<_, usize> = FxHashMap::default();
@@ -30,7 +33,10 @@ pub(super) fn play(game: &Sparse, from: &Position, text: &str) -> Result<Positio
     let mut position = from.clone();
     let mut rest = skip_to_move(Span::whole(text));
     while !rest.text.is_empty() {
-        let (squares, written, after) = take_move(game.rules(), rest)?;
+        let (squares, written, after) = match take_short_move(game, &position, rest)? {
+            Some(short) => short,
+            None => take_move(game.rules(), rest)?,
+        };
         position = game.play(&position, &find(game, &position, &squares, written)?);
         rest = skip_to_move(after);
     }
@@ -42,8 +48,18 @@ fn skip_to_move(mut text: Span) -> Span {
     loop {
         text = text.take_while(|next| is_blank(next) || ",;.…!?*".contains(next)).1;
         let (digits, after_digits) = text.take_while(|next| next.is_ascii_digit());
-        if !digits.text.is_empty() && after_digits.text.starts_with(['.', '…', ')']) {
+        // A number with no dot counts the moves only if a whole move follows, as in `1 11-15`.
+        let next = after_digits.take_while(is_blank);
+        let is_bare_number =
+            !next.0.text.is_empty() && crate::pdn::move_length(next.1.text).is_some();
+        if !digits.text.is_empty()
+            && (is_bare_number || after_digits.text.starts_with(['.', '…', ')']))
+        {
             text = after_digits.after(")").unwrap_or(after_digits);
+        } else if let Some(glyph) =
+            text.after("$").filter(|it| it.text.starts_with(char::is_numeric))
+        {
+            text = glyph.take_while(char::is_numeric).1;
         } else if let Some(end) = text.after("{").and_then(|_| text.text.find('}')) {
             text = text.skip(end + 1);
         } else {
@@ -52,11 +68,41 @@ fn skip_to_move(mut text: Span) -> Span {
     }
 }
 
-/// Splits off one move: its squares, its text, and what follows.
-fn take_move<'a>(
-    rules: &Rules,
-    text: Span<'a>,
-) -> Result<(Vec<Square>, Span<'a>, Span<'a>), InputError> {
+/// As [`take_move`] for `cd4` or `c:e5`, which give only the column of the square left.
+fn take_short_move<'a>(
+    game: &Sparse,
+    position: &Position,
+    mut text: Span<'a>,
+) -> Result<Option<Taken<'a>>, InputError> {
+    let (letters, rest) = text.take_while(|next| next.is_ascii_lowercase() || next == ':');
+    let digits = rest.take_while(|next| next.is_ascii_digit()).0.text.len();
+    let ([column @ b'a'..=b'w', b'a'..=b'w'] | [column @ b'a'..=b'w', b':' | b'x', b'a'..=b'w']) =
+        letters.text.as_bytes()
+    else {
+        return Ok(None);
+    };
+    if digits == 0 {
+        return Ok(None);
+    }
+    let written = text.take(letters.text.len() + digits);
+    let to = game.rules().parse_square(written.skip(letters.text.len() - 1))?;
+    let mut moves =
+        game.moves(position).map_err(|it| written.error(it.to_string(), "use fewer pieces"))?;
+    moves.retain(|it| it.ends().1 == to && it.ends().0.column == u32::from(column - b'a'));
+    match &moves[..] {
+        [first, others @ ..] if others.iter().all(|it| it.ends() == first.ends()) => {
+            Ok(Some((vec![first.ends().0, to], written, text)))
+        }
+        [] => Err(illegal(game, position, written)),
+        _ => {
+            let cause = format!("{} could be {}", written.quoted(), join(game, &moves, " or "));
+            Err(written.error(cause, "write the square that it leaves in full"))
+        }
+    }
+}
+
+/// Splits off one move.
+fn take_move<'a>(rules: &Rules, text: Span<'a>) -> Result<Taken<'a>, InputError> {
     let is_link = |next: char| is_dash(next) || "xX×:".contains(next);
     let malformed = || {
         let word = text.take_while(|next| !is_blank(next)).0;
@@ -119,10 +165,8 @@ fn find(
     typed: &[Square],
     written: Span,
 ) -> Result<Move, InputError> {
-    let list = |game: Sparse| {
-        game.moves(position).map_err(|error| written.error(error.to_string(), "use fewer pieces"))
-    };
-    let mut routes = list(game.with_each_route(true))?;
+    let routes = game.with_each_route(true).moves(position);
+    let mut routes = routes.map_err(|it| written.error(it.to_string(), "use fewer pieces"))?;
     routes.retain(|route| route.ends() == (typed[0], typed[typed.len() - 1]));
     match routes.iter().any(|route| is_whole_route(route, typed)) {
         true => routes.retain(|route| is_whole_route(route, typed)),
@@ -134,10 +178,11 @@ fn find(
         let cause = format!("{} could be {}", written.quoted(), join(game, &routes, " or "));
         return Err(written.error(cause, "write the whole route of the one you mean"));
     }
-    if let Some(only) = routes.pop() {
-        return Ok(only);
-    }
-    let legal = list(*game)?;
+    routes.pop().ok_or_else(|| illegal(game, position, written))
+}
+
+fn illegal(game: &Sparse, position: &Position, written: Span) -> InputError {
+    let legal = game.moves(position).unwrap_or_default();
     let side = position.to_move().title();
     let fix = match legal.first() {
         None if game.has_move(position) => "the game is over: it is drawn".to_owned(),
@@ -147,7 +192,7 @@ fn find(
         }
         Some(_) => format!("{side} must capture: {}", join(game, &legal, ", ")),
     };
-    Err(written.error(format!("{} is not a legal move for {side}", written.quoted()), fix))
+    written.error(format!("{} is not a legal move for {side}", written.quoted()), fix)
 }
 
 fn join(game: &Sparse, moves: &[Move], separator: &str) -> String {

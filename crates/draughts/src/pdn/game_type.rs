@@ -1,103 +1,162 @@
-//! Finds the rules of a game: from its `GameType` tag, or else from which rules its moves fit.
+//! The rules that a game's `GameType` and `Variant` tags state.
 
 use foregone_core::{InputError, Message, Remedy, excerpt};
+use foregone_formats::Span;
 
 use super::Record;
 use crate::board::{Board, Side};
-use crate::rules::{LastRow, Numbering, Rules, VARIANTS};
+use crate::rules::{Numbering, Rules, VARIANTS};
 
-/// The number of each of [`VARIANTS`] in the PDN standard.
-const NUMBERS: [u32; 8] = [21, 20, 25, 26, 23, 22, 24, 27];
+/// Each game type of the PDN standard that foregone plays: its number, its rules, and its other names.
+fn game_types() -> [(u32, Rules, &'static [&'static str]); 10] {
+    let [checkers, international, russian, brazilian, pool, italian, spanish, canadian] = VARIANTS;
+    [
+        (20, international, &["international", "polish"]),
+        (21, checkers, &["checkers", "english", "american"]),
+        (22, italian, &["italian"]),
+        (23, pool, &["pool", "american pool"]),
+        (24, spanish, &["spanish"]),
+        (25, russian, &["russian"]),
+        (26, brazilian, &["brazilian"]),
+        (27, canadian, &["canadian"]),
+        (28, spanish, &["portuguese"]),
+        (41, Rules { board: Board { width: 10, ..russian.board }, ..russian }, &["spantsiretti"]),
+    ]
+}
+
+/// The rules of a type's number or name.
+fn named(name: &str) -> Option<Rules> {
+    let name = name.trim().to_lowercase();
+    let short = name.trim_end_matches(" draughts").trim_end_matches(" checkers");
+    let found =
+        game_types().into_iter().find(|it| name.parse() == Ok(it.0) || it.2.contains(&short));
+    found.map(|it| it.1)
+}
+
+fn not_played(kind: &str, name: Span) -> InputError {
+    let cause = format!("{kind} {} is not one that foregone plays", excerpt(name.text));
+    let fix = Message::from("the game types are 20 to 28 and 41");
+    name.error(cause, fix.and("; {} gives other rules", Remedy::Game))
+}
+
+/// Whether the starter's bottom-left square is played on just when White's is.
+fn sees_same_corner(rules: &Rules) -> bool {
+    rules.first == Side::White || (rules.board.width + rules.board.height).is_multiple_of(2)
+}
+
+/// Reads `TYPE[,STARTER,WIDTH,HEIGHT,NOTATION[,INVERTED]]`.
+fn read_type(tag: Span) -> Result<Rules, InputError> {
+    let fields: Vec<_> = tag.split(',').map(Span::trim).collect();
+    let mut rules = named(fields[0].text).ok_or_else(|| not_played("game type", fields[0]))?;
+    let fix = "write the game type as in 20,W,10,10,N2,0";
+    let (first, width, height, notation, inverted) = match fields[1..] {
+        [] => return Ok(rules),
+        [first, width, height] => (first, width, height, None, None),
+        [first, width, height, notation] => (first, width, height, Some(notation), None),
+        [first, width, height, notation, flag] => {
+            (first, width, height, Some(notation), Some(flag))
+        }
+        _ => return Err(tag.error("this game type has too few fields, or too many", fix)),
+    };
+    let side = |field: Span| {
+        let side = field.text.parse().ok().filter(|&side| Board::SIDES.contains(&u64::from(side)));
+        side.ok_or_else(|| field.refusal("is not a board's size", fix))
+    };
+    let usual = rules.notation();
+    (rules.board.width, rules.board.height) = (side(width)?, side(height)?);
+    rules.first = match first.text {
+        "W" | "w" => Side::White,
+        "B" | "b" => Side::Black,
+        _ => return Err(first.refusal("is not the colour that starts", fix)),
+    };
+    let is_inverted = match inverted {
+        Some(flag) if ["0", "1"].contains(&flag.text) => flag.text == "1",
+        Some(flag) => return Err(flag.refusal("does not say which squares are played on", fix)),
+        None => !rules.board.dark_corner,
+    };
+    let place = notation.unwrap_or(tag);
+    let (is_lettered, corner) =
+        match notation.map_or(usual.to_owned(), |it| it.text.to_uppercase()).as_bytes() {
+            [kind @ (b'A' | b'S' | b'N'), corner @ b'0'..=b'3'] => (*kind != b'N', corner - b'0'),
+            _ => return Err(place.refusal("is not a notation", fix)),
+        };
+    // The corner of the first square is given as the starter sees it, and is needed as White does.
+    let corner = if rules.first == Side::White { corner } else { 3 - corner };
+    let (is_top, is_right) = (corner >= 2, corner % 2 == 1);
+    rules.numbering = match (is_lettered, is_top) {
+        (true, true) => {
+            let fix = Message::from("a1 must be on White's side");
+            return Err(place.refusal(
+                "is a notation that foregone does not read",
+                fix.and("; {} gives other rules", Remedy::Game),
+            ));
+        }
+        (true, false) => Numbering::Algebraic,
+        (false, true) => Numbering::Numeric,
+        (false, false) => Numbering::Reversed,
+    };
+    // Squares that count from the other side are those of the board in a mirror, which plays alike.
+    let is_mirrored = is_right != (rules.numbering == Numbering::Reversed);
+    let swaps_corner = is_mirrored && rules.board.width.is_multiple_of(2);
+    rules.board.dark_corner = (is_inverted != sees_same_corner(&rules)) != swaps_corner;
+    Ok(rules)
+}
 
 impl Rules {
-    /// The value of a `GameType` tag, if these are the rules of a named variant.
-    pub(super) fn game_type(&self) -> Option<u32> {
-        VARIANTS.iter().position(|variant| variant == self).map(|at| NUMBERS[at])
+    /// The notation field of a game type.
+    fn notation(&self) -> &'static str {
+        match (self.numbering, self.first) {
+            (Numbering::Algebraic, Side::White) => "A0",
+            (Numbering::Algebraic, Side::Black) => "A3",
+            (Numbering::Numeric, Side::White) | (Numbering::Reversed, Side::Black) => "N2",
+            (Numbering::Numeric, Side::Black) | (Numbering::Reversed, Side::White) => "N1",
+        }
+    }
+
+    /// A `GameType` that gives these rules, if any does. It has the `stated` number if it can.
+    pub(super) fn game_type(&self, stated: Option<Span>) -> Option<String> {
+        let Rules { board, first, numbering, .. } = *self;
+        let stated = stated.and_then(|tag| tag.text.split(',').next()?.trim().parse().ok());
+        let types = game_types()
+            .into_iter()
+            .filter(|it| Rules { board, first, numbering, ..it.1 } == *self);
+        let (number, rules, _) = types.min_by_key(|it| (Some(it.0) != stated, it.1 != *self))?;
+        let (starter, inverted) =
+            (&first.title()[..1], board.dark_corner != sees_same_corner(self));
+        Some(match rules == *self {
+            true => number.to_string(),
+            false => format!(
+                "{number},{starter},{},{},{},{}",
+                board.width,
+                board.height,
+                self.notation(),
+                u8::from(inverted)
+            ),
+        })
+    }
+}
+
+/// The rules that the value of a `Variant` tag names. The usual ones are named by no tag.
+pub(crate) fn read_variant(name: Span) -> Result<Option<Rules>, InputError> {
+    let usual = ["", "?", "standard", "normal", "draughts", "from position", "fromposition"];
+    match usual.contains(&&*name.text.to_lowercase()) {
+        true => Ok(None),
+        false => named(name.text).map(Some).ok_or_else(|| not_played("the variant", name)),
     }
 }
 
 impl Record<'_> {
-    /// The rules that the `GameType` tag gives, if there is one.
-    pub fn stated_rules(&self) -> Option<Result<Rules, InputError>> {
-        let tag = self.tag("GameType").filter(|tag| !tag.text.is_empty())?;
-        let fields: Vec<_> = tag.text.split(',').map(str::trim).collect();
-        let is_named = |&at: &usize| {
-            fields[0].parse() == Ok(NUMBERS[at])
-                || fields[0].eq_ignore_ascii_case(VARIANTS[at].variant)
-        };
-        let Some(mut rules) = (0..VARIANTS.len()).find(is_named).map(|at| VARIANTS[at]) else {
-            let cause = format!("game type {} is not one that foregone plays", excerpt(fields[0]));
-            return Some(Err(tag.error(
-                cause,
-                Message::from("the types are 20 to 27").and("; {} gives other rules", Remedy::Game),
-            )));
-        };
-        if let [_, first, width, height, ..] = fields[..] {
-            let side = |text: &str| {
-                text.parse().ok().filter(|&side| Board::SIDES.contains(&u64::from(side)))
-            };
-            let Some((width, height)) = side(width).zip(side(height)) else {
-                return Some(Err(
-                    tag.error("this game type has no board size", "write it as in 20,W,10,10,N2,0")
-                ));
-            };
-            rules.board = Board { width, height, ..rules.board };
-            rules.first = if first.eq_ignore_ascii_case("B") { Side::Black } else { Side::White };
+    /// The rules that its tags give, if they give any.
+    pub fn stated_rules(&self) -> Result<Option<Rules>, InputError> {
+        let tag = self.tag("Variant");
+        let variant = tag.map(read_variant).transpose()?.flatten();
+        let typed = self.tag("GameType").filter(|tag| !["", "?"].contains(&tag.text));
+        match (tag.zip(variant), typed.map(read_type).transpose()?) {
+            (Some((tag, variant)), Some(typed)) if variant.variant != typed.variant => {
+                let cause = format!("is another game than the `GameType`, {}", typed.variant);
+                Err(tag.refusal(&cause, "remove the tag that is wrong"))
+            }
+            (_, typed) => Ok(typed.or(variant)),
         }
-        Some(Ok(rules))
     }
-
-    /// The greatest number of a square, and whether any has a letter.
-    fn squares(&self) -> (u32, bool) {
-        let texts = || self.moves().chain(self.tag("FEN")).map(|span| span.text);
-        let numbers = texts()
-            .flat_map(|text| text.split(":H").take(1))
-            .flat_map(|text| text.split(|it: char| !it.is_ascii_digit()));
-        let is_lettered = |text: &str| {
-            text.as_bytes()
-                .windows(2)
-                .any(|pair| (b'a'..=b'j').contains(&pair[0]) && pair[1].is_ascii_digit())
-        };
-        (numbers.filter_map(|it| it.parse().ok()).max().unwrap_or(0), texts().any(is_lettered))
-    }
-}
-
-/// The rules under which the most moves of some games are legal. Where nothing tells them apart,
-/// they are the commonest for the board.
-pub fn infer_rules(records: &[&Record]) -> Rules {
-    /// Enough to tell any two apart.
-    const MOST_TRIED: usize = 40;
-    /// A wrong move may be legal under other rules by chance, but not this many.
-    const LEAST_GAIN: usize = 6;
-    let [checkers, international, russian, brazilian, pool, italian, spanish, canadian] = VARIANTS;
-    let squares: Vec<_> = records.iter().map(|record| record.squares()).collect();
-    // One slip in a book must not change the board of the rest.
-    let is_many = |count: usize| 4 * count > squares.len() && (count > 1 || squares.len() == 1);
-    let is_common = |test: fn(&&(u32, bool)) -> bool| is_many(squares.iter().filter(test).count());
-    // On 8x8, squares 31 and 32 are on the back row, so no game starts from them.
-    let opens_on_ten = |record: &&&Record| {
-        let first = record.moves().next().filter(|_| record.setup().is_none());
-        first.is_some_and(|it| it.text.starts_with("31-") || it.text.starts_with("32-"))
-    };
-    let forward_russian = Rules { backward_capture: false, last_row: LastRow::Stop, ..russian };
-    let candidates = match () {
-        () if is_common(|it| it.1) => vec![
-            russian,
-            brazilian,
-            forward_russian,
-            Rules { numbering: Numbering::Algebraic, ..checkers },
-        ],
-        () if is_common(|it| it.0 > 50) => vec![canadian],
-        () if is_common(|it| it.0 > 32) || is_many(records.iter().filter(opens_on_ten).count()) => {
-            vec![international]
-        }
-        () => vec![checkers, italian, pool, spanish, international, russian],
-    };
-    let tried = || records.iter().filter(|record| record.moves().next().is_some()).take(MOST_TRIED);
-    let plies = |rules: &Rules| {
-        tried().map(|record| record.replay(*rules).map_or(0, |it| it.plies.len())).sum::<usize>()
-    };
-    let score =
-        |&(at, rules): &(usize, &Rules)| plies(rules) + if at == 0 { LEAST_GAIN - 1 } else { 0 };
-    candidates.iter().enumerate().rev().max_by_key(score).map_or(checkers, |best| *best.1)
 }

@@ -1,15 +1,18 @@
 //! Portable Draughts Notation, as people and programs really write it.
 
 mod game_type;
+mod inference;
 mod replay;
 mod syntax;
 mod write;
 
 use foregone_core::InputError;
 use foregone_formats::Span;
-pub use game_type::infer_rules;
+pub(crate) use game_type::read_variant;
+pub use inference::infer_rules;
 pub use replay::{Ply, Replay};
 pub use syntax::read;
+pub(crate) use syntax::{move_length, starts_game};
 pub use write::Notes;
 
 /// One game's text, cut into its parts.
@@ -19,6 +22,8 @@ pub struct Record<'a> {
     pub text: Span<'a>,
     /// Each tag's name, and its value as it stands between the quotes.
     pub tags: Vec<(Span<'a>, Span<'a>)>,
+    /// The position that a `/FEN "…"/` command sets up, in place of any in a tag.
+    command: Option<Span<'a>>,
     /// The moves, and what stands among them.
     pub items: Vec<Item<'a>>,
     /// The result that ends the moves.
@@ -48,10 +53,20 @@ impl<'a> Record<'a> {
         self.tags.iter().find(|tag| tag.0.text.eq_ignore_ascii_case(name)).map(|tag| tag.1.trim())
     }
 
+    /// The set-up position, if there is one.
+    pub fn setup(&self) -> Option<Span<'a>> {
+        self.command.or(self.tag("FEN")).filter(|fen| !fen.text.is_empty())
+    }
+
     /// The main line.
     pub fn moves(&self) -> impl Iterator<Item = Span<'a>> {
         self.items
             .iter()
             .filter_map(|item| if let Item::Move(text) = item { Some(*text) } else { None })
     }
+}
+
+/// The text that a tag's value stands for.
+pub fn unescaped(value: &str) -> String {
+    value.replace("\\\"", "\"")
 }

@@ -6,8 +6,8 @@ use foregone_core::{Arrange, Game, InputError, Notation};
 use foregone_formats::Span;
 
 use super::Record;
-use crate::board::Side;
-use crate::rules::Rules;
+use crate::board::{Board, Side};
+use crate::rules::{Rules, VARIANTS};
 use crate::sparse::{Position, Sparse};
 
 /// A move that was played.
@@ -36,6 +36,13 @@ pub struct Replay {
     pub fault: Option<InputError>,
 }
 
+impl Replay {
+    /// The last position, if every move is legal.
+    pub(crate) fn end(mut self) -> Result<Position, InputError> {
+        self.fault.map_or(Ok(self.plies.pop().map_or(self.start, |ply| ply.after)), Err)
+    }
+}
+
 /// A fault in a part of a file, placed within the whole.
 fn within(part: Span) -> impl Fn(InputError) -> InputError {
     let start = part.range().start;
@@ -60,10 +67,24 @@ fn told_apart(game: &Sparse, before: &Position, texts: &[Span]) -> Option<Positi
     afters.pop().filter(|best| afters.last().is_some_and(|next| next.0 < best.0)).map(|best| best.1)
 }
 
+/// A result, for the side whose score is first.
+fn score(result: Span) -> Option<Ordering> {
+    match result.text.replace(' ', "").as_str() {
+        "1-0" | "2-0" => Some(Ordering::Greater),
+        "1/2-1/2" | "½-½" | "1-1" => Some(Ordering::Equal),
+        "0-1" | "0-2" => Some(Ordering::Less),
+        _ => None,
+    }
+}
+
 impl Record<'_> {
-    /// The set-up position, if there is one.
-    pub fn setup(&self) -> Option<Span<'_>> {
-        self.tag("FEN").filter(|fen| !fen.text.is_empty())
+    /// Plays the game with its variant's usual squares, if it is legal with those. Some sites
+    /// state a notation that they do not use.
+    pub fn replay_as_usual(&self, stated: Rules) -> Option<Replay> {
+        let usual = VARIANTS.into_iter().find(|it| it.variant == stated.variant)?;
+        let board = Board { dark_corner: usual.board.dark_corner, ..stated.board };
+        let replay = self.replay(Rules { board, numbering: usual.numbering, ..stated }).ok()?;
+        (replay.fault.is_none() && !replay.plies.is_empty()).then_some(replay)
     }
 
     /// Plays the game under some rules. It fails if its first position cannot be read.
@@ -87,7 +108,7 @@ impl Record<'_> {
         Ok(Replay { has_turn: !likelier.plies.is_empty(), ..likelier })
     }
 
-    fn play(&self, game: &Sparse, start: Position) -> Replay {
+    pub(crate) fn play(&self, game: &Sparse, start: Position) -> Replay {
         let mut replay = Replay {
             rules: *crate::Form::rules(game),
             start,
@@ -122,16 +143,16 @@ impl Record<'_> {
         replay
     }
 
+    /// The result that ends the moves, if the tag has another.
+    pub fn other_result(&self) -> Option<Span<'_>> {
+        let tagged = score(self.tag("Result")?)?;
+        self.ending.filter(|&ending| score(ending).is_some_and(|it| it != tagged))
+    }
+
     /// The recorded result for one side. The first score is that of the side that moves first in
     /// the variant, so `1-0` is Black's win in checkers, and White's on 10x10.
     pub fn result_for(&self, side: Side, rules: &Rules) -> Option<Ordering> {
-        let read = |text: Span| match text.text.replace(' ', "").as_str() {
-            "1-0" | "2-0" => Some(Ordering::Greater),
-            "1/2-1/2" | "½-½" | "1-1" => Some(Ordering::Equal),
-            "0-1" | "0-2" => Some(Ordering::Less),
-            _ => None,
-        };
-        let for_first = self.tag("Result").and_then(read).or(self.ending.and_then(read))?;
+        let for_first = self.tag("Result").and_then(score).or(self.ending.and_then(score))?;
         Some(if side == rules.first { for_first } else { for_first.reverse() })
     }
 }

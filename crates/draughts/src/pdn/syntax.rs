@@ -5,40 +5,74 @@ use foregone_formats::Span;
 use super::{Item, Record};
 use crate::notation::is_dash;
 
-pub(super) const RESULTS: [&str; 9] =
-    ["1/2-1/2", "½-½", "1-0", "0-1", "2-0", "0-2", "1-1", "0-0", "*"];
+const RESULTS: [&str; 9] = ["1/2-1/2", "½-½", "1-0", "0-1", "2-0", "0-2", "1-1", "0-0", "*"];
 
 struct Reader<'a> {
     rest: Span<'a>,
     record: Record<'a>,
 }
 
-/// Every game in a text.
-pub fn read(text: &str) -> Vec<Record<'_>> {
-    let (mut rest, mut records) = (Span::whole(text).trim(), Vec::new());
-    while !rest.text.is_empty() {
-        let (tags, items, ending, repairs, fault) = Default::default();
-        let record = Record { text: rest, tags, items, ending, repairs, fault };
+/// Every game in a text. Each is read when it is asked for.
+pub fn read(text: &str) -> impl Iterator<Item = Record<'_>> {
+    let (mut rest, mut tags) = (Span::whole(text).trim(), Vec::new());
+    let parts = std::iter::from_fn(move || {
+        let (command, items, ending, repairs, fault) = Default::default();
+        let text = Some(rest).filter(|rest| !rest.text.is_empty())?;
+        let record = Record {
+            text,
+            tags: std::mem::take(&mut tags),
+            command,
+            items,
+            ending,
+            repairs,
+            fault,
+        };
         let mut reader = Reader { rest, record };
         reader.game();
-        let mut record = reader.record;
-        (record.text, rest) =
-            (rest.part(0..rest.text.len() - reader.rest.text.len()).trim(), reader.rest.trim());
-        let is_only_remarks = record.tags.is_empty()
-            && record.ending.is_none()
-            && record.fault.is_none()
-            && record.moves().next().is_none();
-        match records.last_mut() {
-            Some(Record { items, .. }) if is_only_remarks => items.extend(record.items),
-            None if is_only_remarks => {}
-            _ => records.push(record),
+        (reader.record.text, rest) =
+            (text.part(0..text.text.len() - reader.rest.text.len()).trim(), reader.rest.trim());
+        if reader.record.ending.is_none() && setup_length(rest.text).is_some() {
+            tags = reader.record.tags.clone();
         }
-    }
-    records
+        Some(reader.record)
+    });
+    let mut parts = parts.skip_while(is_only_remarks).peekable();
+    std::iter::from_fn(move || {
+        let mut record = parts.next()?;
+        record.items.extend(parts.next_if(is_only_remarks).into_iter().flat_map(|it| it.items));
+        Some(record)
+    })
 }
 
-fn length_while(text: &str, passes: impl Fn(char) -> bool) -> usize {
+fn is_only_remarks(record: &Record) -> bool {
+    let has_nothing = record.command.or(record.ending).is_none() && record.fault.is_none();
+    has_nothing && record.tags.is_empty() && record.moves().next().is_none()
+}
+
+pub(super) fn length_while(text: &str, passes: impl Fn(char) -> bool) -> usize {
     text.find(|it| !passes(it)).unwrap_or(text.len())
+}
+
+/// The length of the `!?` or `(!?)` that a text starts with.
+pub(super) fn strength_length(text: &str) -> usize {
+    match text
+        .strip_prefix('(')
+        .map(|rest| rest.split_at(length_while(rest, |it| "!?".contains(it))))
+    {
+        Some((marks, rest)) if !marks.is_empty() && rest.starts_with(')') => marks.len() + 2,
+        _ => length_while(text, |it| "!?*".contains(it)),
+    }
+}
+
+/// The length of the `/FEN "…"/` that a text starts with.
+fn setup_length(text: &str) -> Option<usize> {
+    let inside = text.strip_prefix('/').filter(|it| it.trim_start().starts_with("FEN"))?;
+    inside.find(['/', '\n']).filter(|&end| inside[end..].starts_with('/')).map(|end| end + 2)
+}
+
+/// Whether a text starts with a tag or a set-up.
+pub(crate) fn starts_game(text: &str) -> bool {
+    is_tag(text) || setup_length(text).is_some()
 }
 
 fn starts_with_whole(text: &str, word: &str) -> bool {
@@ -53,7 +87,15 @@ fn is_tag(text: &str) -> bool {
 }
 
 /// The length of the move that a text starts with. Spaces may pad a number, as in `1- 7`.
-fn move_length(text: &str) -> Option<usize> {
+pub(crate) fn move_length(text: &str) -> Option<usize> {
+    // In `cd4` and `c:e5` the first square has only its letter.
+    if let [b'a'..=b'w', rest @ ..] = text.as_bytes()
+        && let [b'a'..=b'w', b'0'..=b'9', ..] =
+            rest.strip_prefix(b":").or(rest.strip_prefix(b"x")).unwrap_or(rest)
+    {
+        let digits = length_while(text, |it| !it.is_ascii_digit());
+        return Some(digits + length_while(&text[digits..], |it| it.is_ascii_digit()));
+    }
     let square = |at: usize| {
         let letters =
             usize::from(text[at..].starts_with(|it: char| it.is_ascii_alphabetic() && it != 'x'));
@@ -85,12 +127,6 @@ impl<'a> Reader<'a> {
         self.record.fault.get_or_insert_with(|| place.error(cause, fix));
     }
 
-    /// The length of the text before the next line that starts with a tag. It looks only so far.
-    fn before_next_game(&self, most: usize) -> usize {
-        let mut lines = self.rest.text[..most].match_indices('\n').map(|found| found.0);
-        lines.find(|&at| is_tag(&self.rest.text[at + 1..])).unwrap_or(most)
-    }
-
     fn game(&mut self) {
         let mut has_begun = false;
         while self.record.ending.is_none() {
@@ -108,6 +144,17 @@ impl<'a> Reader<'a> {
                     }
                     self.tag();
                 }
+                '/' if let Some(length) = setup_length(text) => {
+                    // The play that follows is another game's, with the same tags.
+                    let last = self.record.moves().last();
+                    if last.is_some() {
+                        return self
+                            .repair(last, "a set-up among the moves starts a game of its own");
+                    }
+                    let fen = self.rest.take(length).trim_by(|it| it == '/').trim().skip(3);
+                    self.record.command = Some(fen.trim_by(|it| it == '"' || it.is_whitespace()));
+                    has_begun = true;
+                }
                 '{' => self.comment(),
                 '%' | ';' => {
                     let line = self.take_while(|it| it != '\n');
@@ -122,7 +169,17 @@ impl<'a> Reader<'a> {
     }
 
     fn tag(&mut self) {
-        let line = self.rest.part(0..length_while(self.rest.text, |it| it != '\n'));
+        // A whole book may be on one line, so this looks no further than it must.
+        let text = self.rest.text;
+        let is_end = |&(at, mark): &(usize, &str)| {
+            mark == "\n"
+                || text[..at]
+                    .strip_suffix('"')
+                    .is_some_and(|it| it.contains('"') && !it.ends_with('\\'))
+        };
+        let end = text.match_indices(['\n', ']']).find(is_end);
+        let line =
+            self.rest.part(0..end.map_or(text.len(), |(at, mark)| at + usize::from(mark == "]")));
         let open = length_while(line.text, |it| !"\"“".contains(it));
         let start = line.text.ceil_char_boundary(open + 1);
         let quotes = || {
@@ -150,7 +207,8 @@ impl<'a> Reader<'a> {
 
     fn comment(&mut self) {
         let text = self.rest.text;
-        let end = self.before_next_game(text.find('}').unwrap_or(text.len()));
+        let is_end = |&(at, mark): &(usize, &str)| mark == "}" || is_tag(&text[at + 1..]);
+        let end = text.match_indices(['}', '\n']).find(is_end).map_or(text.len(), |end| end.0);
         if !text[end..].starts_with('}') {
             self.fail(self.rest.part(0..1), "this comment is not closed", "end it with }");
             self.rest.take(end);
@@ -200,11 +258,10 @@ impl<'a> Reader<'a> {
             .tag("Result")
             .map(|it| it.text)
             .filter(|&it| it.contains('-') && is_whole(it) && is_last(it));
-        if first == '(' {
+        if strength_length(text) > 0 && (first != '*' || follows_move && !is_last("*")) {
+            self.record.items.push(Item::Mark(self.rest.take(strength_length(text))));
+        } else if first == '(' {
             self.variation();
-        } else if "!?".contains(first) || (first == '*' && follows_move && !is_last("*")) {
-            let mark = self.take_while(|it| "!?*".contains(it));
-            self.record.items.push(Item::Mark(mark));
         } else if let Some(result) = RESULTS.into_iter().find(|&it| is_whole(it)) {
             self.record.ending = Some(self.rest.take(result.len()));
         } else if let Some(result) = own_result {
@@ -227,6 +284,15 @@ impl<'a> Reader<'a> {
             self.repair((number.text == ".").then_some(number), "a stray dot was skipped");
         } else if let Some(length) = move_length(text) {
             self.record.items.push(Item::Move(self.rest.take(length)));
+        } else if digits > 0
+            && move_length(text[digits..].trim_start()).is_some()
+            && text[digits..].starts_with(char::is_whitespace)
+        {
+            self.repair(
+                Some(self.rest.part(0..digits)),
+                "a number with no dot was taken for a move's number",
+            );
+            self.rest.take(digits);
         } else if is_dash(first) {
             let dash = self.take_while(is_dash);
             self.record.repairs.push((dash, "a dash in place of a move was skipped"));

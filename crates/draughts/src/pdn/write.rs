@@ -1,15 +1,23 @@
-//! Writes a game again in clean PDN, with remarks added.
+//! Writes a game again in the grammar of PDN 3.0, with remarks added.
 
+use std::cmp::Ordering;
 use std::fmt::Write;
 
-use super::syntax::RESULTS;
-use super::{Item, Record, Replay};
+use foregone_core::Notation;
+use foregone_core::words::capitalised;
+use foregone_formats::Span;
+
+use super::game_type::read_variant;
+use super::syntax::{length_while, move_length, strength_length};
+use super::{Item, Record, Replay, unescaped};
 use crate::board::Side;
+use crate::rules::Rules;
+use crate::sparse::Sparse;
 
 const WIDTH: usize = 79;
 
 /// What to add to a game.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Notes {
     /// A remark before the moves.
     pub opening: Option<String>,
@@ -17,6 +25,8 @@ pub struct Notes {
     pub mistakes: Vec<(usize, String)>,
     /// A main line, for a game that has none.
     pub line: Vec<String>,
+    /// Whether a comment is such a remark from an earlier review, which a new one replaces.
+    pub is_remark: fn(&str) -> bool,
 }
 
 /// Text that stays inside a comment.
@@ -24,25 +34,136 @@ fn comment(text: &str) -> String {
     format!("{{{}}}", text.replace('{', "(").replace('}', ")"))
 }
 
-/// A tag's value, with any bare quote or last backslash escaped.
-fn escaped(value: &str) -> String {
-    let quoted = value.replace("\\\"", "\"").replace('"', "\\\"");
-    let backslashes = quoted.len() - quoted.trim_end_matches('\\').len();
-    quoted + &"\\".repeat(backslashes % 2)
+fn tag(name: &str, value: &str) -> String {
+    let name = name.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
+    let lead = if name.starts_with(char::is_alphabetic) { "" } else { "X" };
+    // A last backslash would hide the closing quote.
+    let (value, gap) = (value.replace('"', "\\\""), if value.ends_with('\\') { " " } else { "" });
+    format!("[{lead}{} \"{value}{gap}\"]\n", capitalised(&name))
+}
+
+/// The moves of a game, and all that stands among them.
+#[derive(Default)]
+struct Body {
+    words: Vec<String>,
+    /// The last move, unless it has its mark.
+    unmarked: Option<usize>,
+}
+
+impl Body {
+    fn play(&mut self, name: String) {
+        self.unmarked = Some(self.words.len());
+        self.words.push(name);
+    }
+
+    /// A move has one mark, with no space before it. A star would end the game, and is glyph 7.
+    fn mark(&mut self, mark: &str) {
+        let strength = mark.replace('*', "");
+        match self.unmarked.take_if(|_| !strength.is_empty()) {
+            Some(at) => self.words[at] += &strength,
+            None if strength.is_empty() => {}
+            None => self.words.push(comment(&strength)),
+        }
+        self.words.extend(mark.contains('*').then(|| "$7".to_owned()));
+    }
+
+    /// A variation in the rules' own notation, unless some of it is not PDN.
+    fn variation(mut rest: Span, rules: &Rules) -> Option<Vec<String>> {
+        let (mut body, mut number, mut opened) = (Self::default(), String::new(), 0);
+        loop {
+            rest = rest.trim_by(|it| it.is_whitespace() || it == ',');
+            let (text, count) = (rest.text, body.words.len());
+            let digits = length_while(text, |it| it.is_ascii_digit());
+            let dots = length_while(&text[digits..], |it| ".…".contains(it));
+            match text.chars().next() {
+                None => return Some(body.words),
+                _ if strength_length(text) > 0 => body.mark(rest.take(strength_length(text)).text),
+                Some('(') => (opened, body.unmarked, _) = (opened + 1, None, rest.take(1)),
+                Some(')') if opened == 0 => {
+                    *body.words.last_mut()? += rest.take(1).text;
+                    body.unmarked = None;
+                }
+                Some('{') => body
+                    .words
+                    .push(comment(&rest.take(text.find('}')? + 1).text[1..text.find('}')?])),
+                Some('/') => body.words.push(rest.take(text[1..].find('/')? + 2).text.to_owned()),
+                Some('$') => {
+                    let digits = Some(length_while(&text[1..], |it| it.is_ascii_digit()));
+                    body.words.push(rest.take(1 + digits.filter(|&it| it > 0)?).text.to_owned());
+                }
+                _ if dots > 0 => {
+                    let typed = rest.take(digits + dots).text;
+                    let own = if digits > 0 {
+                        &typed[..digits]
+                    } else {
+                        number.trim_end_matches(['.', ' '])
+                    };
+                    let dots = if digits > 0 && dots == 1 { "." } else { "..." };
+                    number = if own.is_empty() { String::new() } else { format!("{own}{dots} ") };
+                }
+                _ => {
+                    let name = clean_move(rest.take(move_length(text)?).text, rules)?;
+                    body.play(std::mem::take(&mut number) + &name);
+                }
+            }
+            if let Some(word) = body.words.get_mut(count) {
+                word.insert_str(0, &"(".repeat(std::mem::take(&mut opened)));
+            }
+        }
+    }
+}
+
+/// A move that has not been played, with its squares as the rules name them.
+fn clean_move(text: &str, rules: &Rules) -> Option<String> {
+    let (mut rest, mut squares) = (text, Vec::new());
+    while let Some(start) = rest.find(|it: char| it.is_ascii_alphanumeric() && !"xX".contains(it)) {
+        let end = start + 1 + length_while(&rest[start + 1..], |it| it.is_ascii_digit());
+        squares.push(rules.square_name(rules.square_called(&rest[start..end])?));
+        rest = &rest[end..];
+    }
+    let takes = squares.len() > 2 || text.contains(['x', 'X', '×', ':']);
+    Some(squares.join(if takes { "x" } else { "-" }))
 }
 
 impl Record<'_> {
-    /// The game with its own tags, comments and variations, and some notes.
-    pub fn annotated(&self, replay: &Replay, notes: &Notes) -> String {
+    /// Its own tags, with those that say how to read it made to fit what is written.
+    fn header(&self, replay: &Replay) -> String {
+        let rules = &replay.rules;
+        let fen = self.setup().map(|_| Sparse::new(*rules).write_position(&replay.start));
+        let scores = match ["international", "canadian"].contains(&rules.variant) {
+            true => ["0-2", "1-1", "2-0"],
+            false => ["0-1", "1/2-1/2", "1-0"],
+        };
+        let score =
+            self.result_for(rules.first, rules).filter(|_| self.tag("ResultFormat").is_none());
+        let score = score.map(|it: Ordering| scores[(it as i8 + 1) as usize]);
+        let ending = self.ending.map(|it| it.text).filter(|&it| it != "*");
+        let mut own = vec![
+            ("Result", score.or(self.tag("Result").map(|it| it.text)).or(ending).map(unescaped)),
+            ("GameType", rules.game_type(self.tag("GameType"))),
+            ("FEN", fen.map(|fen| if replay.has_turn { fen } else { format!("?{}", &fen[1..]) })),
+        ];
         let mut text = String::new();
         for (name, value) in &self.tags {
-            let _ = writeln!(text, "[{} \"{}\"]", name.text, escaped(value.text));
+            let is_other_variant = name.text.eq_ignore_ascii_case("Variant")
+                && !read_variant(value.trim())
+                    .is_ok_and(|it| it.is_none_or(|it| it.variant == rules.variant));
+            match own
+                .iter()
+                .position(|it| it.0.eq_ignore_ascii_case(name.text))
+                .map(|at| own.remove(at))
+            {
+                Some((name, value)) => text.extend(value.map(|value| tag(name, &value))),
+                None if is_other_variant => {}
+                None => text += &tag(name.text, &unescaped(value.text)),
+            }
         }
-        if let (None, Some(number)) = (self.tag("GameType"), replay.rules.game_type()) {
-            let _ = writeln!(text, "[GameType \"{number}\"]");
-        }
-        text.push('\n');
+        text.extend(own.into_iter().filter_map(|(name, value)| Some(tag(name, &value?))));
+        text
+    }
 
+    /// The game with its own tags, comments and variations, and some notes.
+    pub fn annotated(&self, replay: &Replay, notes: &Notes) -> String {
         // Some readers take a set-up with Black to move to begin in the middle of a move.
         let skipped = usize::from(self.setup().is_some() && replay.start.to_move() == Side::Black);
         let numbered = |ply: usize, name: &str| match (ply + skipped) / 2 + 1 {
@@ -50,38 +171,43 @@ impl Record<'_> {
             number if ply == 0 => format!("{number}... {name}"),
             _ => name.to_owned(),
         };
-        let mut words: Vec<_> = notes.opening.iter().map(|remark| comment(remark)).collect();
-        let (mut plies, mut last_move) = (replay.plies.iter().enumerate(), None);
+        let (mut body, mut plies) = (Body::default(), replay.plies.iter().enumerate());
+        body.words.extend(notes.opening.as_deref().map(comment));
+        let mut has_remark = notes.opening.is_some();
         for item in &self.items {
             match item {
                 Item::Move(_) => {
                     let Some((ply, played)) = plies.next() else { break };
-                    last_move = Some(words.len());
-                    words.push(numbered(ply, &played.name));
-                    words.extend(
-                        notes.mistakes.iter().filter(|it| it.0 == ply).map(|it| comment(&it.1)),
-                    );
+                    body.play(numbered(ply, &played.name));
+                    let mistake = notes.mistakes.iter().find(|it| it.0 == ply);
+                    body.words.extend(mistake.map(|it| comment(&it.1)));
+                    has_remark = mistake.is_some();
                 }
-                // A star would end the game for other readers.
-                Item::Mark(mark) => {
-                    last_move.into_iter().for_each(|at| words[at] += &mark.text.replace('*', "!"))
-                }
-                Item::Comment(remark) => words.push(comment(remark.text)),
-                Item::Aside(aside) => words.push(aside.text.to_owned()),
+                Item::Mark(mark) => body.mark(mark.text),
+                Item::Comment(remark) if has_remark && (notes.is_remark)(remark.text) => {}
+                Item::Comment(remark) => body.words.push(comment(remark.text)),
+                Item::Aside(aside) => body.words.extend(
+                    Body::variation(*aside, &replay.rules)
+                        .unwrap_or_else(|| vec![comment(aside.text)]),
+                ),
             }
         }
-        words.extend(notes.line.iter().enumerate().map(|(ply, name)| numbered(ply, name)));
-        let mut results =
-            self.ending.into_iter().chain(self.tag("Result")).map(|it| it.text.replace('½', "1/2"));
-        words.push(results.find(|it| RESULTS.contains(&it.as_str())).unwrap_or("*".to_owned()));
+        body.words.extend(notes.line.iter().enumerate().map(|(ply, name)| numbered(ply, name)));
 
-        let mut column = 0;
-        for word in words {
+        let (mut text, mut column) = (self.header(replay) + "\n", 0);
+        for word in body.words.iter().map(String::as_str).chain(["*"]) {
             let fits = column + word.len() < WIDTH;
             text.extend((column > 0).then_some(if fits { ' ' } else { '\n' }));
             column = if fits { column + word.len() + 1 } else { word.len() };
-            text += &word;
+            text += word;
         }
         text + "\n"
+    }
+
+    /// A game that cannot be read, with every line kept in a comment that other programs skip.
+    pub fn set_aside(&self, title: &str) -> String {
+        let mut text = tag("Event", title) + "\n% This game could not be read:\n";
+        self.text.text.lines().for_each(|line| _ = writeln!(text, "% {line}"));
+        text + "*\n"
     }
 }

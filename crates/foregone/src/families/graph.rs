@@ -13,27 +13,29 @@ use foregone_solve::Fastest;
 use crate::family::{Family, Figure, MOST_BOUND_CELLS};
 use crate::handles::Game;
 
-pub(crate) fn game(name: &GraphName, file: &Text) -> Result<Game, Error> {
+pub(crate) fn game(name: &GraphName, file: &Text, budget: &Budget) -> Result<Game, Error> {
     if name.mode.is_some() {
-        return geography(name, file);
+        return geography(name, file, budget);
     }
-    let graph = Digraph::read(name, file.content()).map_err(|fault| file.error(fault))?;
+    let graph = Digraph::read(name, file.content(), budget).map_err(|fault| file.error(fault))?;
     let [vertices, arcs] = graph.size();
     let rules = format!(
         "A graph of {} and {}: the sides take turns to move one token along an arc; having no arc loses; endless play is a draw.",
         counted(vertices, "vertex", "vertices"),
         counted(arcs, "arc", "arcs"),
     );
+    let repeats =
+        graph.has_repeats().then(|| "an arc that is listed more than once is one move".to_owned());
     let names = Names {
-        notices: graph.notices.clone(),
+        notices: graph.notices.iter().cloned().chain(repeats).collect(),
         file: Some(file.content().into()),
         ..Names::new(name.written(), rules)
     };
     Ok(Game::of(TokenGame(Arc::new(graph)), names))
 }
 
-fn geography(name: &GraphName, file: &Text) -> Result<Game, Error> {
-    let game = Geography::read(name, file.content()).map_err(|fault| file.error(fault))?;
+fn geography(name: &GraphName, file: &Text, budget: &Budget) -> Result<Game, Error> {
+    let game = Geography::read(name, file.content(), budget).map_err(|fault| file.error(fault))?;
     let vertices = counted(game.graph.size()[0], "vertex", "vertices");
     let graph = format!(
         "{vertices} and {}: the sides take turns to move one token along an arc",

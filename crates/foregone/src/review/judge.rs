@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use foregone_core::{Bounds, Error, Notation, Outcome, Stop, in_limits};
 use foregone_draughts::pdn::{Record, Replay};
-use foregone_draughts::{Position, Sparse};
+use foregone_draughts::{Position, Side, Sparse};
 use foregone_engine::Analysis;
 use foregone_present::report::{Finding, GameReview, Mistake, MoveValue, Value};
 
@@ -12,16 +12,25 @@ use super::cooks;
 use crate::families::draughts;
 use crate::solver::Solver;
 
+/// The share of its time that a problem gets before its recorded line is worked through.
+const FIRST_SHARE: f64 = 0.25;
+
+/// A value, or why it is unknown.
+type Decision = Result<Bounds, String>;
+
 fn value(sign: Ordering) -> Value {
     Value::of(Outcome::ended(sign))
 }
 
-/// A position's value, or why it is unknown. It gets the time of one position.
+/// Works on a position for a share of its time.
 fn decide(
     analysis: &mut Analysis<Sparse>,
     position: &Position,
-) -> Result<Result<Bounds, String>, Error> {
+    share: f64,
+) -> Result<Decision, Error> {
     analysis.restart_clock();
+    analysis.query.budget =
+        analysis.query.budget.within(share * analysis.query.budget.seconds_left());
     let wording = analysis.query.options.chosen_wording();
     Ok(analysis.decide(position)?.map_err(|it| it.reason.worded(wording)))
 }
@@ -40,6 +49,7 @@ pub(super) fn judge(
     found.to_move = replay.has_turn.then(|| start.to_move().name().to_owned());
     found.recorded =
         record.result_for(start.to_move(), &replay.rules).filter(|_| replay.has_turn).map(value);
+    found.black_scores_first = replay.rules.first == Side::Black;
     found.moves = replay.plies.iter().map(|ply| ply.name.clone()).collect();
     let is_small = |position: &Position| position.pieces().len() as u64 <= max_pieces.into();
     (found.verdict, found.reason) = match () {
@@ -59,7 +69,16 @@ pub(super) fn judge(
             && is_small(start)
             && replay.has_turn
             && !start.pieces().is_empty();
-        let first = has_verdict.then(|| decide(analysis, start)).transpose()?;
+        // A problem that does not fall at once is easier after the positions of its recorded line.
+        let share = if replay.plies.is_empty() { 1.0 } else { FIRST_SHARE };
+        let mut first = has_verdict.then(|| decide(analysis, start, share)).transpose()?;
+        let is_decided = matches!(first, Some(Ok(_)));
+        if !is_decided {
+            let reached = find_mistakes(analysis, replay, None, is_small, found)?;
+            if has_verdict && !replay.plies.is_empty() {
+                first = Some(reached.map_or_else(|| decide(analysis, start, 1.0), Ok)?);
+            }
+        }
         match &first {
             Some(Ok(known)) => {
                 let MoveValue { value, plies, plies_at_most, .. } =
@@ -75,22 +94,25 @@ pub(super) fn judge(
             Some(Err(reason)) => found.reason = Some(reason.clone()),
             None => {}
         }
-        find_mistakes(analysis, replay, first, is_small, found)
+        if is_decided {
+            find_mistakes(analysis, replay, first, is_small, found)?;
+        }
+        Ok(())
     })
 }
 
 /// Works back from the end, and stops at the first position that cannot be decided, as those before
-/// it are harder still. `first` is what is known of the start.
+/// it are harder still. `first` is what is known of the start. It gives that, if it gets so far.
 fn find_mistakes(
     analysis: &mut Analysis<Sparse>,
     replay: &Replay,
-    first: Option<Result<Bounds, String>>,
+    first: Option<Decision>,
     is_small: impl Fn(&Position) -> bool,
     found: &mut GameReview,
-) -> Result<(), Error> {
+) -> Result<Option<Decision>, Error> {
     let positions: Vec<_> =
         [&replay.start].into_iter().chain(replay.plies.iter().map(|ply| &ply.after)).collect();
-    let mut later = None;
+    let (mut later, mut reached) = (None, None);
     for (ply, position) in
         positions.into_iter().enumerate().rev().filter(|_| !replay.plies.is_empty())
     {
@@ -98,8 +120,12 @@ fn find_mistakes(
         let known = match first.clone().filter(|_| ply == 0) {
             _ if !is_small(position) => break,
             Some(known) => known,
-            None => decide(analysis, position)?,
+            None => match later.map(|child| analysis.inherit(position, child)).transpose()? {
+                Some(known) if known.is_decided() => Ok(known),
+                _ => decide(analysis, position, 1.0)?,
+            },
         };
+        reached = (ply == 0).then(|| known.clone());
         let Ok(known) = known else { break };
         if let Some(after) = later.replace(known).map(|it| it.for_parent().least.sign()) {
             found.plies_checked += 1;
@@ -115,7 +141,7 @@ fn find_mistakes(
         }
     }
     found.plies_played = replay.plies.len() as u32;
-    Ok(())
+    Ok(reached)
 }
 
 fn better_move(

@@ -5,7 +5,7 @@ mod judge;
 
 use std::time::Duration;
 
-use foregone_core::{Arrange, Error, ErrorKind, Message, Options, Remedy};
+use foregone_core::{Arrange, Error, ErrorKind, InputError, Message, Options, Remedy};
 use foregone_draughts::pdn::{self, Record, Replay};
 use foregone_draughts::{Form, Rules, Sparse};
 use foregone_formats::Text;
@@ -19,6 +19,9 @@ const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const CONVINCING_PLIES: usize = 12;
 /// So has a problem with this many pieces off the board of the rest.
 const CONVINCING_PIECES: usize = 3;
+
+/// The rules of a file that names none are inferred from so many of its games.
+const MOST_SAMPLED: usize = 500;
 
 /// Reviews PDN files, one game at a time.
 #[derive(Debug)]
@@ -60,57 +63,83 @@ impl Reviewer {
         files: &[Text],
         mut finished: impl FnMut(&GameReview) -> Result<(), Error>,
     ) -> Result<Review, Error> {
-        let books: Vec<_> = files.iter().map(|file| (file, pdn::read(file.content()))).collect();
-        if let Some((file, _)) = books.iter().find(|book| book.1.is_empty()) {
-            return Err(Error::input("there is no game in this file", "give a PDN file")
-                .in_file(file.name(), 1));
-        }
-        let (mut review, games) =
-            (Review::default(), books.iter().map(|book| book.1.len()).sum::<usize>());
-        let (started, options) = (std::time::Instant::now(), self.solver.options());
-        let (budget, wording) = (options.budget(None), options.chosen_wording());
-        for (file, records) in &books {
-            let untyped: Vec<_> = records.iter().filter(|it| it.stated_rules().is_none()).collect();
-            let usual = self.rules.unwrap_or_else(|| pdn::infer_rules(&untyped));
-            if self.rules.is_none() && !untyped.is_empty() {
-                let notice = format!(
-                    "{} does not name its rules, so it was read as {}",
-                    file.name(),
-                    usual.short_name()
-                );
-                let notice = Message::from(notice).and("; {} gives others", Remedy::Game);
-                review.notices.push(notice.worded(wording));
-            }
-            let mut lines = Lines { text: file.content(), offset: 0, line: 1 };
-            for (record, number) in records.iter().zip(1..) {
-                let mut found = GameReview::unread(
-                    file.name(),
-                    number,
-                    lines.at(record.text.range().start),
-                    record,
-                );
-                let done = review.reviews.len() as f64;
-                budget.advance(
-                    &format!("game {} of {games}", done + 1.0),
-                    done / games as f64,
-                    started,
-                );
-                match self.judge(file, record, usual, &mut found) {
-                    Err(error) if error.kind() == ErrorKind::Cancelled => {
-                        review.interrupted = true;
-                        return Ok(review);
-                    }
-                    other => other?,
-                }
-                finished(&found)?;
-                review.add(found);
-            }
+        let mut reviews = Vec::new();
+        let mut review =
+            self.stream(files, |found| finished(&found).map(|()| reviews.push(found)))?;
+        review.reviews = reviews;
+        Ok(review)
+    }
+
+    /// As [`Reviewer::review`], but it keeps no game, so that its memory does not grow with their
+    /// number. The review has only the summary.
+    pub fn stream(
+        &mut self,
+        files: &[Text],
+        mut finished: impl FnMut(GameReview) -> Result<(), Error>,
+    ) -> Result<Review, Error> {
+        let mut review = Review::default();
+        match self.review_all(files, &mut review, &mut finished) {
+            Err(error) if error.kind() == ErrorKind::Cancelled => review.interrupted = true,
+            other => other?,
         }
         Ok(review)
     }
 
-    fn replay(&self, record: &Record, usual: Rules) -> Result<Replay, foregone_core::InputError> {
-        let stated = record.stated_rules().filter(|_| self.rules.is_none()).transpose()?;
+    fn review_all(
+        &mut self,
+        files: &[Text],
+        review: &mut Review,
+        finished: &mut dyn FnMut(GameReview) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let options = self.solver.options();
+        // The time limit is for each position.
+        let (budget, wording) = (options.budget(None).untimed(), options.chosen_wording());
+        let (mut games, mut guesses) = (0, Vec::new());
+        for file in files {
+            let (before, mut untyped) = (games, Vec::new());
+            for record in pdn::read(file.content()) {
+                budget.check()?;
+                games += 1;
+                let is_wanted = self.rules.is_none() && untyped.len() < MOST_SAMPLED;
+                untyped
+                    .extend(Some(record).filter(|it| is_wanted && it.stated_rules() == Ok(None)));
+            }
+            if games == before {
+                return Err(Error::input("there is no game in this file", "give a PDN file")
+                    .in_file(file.name(), 1));
+            }
+            let usual = self.rules.unwrap_or_else(|| pdn::infer_rules(&Vec::from_iter(&untyped)));
+            if !untyped.is_empty() {
+                let (file, rules) = (file.name(), usual.short_name());
+                let notice = Message::from(format!(
+                    "{file} does not name its rules, so it was read as {rules}"
+                ));
+                review.notices.push(notice.and("; {} gives others", Remedy::Game).worded(wording));
+            }
+            guesses.push(usual);
+        }
+        let started = std::time::Instant::now();
+        for (file, usual) in files.iter().zip(guesses) {
+            let mut lines = Lines { text: file.content(), offset: 0, line: 1 };
+            for (record, number) in pdn::read(file.content()).zip(1..) {
+                budget.check()?;
+                let (line, done) = (lines.at(record.text.range().start), review.summary.read);
+                let mut found = GameReview::unread(file.name(), number, line, &record);
+                budget.advance(
+                    &format!("game {} of {games}", done + 1),
+                    f64::from(done) / f64::from(games),
+                    started,
+                );
+                self.judge(file, &record, usual, &mut found)?;
+                review.tally(&found);
+                finished(found)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn replay(&self, record: &Record, usual: Rules) -> Result<Replay, InputError> {
+        let stated = if self.rules.is_none() { record.stated_rules()? } else { None };
         let mut replay =
             record.fault.clone().map_or_else(|| record.replay(stated.unwrap_or(usual)), Err);
         let is_sound =
@@ -121,6 +150,9 @@ impl Reviewer {
             other.plies.len() >= CONVINCING_PLIES
                 || (record.setup().is_some() && outside >= CONVINCING_PIECES)
         };
+        if let Some(stated) = stated.filter(|_| !is_sound(&replay) && record.fault.is_none()) {
+            replay = record.replay_as_usual(stated).map_or(replay, Ok);
+        }
         if !is_sound(&replay) && stated.or(self.rules).is_none() && record.fault.is_none() {
             let other = record.replay(pdn::infer_rules(&[record]));
             if is_sound(&other) && other.as_ref().is_ok_and(is_convincing) {
@@ -142,8 +174,25 @@ impl Reviewer {
             .iter()
             .flat_map(|it| &it.inferred)
             .map(|&at| (at, "a capture fits two moves, and the later ones show which"));
-        let mut repairs: Vec<_> =
-            record.repairs.iter().map(|it| (it.0.range().start, it.1)).chain(inferred).collect();
+        let is_renumbered = self.rules.is_none()
+            && matches!((&replay, record.stated_rules()), (Ok(it), Ok(Some(stated))) if it.rules != stated);
+        let renumbered = record.tag("GameType").filter(|_| is_renumbered).map(|tag| {
+            (
+                tag.range().start,
+                "the moves do not fit the game type's notation, so the usual one was used",
+            )
+        });
+        let other_result = record.other_result().map(|it| {
+            (it.range().start, "the result after the moves differs from the tag's, which was used")
+        });
+        let mut repairs: Vec<_> = record
+            .repairs
+            .iter()
+            .map(|it| (it.0.range().start, it.1))
+            .chain(inferred)
+            .chain(other_result)
+            .chain(renumbered)
+            .collect();
         repairs.arrange();
         repairs.dedup_by_key(|repair| repair.1);
         let mut lines =
@@ -157,14 +206,20 @@ impl Reviewer {
                 found.annotated = record.annotated(&replay, &found.remarks());
             }
             Err(fault) => {
-                (found.verdict, found.reason) = (
-                    Finding::Unreadable,
-                    Some(
-                        file.error(fault)
-                            .worded(self.solver.options().chosen_wording())
-                            .to_string(),
-                    ),
-                )
+                // Counting lines from the top of the file for each fault would take quadratic time.
+                let start = record.text.range().start;
+                let error = match fault.span.start.checked_sub(start) {
+                    Some(at) => Error::at(
+                        record.text.text,
+                        InputError { span: at..fault.span.end - start, ..fault },
+                    )
+                    .in_file(file.name(), found.line),
+                    None => file.error(fault),
+                };
+                found.reason =
+                    Some(error.worded(self.solver.options().chosen_wording()).to_string());
+                (found.verdict, found.annotated) =
+                    (Finding::Unreadable, record.set_aside(&found.title));
             }
         }
         Ok(())

@@ -6,8 +6,9 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use foregone_core::{
-    Arrange, Bounds, Game, Guided, InputError, Outcome, Stop, Symmetric, Visit, Visited,
+    Arrange, Bounds, Budget, Game, Guided, Outcome, Stop, Symmetric, Visit, Visited,
 };
+use foregone_formats::{ReadError, dot};
 
 use crate::{Digraph, GraphName, Link, Mode, Vertex, words};
 
@@ -100,7 +101,7 @@ pub struct Geography {
 
 impl Geography {
     /// Reads the contents of the file that a game's name gives.
-    pub fn read(name: &GraphName, text: &str) -> Result<Self, InputError> {
+    pub fn read(name: &GraphName, text: &str, budget: &Budget) -> Result<Self, ReadError> {
         if name.format.map_or_else(|| words::is_likely(text), |format| format.1.is_none()) {
             let (mut graph, words) = words::read(text)?;
             graph.notices.extend(
@@ -109,21 +110,15 @@ impl Geography {
             );
             return Ok(Self { words: Some(Arc::new(words)), ..Self::new(graph, Mode::Edge) });
         }
-        let as_words = |error: InputError| match name.format {
-            None if !foregone_formats::dot::is_dot(text) => InputError {
-                fix: format!("{}; for a list of words, add format=words", error.fix).into(),
-                ..error
-            },
+        let as_words = |error: ReadError| match name.format {
+            None if !dot::is_dot(text) => {
+                error.with_fix(|fix| format!("{fix}; for a list of words, add format=words").into())
+            }
             _ => error,
         };
-        let (mut graph, mode) =
-            (Digraph::read(name, text).map_err(as_words)?, name.mode.unwrap_or(Mode::Edge));
-        let ways: usize = graph
-            .links
-            .iter()
-            .map(|it| 1 + usize::from(it.is_two_way && it.ends[0] != it.ends[1]))
-            .sum();
-        if mode == Mode::Edge && ways > graph.size()[1] {
+        let mut graph = Digraph::read(name, text, budget).map_err(as_words)?;
+        let mode = name.mode.unwrap_or(Mode::Edge);
+        if mode == Mode::Edge && graph.has_repeats() {
             graph
                 .notices
                 .push("some arcs are listed more than once, and each copy serves once".to_owned());

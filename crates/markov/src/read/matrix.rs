@@ -1,43 +1,62 @@
 //! A chain from a square table, with names above it, beside it, both or neither.
 
+use foregone_core::words::counted;
 use foregone_core::{InputError, Message, Remedy};
-use foregone_formats::{Delimiter, Row, Table};
+use foregone_formats::number::weight;
+use foregone_formats::{Delimiter, ReadError, Row, Span, Table};
 
+use super::Draft;
 use super::layout::Layout;
 use super::names::{self, Names};
-use super::{Draft, Reading};
 
-pub(super) fn draft<'a>(table: &Table<'a>, reading: Reading) -> Result<Draft<'a>, InputError> {
-    if table.rows.is_empty() {
-        return Ok(Draft::default());
+pub(super) fn read<'a>(table: &Table<'a>, draft: &mut Draft<'a>) -> Result<(), ReadError> {
+    let (graph, mut rows) = (&mut draft.graph, Vec::new());
+    for mut row in table.rows() {
+        row.cells.shrink_to_fit();
+        graph.spend(size_of::<Row>() + row.cells.len() * size_of::<Span>())?;
+        rows.push(row);
     }
-    let Layout { heading, rows, row_names, notices } = Layout::new(table);
-    let size = rows.len();
-    check_shape(&rows, table.delimiter, !row_names.is_empty() || heading.is_some())?;
-    let Names { names, columns, notice } =
-        names::reconcile(heading.as_ref(), &row_names, size, table.delimiter)?;
-    let places = rows.iter().map(|row| row.line.trim()).collect();
-    let mut draft = Draft { names, places, is_matrix: true, notices, ..Draft::default() };
-    draft.notices.extend(notice.map(Message::from));
-    for (from, row) in (0..).zip(&rows) {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let layout = Layout::new(rows, table.delimiter, &mut graph.ledger);
+    if let Err(fault) = check_shape(&layout, table.delimiter) {
+        // A slip in a number may be what hid the shape.
+        let is_slip = |cell: &&Span| {
+            cell.text.starts_with(char::is_numeric) && !cell.text.contains([' ', ',', ';', '\t'])
+        };
+        let cells = layout.rows.iter().flat_map(|row| row.cells.iter().skip(1)).filter(is_slip);
+        return Err(cells.copied().find_map(|it| weight(it).err()).unwrap_or(fault).into());
+    }
+    let Names { names, columns } = names::reconcile(&layout, table.delimiter, &mut graph.ledger)?;
+    let (size, states) = (layout.rows.len() as u32, names.len() as u32);
+    draft.absent = [(size..states).collect(), (0..states).collect()];
+    columns.iter().for_each(|state| _ = draft.absent[1].remove(state));
+    for name in names {
+        graph.named(name.into(), layout.rows[0].line)?;
+    }
+    for (from, row) in (0..).zip(layout.rows) {
         for (&to, &cell) in columns.iter().zip(&row.cells).filter(|entry| entry.1.text != "0") {
-            draft.add(from, to, cell, reading)?;
+            graph.entry([from, to], cell, false)?;
         }
+        graph.ledger.used(row.line);
+        draft.rows.push(row.line.trim());
     }
-    Ok(draft)
+    draft.is_matrix = true;
+    Ok(())
 }
 
-fn check_shape(rows: &[Row], delimiter: Delimiter, has_names: bool) -> Result<(), InputError> {
-    let size = rows.len();
+fn check_shape(layout: &Layout, delimiter: Delimiter) -> Result<(), InputError> {
+    let (rows, size) = (&layout.rows, layout.width);
+    let has_names = !layout.row_names.is_empty() || layout.heading.is_some();
     // A tab that would end a line is often lost, and the sum of the row will tell.
     let fits = |row: &&Row| {
         row.used() <= size && (row.cells.len() >= size || delimiter == Delimiter::Mark('\t'))
     };
     let Some(odd) = rows.iter().find(|row| !fits(row)) else { return Ok(()) };
     let length = |row: &Row| if row.used() > size { row.used() } else { row.cells.len() };
-    let entries =
-        |count: usize| format!("{count} {}", if count == 1 { "entry" } else { "entries" });
-    let usual = length(&rows[size / 2]);
+    let entries = |count: usize| counted(count, "entry", "entries");
+    let usual = length(&rows[rows.len() / 2]);
     if let Some(ragged) =
         rows.iter().find(|row| length(row) != usual).filter(|_| !rows.iter().any(|row| fits(&row)))
     {
@@ -64,8 +83,8 @@ fn check_shape(rows: &[Row], delimiter: Delimiter, has_names: bool) -> Result<()
                 fix = fix.and("; for a list of edges, use {}", Remedy::Format("edges"));
             }
             let cause = format!(
-                "the table is not square: it has {size} {} of {}",
-                if size == 1 { "row" } else { "rows" },
+                "the table is not square: it has {} of {}",
+                counted(rows.len(), "row", "rows"),
                 entries(usual)
             );
             odd.line.trim().error(cause, fix)

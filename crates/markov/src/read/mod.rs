@@ -1,15 +1,17 @@
 //! Reads a chain from a file in any of the usual forms.
 
 mod check;
+mod kind;
 mod layout;
-mod listed;
 mod matrix;
 mod models;
 mod names;
 
-use dashu_ratio::RBig;
-use foregone_core::{InputError, Message, Remedy, excerpt};
-use foregone_formats::{Span, Table, dot, edges};
+use foregone_core::{Budget, InputError, Message, Remedy, excerpt};
+use foregone_formats::{
+    Delimiter, Edge, Graph, Numbers, ReadError, SAMPLE_ROWS, Span, Table, dictionary, dot, edges,
+};
+use rustc_hash::FxHashSet;
 
 use crate::Chain;
 
@@ -62,59 +64,44 @@ pub struct NamedChain {
     pub notices: Vec<Message>,
 }
 
-/// A number in the file, as an arc.
-struct Entry<'a> {
-    from: u32,
-    to: u32,
-    /// None in a graph that has no weights.
-    value: Option<RBig>,
-    is_two_way: bool,
-    place: Span<'a>,
-}
-
 /// A file's contents, before they are checked as a chain.
-#[derive(Default)]
 struct Draft<'a> {
-    names: Vec<String>,
-    /// Where each state is introduced, if the file introduces them one by one.
-    places: Vec<Span<'a>>,
-    entries: Vec<Entry<'a>>,
+    graph: Graph<'a>,
+    /// The row of each state, if the file gives them one by one.
+    rows: Vec<Span<'a>>,
     /// Whether each state has a row, so that one with no arc is a fault and not an ending.
     is_matrix: bool,
+    /// The states of a matrix that have no row, and those that have no column.
+    absent: [FxHashSet<u32>; 2],
+    /// Whether the file itself says that each column is the state left.
+    is_transposed: bool,
     labels: Vec<(String, u32)>,
-    notices: Vec<Message>,
 }
 
 impl<'a> Draft<'a> {
-    /// Reads the number in a cell as an arc.
-    fn add(
-        &mut self,
-        from: u32,
-        to: u32,
-        cell: Span<'a>,
-        reading: Reading,
-    ) -> Result<(), InputError> {
-        let value = foregone_formats::number::weight(cell)?;
-        if (reading.are_weights || reading.is_undirected)
-            && foregone_formats::number::has_doubtful_comma(cell)
-        {
-            let cause =
-                format!("the comma in `{}` may mark thousands or decimals", cell.unquoted());
-            return Err(cell.error(
-                cause,
-                "save the numbers without a thousands mark, or with a decimal point",
-            ));
+    fn new(text: &'a str, reading: Reading, budget: &'a Budget) -> Self {
+        let numbers = match reading {
+            Reading { is_unweighted: true, .. } => Numbers::Nothing,
+            _ if reading.are_weights || reading.is_undirected => Numbers::Weights,
+            _ => Numbers::Chances,
+        };
+        Self {
+            graph: Graph::new(text, numbers, budget),
+            rows: Vec::new(),
+            is_matrix: false,
+            absent: Default::default(),
+            is_transposed: false,
+            labels: Vec::new(),
         }
-        if !value.is_zero() {
-            self.entries.push(Entry {
-                from,
-                to,
-                value: Some(value),
-                is_two_way: false,
-                place: cell,
-            });
+    }
+
+    /// Points each edge the way that the file and the user say.
+    fn orient(&mut self, reading: Reading) {
+        self.is_transposed |= reading.is_transposed;
+        for edge in &mut self.graph.edges {
+            let turned = if self.is_transposed { edge.reversed() } else { *edge };
+            *edge = turned.two_way(edge.is_two_way() || reading.is_undirected);
         }
-        Ok(())
     }
 }
 
@@ -123,54 +110,71 @@ impl<'a> Draft<'a> {
 pub struct NamedArcs {
     /// Each vertex's name.
     pub names: Vec<String>,
-    /// The ends of each arc, and whether it is an undirected edge.
-    pub arcs: Vec<([u32; 2], bool)>,
+    /// Its arcs and undirected edges.
+    pub edges: Vec<Edge>,
     /// What was assumed or repaired.
     pub notices: Vec<Message>,
 }
 
 /// Reads a chain.
-pub fn read(text: &str, reading: Reading) -> Result<NamedChain, InputError> {
-    check::chain(draft(text, reading)?, reading, text)
+pub fn read(text: &str, reading: Reading, budget: &Budget) -> Result<NamedChain, ReadError> {
+    check::chain(draft(text, reading, budget)?, reading)
 }
 
 /// Checks a chain that a program gives. Each arc has the numbers of its ends, which `names` must
 /// cover, and its chance or weight as text. In a matrix, a state with no arc is a fault.
 pub fn of_arcs(
     names: Vec<String>,
-    arcs: &[(u32, u32, impl AsRef<str>)],
-    is_matrix: bool,
+    arcs: &mut dyn Iterator<Item = (u32, u32, &str)>,
     reading: Reading,
-) -> Result<NamedChain, InputError> {
-    let mut draft = Draft { names, is_matrix, ..Draft::default() };
-    for (from, to, weight) in arcs {
-        draft.add(*from, *to, Span::whole(weight.as_ref()), reading).map_err(|mut fault| {
-            let [from, to] = [from, to].map(|&end| excerpt(&draft.names[end as usize]));
-            fault.cause = format!("from `{from}` to `{to}`: {}", fault.cause);
-            fault
-        })?;
+) -> Result<NamedChain, ReadError> {
+    let (budget, is_matrix) = (Budget::unlimited(), reading.format == Some(ChainFormat::Matrix));
+    let mut draft = Draft { is_matrix, ..Draft::new("", reading, &budget) };
+    for name in names {
+        draft.graph.named(name.into(), Span::whole(""))?;
     }
-    check::chain(draft, reading, "")
+    for (from, to, weight) in arcs {
+        let added = draft.graph.entry([from, to], Span::whole(weight), false);
+        if let Err(ReadError::Input(fault)) = added {
+            let [from, to] = [from, to].map(|end| excerpt(draft.graph.name(end)));
+            Err(InputError {
+                cause: format!("from `{from}` to `{to}`: {}", fault.cause),
+                ..fault
+            })?;
+        }
+    }
+    check::chain(draft, reading)
 }
 
 /// Reads the same files as a graph. In a matrix, every number but 0 is an arc.
-pub fn read_arcs(text: &str, reading: Reading) -> Result<NamedArcs, InputError> {
+pub fn read_arcs(text: &str, reading: Reading, budget: &Budget) -> Result<NamedArcs, ReadError> {
     let reading = Reading { are_weights: true, is_unweighted: true, ..reading };
-    let Draft { names, entries, notices, .. } = draft(text, reading)?;
-    let arc = |it: &Entry| ([it.from, it.to], it.is_two_way || reading.is_undirected);
-    Ok(NamedArcs { names, arcs: entries.iter().map(arc).collect(), notices })
+    let mut draft = draft(text, reading, budget)?;
+    draft.orient(reading);
+    if draft.graph.has_weights() {
+        draft
+            .graph
+            .ledger
+            .notice("weights were ignored; for several arcs on one line, write `a: b c`");
+    }
+    let (edges, (names, ledger)) = (std::mem::take(&mut draft.graph.edges), draft.graph.close());
+    Ok(NamedArcs { names, edges, notices: ledger.close() })
 }
 
-fn draft(text: &str, reading: Reading) -> Result<Draft<'_>, InputError> {
-    let draft = match reading.format.or_else(|| models::recognise(text)) {
-        Some(ChainFormat::MatrixMarket) => models::matrix_market(text, reading)?,
-        Some(ChainFormat::Tra) => models::transitions(text, reading)?,
-        Some(ChainFormat::Drn) => models::direct_encoding(text, reading)?,
-        Some(ChainFormat::Dot) => listed::draft(dot::read(text)?, reading)?,
-        None if dot::is_dot(text) => listed::draft(dot::read(text)?, reading)?,
-        _ => table(text, reading)?,
-    };
-    if draft.names.is_empty() { Err(nothing(text, reading)) } else { Ok(draft) }
+fn draft<'a>(text: &'a str, reading: Reading, budget: &'a Budget) -> Result<Draft<'a>, ReadError> {
+    let mut draft = Draft::new(text, reading, budget);
+    draft.graph.spend(0)?;
+    let format = reading.format.or_else(|| models::recognise(text));
+    match (format, dictionary::find(text)) {
+        (Some(ChainFormat::MatrixMarket), _) => models::matrix_market(&mut draft)?,
+        (Some(ChainFormat::Tra), _) => models::transitions(&mut draft)?,
+        (Some(ChainFormat::Drn), _) => models::direct_encoding(&mut draft)?,
+        (Some(ChainFormat::Dot), _) => dot::read(&mut draft.graph)?,
+        (None, _) if dot::is_dot(text) => dot::read(&mut draft.graph)?,
+        (_, Some(found)) => dictionary::read(found, &mut draft.graph)?,
+        _ => draft = table(text, reading, budget)?,
+    }
+    if draft.graph.order() == 0 { Err(nothing(text, reading))? } else { Ok(draft) }
 }
 
 fn nothing(text: &str, reading: Reading) -> InputError {
@@ -184,45 +188,39 @@ fn nothing(text: &str, reading: Reading) -> InputError {
 }
 
 /// The first reading of a table that has a sound shape, or else the fault of the likeliest.
-fn table(text: &str, reading: Reading) -> Result<Draft<'_>, InputError> {
+fn table<'a>(text: &'a str, reading: Reading, budget: &'a Budget) -> Result<Draft<'a>, ReadError> {
     let mut first_fault = None;
     for table in Table::readings(text) {
-        let is_list = match reading.format {
-            Some(format) => format == ChainFormat::Edges,
-            None => {
-                edges::heading_row(&table).is_some()
-                    || edges::has_edge_marks(&table)
-                    || !layout::is_likely(&table)
-            }
-        };
+        let first: Vec<_> = table.rows().take(SAMPLE_ROWS).collect();
+        let (is_list, is_doubtful) = kind::guess(&table, &first, reading);
         // Any line with a comma is two names to a reading by spaces, so a list gets no second chance.
-        if is_list
-            && first_fault.is_some()
-            && table.delimiter == foregone_formats::Delimiter::Spaces
-        {
+        if is_list && first_fault.is_some() && table.delimiter == Delimiter::Spaces {
             continue;
         }
-        let draft = match is_list {
-            true => edges::read(&table).and_then(|graph| listed::draft(graph, reading)),
-            false => matrix::draft(&table, reading),
+        drop(first);
+        let mut draft = Draft::new(text, reading, budget);
+        draft.is_transposed = table.is_transposed();
+        table.account(&mut draft.graph.ledger);
+        let read = match is_list {
+            true => edges::read(&table, &mut draft.graph),
+            false => matrix::read(&table, &mut draft),
         };
-        match draft {
-            Ok(mut draft) if first_fault.is_none() || draft.names.len() > 1 => {
-                // Rows of chances confirm the guess by summing to 1, but weights do not.
-                let is_unchecked = is_list || reading.are_weights || reading.is_undirected;
-                let is_guess = reading.format.is_none() && edges::heading_row(&table).is_none();
-                if is_unchecked && is_guess && layout::is_doubtful(&table) {
+        match read {
+            Ok(()) if first_fault.is_none() || draft.graph.order() > 1 => {
+                if is_doubtful {
                     let (kind, other) =
                         if is_list { ("a list of edges", "matrix") } else { ("a matrix", "edges") };
                     let notice = Message::from(format!("the table was read as {kind}"));
                     draft
-                        .notices
-                        .push(notice.and("; if it is not one, use {}", Remedy::Format(other)));
+                        .graph
+                        .ledger
+                        .notice(notice.and("; if it is not one, use {}", Remedy::Format(other)));
                 }
                 return Ok(draft);
             }
+            Err(stop @ ReadError::Stop(_)) => return Err(stop),
             other => first_fault = first_fault.or(other.err()),
         }
     }
-    Err(first_fault.unwrap_or_else(|| nothing(text, reading)))
+    Err(first_fault.unwrap_or_else(|| nothing(text, reading).into()))
 }

@@ -1,40 +1,58 @@
 //! The files of numerical and model-checking tools: Matrix Market, `.tra` and `.drn`.
 
-use foregone_core::InputError;
-use foregone_formats::Span;
+use foregone_core::{InputError, excerpt};
+use foregone_formats::number::is_number;
+use foregone_formats::{ReadError, Span};
 
-use super::{ChainFormat, Draft, Entry, MOST_STATES, Reading};
+use super::{ChainFormat, Draft, MOST_STATES};
 
-const OTHER_MODELS: [&str; 5] = ["ctmc", "mdp", "ma", "pomdp", "smg"];
+const MODELS: [&str; 6] = ["dtmc", "ctmc", "mdp", "ma", "pomdp", "smg"];
 const ONLY_CHAINS: &str = "only a chain in discrete time, a DTMC, can be solved";
+/// How PRISM heads its files of rewards, which look just like transitions.
+const REWARDS: [&str; 3] = ["Reward structure", "State rewards", "Transition rewards"];
 
 /// The lines that are not empty, with their words.
 fn lines<'a>(
-    text: &'a str,
+    text: Span<'a>,
     comment: &'static str,
 ) -> impl Iterator<Item = (Span<'a>, Vec<Span<'a>>)> {
-    let lines = Span::whole(text).split('\n').map(Span::trim);
+    let lines = text.lines().map(Span::trim);
     let lines = lines.filter(move |line| !line.text.is_empty() && !line.text.starts_with(comment));
     lines.map(|line| (line, line.words(char::is_whitespace).collect()))
 }
 
+/// What PRISM's header says that a file holds: a type of model, or rewards.
+fn header(text: Span<'_>) -> Option<Span<'_>> {
+    let lines = text.lines().map(Span::trim).filter(|line| !line.text.is_empty());
+    lines.map_while(|line| line.after("#")).map(Span::trim).find_map(|line| {
+        let is_rewards = REWARDS.contains(&line.text.split('"').next()?.trim());
+        let kind = line.after("Transitions (").map(|rest| rest.take_while(|it| it != ')').0);
+        let is_model = |kind: &Span| kind.text.bytes().all(|it| it.is_ascii_uppercase());
+        kind.filter(is_model).or(is_rewards.then_some(line))
+    })
+}
+
 /// The kind of a file that announces itself.
 pub(super) fn recognise(text: &str) -> Option<ChainFormat> {
-    if text.trim_start().get(..14).is_some_and(|start| start.eq_ignore_ascii_case("%%MatrixMarket"))
-    {
+    let text = Span::whole(text);
+    if text.trim().trim_by(|it| "%#".contains(it)).after("MatrixMarket").is_some() {
         return Some(ChainFormat::MatrixMarket);
-    }
-    if lines(text, "//").next()?.0.text.starts_with("@type") {
+    } else if lines(text, "//").next()?.0.text.starts_with("@type") {
         return Some(ChainFormat::Drn);
     }
     let mut lines = lines(text, "#");
-    let is_transitions = match lines.next()?.1[..] {
-        [kind] => {
-            OTHER_MODELS.iter().chain(&["dtmc"]).any(|model| model.eq_ignore_ascii_case(kind.text))
-        }
-        [states, arcs] if states.text.parse::<u32>().is_ok() => {
-            let count = lines.try_fold(0, |count, line| (line.1.len() > 2).then_some(count + 1));
+    let words = lines.next()?.1;
+    let is_transitions = match words[..] {
+        _ if header(text).is_some() => true,
+        [kind] => MODELS.iter().any(|it| it.eq_ignore_ascii_case(kind.text)),
+        // An MDP counts its choices too, and numbers them on each line.
+        [states, arcs] | [states, _, arcs] if states.text.parse::<u32>().is_ok() => {
+            let count =
+                lines.try_fold(0, |count, line| (line.1.len() > words.len()).then_some(count + 1));
+            // `1 2 3` rather heads the columns of a matrix.
+            let is_heading = words.len() == 3 && super::layout::counts_up(&words);
             count.is_some_and(|count: u64| count > 0 && arcs.text.parse() == Ok(count))
+                && !is_heading
         }
         _ => false,
     };
@@ -56,22 +74,6 @@ fn state(word: Span, first: u32, states: u32) -> Result<u32, InputError> {
         .ok_or_else(|| word.error(format!("there is no state {}", word.quoted()), fix()))
 }
 
-/// A file that is shorter than its own count of states cannot be sound, and must not fill memory.
-fn numbered_states<'a>(
-    first: u32,
-    states: u32,
-    text: &'a str,
-    place: Span<'a>,
-) -> Result<Vec<String>, InputError> {
-    if states as usize > 1000 * text.len() {
-        return Err(place.error(
-            format!("the file is far too short for {states} states"),
-            "check the count, or whether the file was cut",
-        ));
-    }
-    Ok((first..first + states).map(|state| state.to_string()).collect())
-}
-
 fn check_count(promised: Span, found: u64) -> Result<(), InputError> {
     if count(promised, u64::MAX)? == found {
         return Ok(());
@@ -82,43 +84,64 @@ fn check_count(promised: Span, found: u64) -> Result<(), InputError> {
     ))
 }
 
-pub(super) fn matrix_market(text: &str, reading: Reading) -> Result<Draft<'_>, InputError> {
-    let banner = Span::whole(text).trim().split('\n').next().unwrap_or(Span::whole(text));
-    let lower = banner.text.to_lowercase();
-    let (is_dense, is_pattern, is_symmetric) = match lower.split_whitespace().collect::<Vec<_>>()[..]
-    {
-        [
-            _,
-            "matrix",
-            layout @ ("coordinate" | "array"),
-            field @ ("real" | "double" | "integer" | "pattern"),
-            shape @ ("general" | "symmetric"),
-        ] => (layout == "array", field == "pattern", shape == "symmetric"),
-        _ => {
-            return Err(banner.error(
-                "this is not the banner of a real matrix",
-                "write: %%MatrixMarket matrix coordinate real general",
-            ));
+impl<'a> Draft<'a> {
+    /// Adds states that count from `first`. A file far shorter than their count cannot be sound.
+    fn number_states(&mut self, first: u32, states: u32, place: Span) -> Result<(), ReadError> {
+        if states as usize > 1000 * self.graph.ledger.whole().text.len() {
+            Err(place.error(
+                format!("the file is far too short for {states} states"),
+                "check the count, or whether the file was cut",
+            ))?;
         }
-    };
+        for state in first..first + states {
+            self.graph.named(state.to_string().into(), place)?;
+        }
+        Ok(())
+    }
+
+    /// The text of a format that has a place for every line, and refuses any other.
+    fn strict_text(&mut self) -> Span<'a> {
+        let text = self.graph.ledger.whole();
+        self.graph.ledger.used(text);
+        text
+    }
+}
+
+pub(super) fn matrix_market(draft: &mut Draft) -> Result<(), ReadError> {
+    const BANNER: [&[&str]; 5] = [
+        &["%%matrixmarket", "%matrixmarket"],
+        &["matrix"],
+        &["coordinate", "array"],
+        &["real", "double", "integer", "unsigned-integer", "pattern"],
+        &["general", "symmetric"],
+    ];
+    let text = draft.strict_text();
+    let banner = text.trim().take_while(|it| it != '\n').0;
+    let words: Vec<_> = banner.words(char::is_whitespace).collect();
+    let fix = "write: %%MatrixMarket matrix coordinate real general";
+    let is_odd = |(word, known): &(&Span, &[&str])| !known.contains(&&*word.text.to_lowercase());
+    if let Some((word, _)) = words.iter().zip(BANNER).find(is_odd) {
+        Err(word.refusal("has no place in the banner of a chain's matrix", fix))?;
+    } else if words.len() != BANNER.len() {
+        Err(banner.error("this is not the banner of a real matrix", fix))?;
+    }
+    let [is_dense, is_pattern, is_symmetric] = [(2, "array"), (3, "pattern"), (4, "symmetric")]
+        .map(|(at, word)| words[at].text.eq_ignore_ascii_case(word));
     let mut lines = lines(text, "%");
     let (sizes, words) = lines.next().unwrap_or((banner, Vec::new()));
     if words.len() != if is_dense { 2 } else { 3 } || words[0].text != words[1].text {
-        return Err(sizes.error(
+        Err(sizes.error(
             "this line does not give the size of a square matrix",
             "give the rows, as many columns, and for coordinates the number of entries",
-        ));
+        ))?;
     }
     let states = count(words[0], MOST_STATES.into())? as u32;
-    let mut draft = Draft {
-        names: numbered_states(1, states, text, sizes)?,
-        is_matrix: true,
-        ..Draft::default()
-    };
+    draft.number_states(1, states, sizes)?;
+    draft.is_matrix = true;
     let mut dense_places = (0..states).flat_map(|column| {
         (if is_symmetric { column } else { 0 }..states).map(move |row| (row, column))
     });
-    let mut found = 0;
+    let (mut found, mut is_lower) = (0, None);
     for (line, words) in lines {
         let (from, to, value) = match words[..] {
             [value] if is_dense => {
@@ -130,138 +153,174 @@ pub(super) fn matrix_market(text: &str, reading: Reading) -> Result<Draft<'_>, I
             [from, to, ref value @ ..] if !is_dense && value.len() == usize::from(!is_pattern) => {
                 (state(from, 1, states)?, state(to, 1, states)?, value.first().copied())
             }
-            _ => {
-                return Err(line.error(
-                    "this line is not an entry of the kind that the banner names",
-                    "write a row, a column and a value, or for an array just a value",
-                ));
-            }
+            _ => Err(line.error(
+                "this line is not an entry of the kind that the banner names",
+                "write a row, a column and a value, or for an array just a value",
+            ))?,
         };
-        for (from, to) in
-            [(from, to)].into_iter().chain((is_symmetric && from != to).then_some((to, from)))
-        {
+        let is_mirrored = is_symmetric && from != to;
+        if is_mirrored && *is_lower.get_or_insert(from > to) != (from > to) {
+            let cause = "a symmetric matrix has entries on one side of its diagonal only";
+            Err(line.error(cause, "if both sides are listed, write `general` in the banner"))?;
+        }
+        for ends in [[from, to]].into_iter().chain(is_mirrored.then_some([to, from])) {
             match value {
-                Some(value) => draft.add(from, to, value, reading)?,
-                None => draft.entries.push(Entry {
-                    from,
-                    to,
-                    value: None,
-                    is_two_way: false,
-                    place: line,
-                }),
+                Some(value) => draft.graph.entry(ends, value, false)?,
+                None => draft.graph.link(ends, None, line, false)?,
             }
         }
+        draft.graph.spend(0)?;
         found += 1;
     }
     match words.get(2) {
-        Some(&promised) => check_count(promised, found)?,
+        Some(&promised) => Ok(check_count(promised, found)?),
         None if dense_places.next().is_some() => {
-            return Err(sizes.error(
-                format!("the matrix has only {found} entries"),
-                "check whether the file was cut",
-            ));
+            let cause = format!("the matrix has only {found} entries");
+            Err(sizes.error(cause, "check whether the file was cut"))?
         }
-        None => {}
+        None => Ok(()),
     }
-    Ok(draft)
 }
 
 /// PRISM starts with its counts of states and arcs, and Storm with `dtmc`.
-pub(super) fn transitions(text: &str, reading: Reading) -> Result<Draft<'_>, InputError> {
+pub(super) fn transitions(draft: &mut Draft) -> Result<(), ReadError> {
+    let text = draft.strict_text();
+    match header(text) {
+        Some(kind) if kind.text.contains(' ') => {
+            let fix = "give the model's transitions, in its .tra file";
+            Err(kind.refusal("heads a file of rewards, which are not chances", fix))?
+        }
+        Some(kind) if kind.text != "DTMC" => Err(other_model(kind))?,
+        _ => {}
+    }
     let mut lines = lines(text, "#");
-    let Some((first, words)) = lines.next() else { return Ok(Draft::default()) };
+    let Some((first, words)) = lines.next() else { return Ok(()) };
     let declared = match words[..] {
         [kind] if kind.text.eq_ignore_ascii_case("dtmc") => None,
+        [kind] if !is_number(kind) => Err(other_model(kind))?,
         [states, _] => Some(count(states, MOST_STATES.into())? as u32),
-        _ => {
-            return Err(first.error(
-                "this does not start a chain's transitions",
-                format!("{ONLY_CHAINS}; start with `dtmc`, or the counts of states and arcs"),
-            ));
-        }
+        _ => Err(first.error(
+            "this does not start a chain's transitions, though it may an MDP's",
+            format!("{ONLY_CHAINS}; start with `dtmc`, or the counts of states and arcs"),
+        ))?,
     };
-    let (mut draft, mut states, mut found) = (Draft::default(), declared.unwrap_or(0), 0);
+    let (mut states, mut found) = (declared.unwrap_or(0), 0);
     for (line, words) in lines {
-        let ([from, to, value] | [from, to, value, _]) = words[..] else {
-            return Err(line.error(
+        let (from, to, value) = match words[..] {
+            [from, to, value] => (from, to, value),
+            [from, to, value, action] if !is_number(action) => (from, to, value),
+            _ => Err(line.error(
                 "this line is not a transition",
-                "write the state left, the state entered, and the chance",
-            ));
+                "write the state left, the state entered, the chance, and any action's name",
+            ))?,
         };
         let most = declared.unwrap_or(MOST_STATES);
         let (from, to) = (state(from, 0, most)?, state(to, 0, most)?);
-        draft.add(from, to, value, reading)?;
+        draft.graph.entry([from, to], value, false)?;
         (states, found) = (states.max(from.max(to) + 1), found + 1);
     }
     words.get(1).map(|&promised| check_count(promised, found)).transpose()?;
-    Ok(Draft { names: numbered_states(0, states, text, first)?, ..draft })
+    draft.number_states(0, states, first)
 }
 
-pub(super) fn direct_encoding(text: &str, reading: Reading) -> Result<Draft<'_>, InputError> {
+fn other_model(kind: Span) -> InputError {
+    let name = excerpt(&kind.text.to_uppercase());
+    kind.error(format!("this model's type is {name}, not DTMC"), ONLY_CHAINS)
+}
+
+pub(super) fn direct_encoding(draft: &mut Draft) -> Result<(), ReadError> {
+    const SECTIONS: [&str; 7] = [
+        "type",
+        "value_type",
+        "parameters",
+        "placeholders",
+        "reward_models",
+        "nr_states",
+        "nr_choices",
+    ];
+    let text = draft.strict_text();
     let mut lines = lines(text, "//");
-    let (mut promised, mut section) = (None, "");
+    let (mut promised, mut choices, mut section) = (None, None, "");
     for (line, words) in lines.by_ref().take_while(|line| line.0.text != "@model") {
-        match (line.text.strip_prefix("@type:"), section) {
-            (Some(kind), _) if !kind.trim().eq_ignore_ascii_case("dtmc") => {
-                return Err(line.error("this model is not a DTMC", ONLY_CHAINS));
+        let (key, rest) = line.take_while(|it| it != ':');
+        let value = rest.trim_by(|it| it == ':' || it.is_whitespace());
+        match (key.text.strip_prefix('@'), section) {
+            (Some("type"), _) if !value.text.eq_ignore_ascii_case("dtmc") => {
+                Err(other_model(value))?
             }
-            _ if line.text.starts_with('@') => section = line.text,
-            (_, "@parameters" | "@placeholders") => {
-                return Err(line
-                    .error("this model has parameters", "export it with numbers in their place"));
+            (Some("value_type"), _) if !["double", "rational"].contains(&value.text) => {
+                Err(value.refusal("values are not plain chances", "export the model with numbers"))?
             }
-            (_, "@nr_states") => promised = Some(words[0]),
-            _ => {}
+            (Some(name), _) if SECTIONS.contains(&name) => section = name,
+            (None, "parameters" | "placeholders") => {
+                Err(line
+                    .error("this model has parameters", "export it with numbers in their place"))?
+            }
+            (None, "reward_models") => {
+                let name = line.quoted();
+                draft.graph.ledger.notice(format!(
+                    "the reward model {name} was left out: every answer counts steps"
+                ));
+            }
+            (None, "nr_states") if promised.is_none() && words.len() == 1 => promised = Some(line),
+            (None, "nr_choices") if choices.is_none() && words.len() == 1 => choices = Some(line),
+            _ => {
+                Err(line.refusal("has no place above `@model`", "remove it, or put // before it"))?
+            }
         }
     }
     let promised = promised.ok_or_else(|| {
-        Span::of(text, 0..0).error(
+        text.part(0..0).error(
             "the model does not say how many states it has",
             "add `@nr_states` and the number before `@model`",
         )
     })?;
     let states = count(promised, MOST_STATES.into())? as u32;
-    let mut draft = Draft {
-        names: numbered_states(0, states, text, promised)?,
-        is_matrix: true,
-        ..Draft::default()
-    };
+    draft.number_states(0, states, promised)?;
+    draft.is_matrix = true;
     let mut actions = 0;
     for (line, words) in lines {
-        let current = draft.places.len().checked_sub(1).map(|state| state as u32);
-        match (words[0].text, current, line.text.find(':')) {
-            ("state", ..)
-                if words.len() > 1
-                    && state(words[1], 0, states)? as usize == draft.places.len() =>
-            {
-                // Rewards stand in square brackets, and labels after them.
-                let labels = line
-                    .text
-                    .rfind(']')
-                    .map_or(words[1].range().end - line.range().start, |at| at + 1);
-                let labels = line.text[labels..]
-                    .split_whitespace()
-                    .map(|label| label.trim_matches('"').to_owned());
-                draft.labels.extend(labels.map(|label| (label, draft.places.len() as u32)));
-                draft.places.push(line);
+        let listed = draft.rows.len() as u32;
+        match (words[0].text, listed.checked_sub(1), line.text.find(':')) {
+            ("state", ..) if words.len() > 1 && state(words[1], 0, states)? == listed => {
+                let rest = line.skip(words[1].range().end - line.range().start);
+                draft.labels.extend(labels(rest)?.into_iter().map(|label| (label, listed)));
+                draft.rows.push(line);
                 actions = 0;
             }
             ("action", Some(_), _) if actions == 0 => actions += 1,
             ("action", Some(_), _) => {
-                return Err(line.error("this state has a choice of actions", ONLY_CHAINS));
+                Err(line.error("this state has a choice of actions", ONLY_CHAINS))?
             }
             (_, Some(from), Some(colon)) => {
                 let to = state(line.part(0..colon).trim(), 0, states)?;
-                draft.add(from, to, line.skip(colon + 1).trim(), reading)?;
+                draft.graph.entry([from, to], line.skip(colon + 1).trim(), false)?;
             }
-            _ => {
-                return Err(line.error(
-                    "this line is out of place",
-                    "list each `state` in order, then its `action`, then lines such as `2 : 0.5`",
-                ));
-            }
+            _ => Err(line.error(
+                "this line is out of place",
+                "list each `state` in order, then its `action`, then lines such as `2 : 0.5`",
+            ))?,
         }
     }
-    check_count(promised, draft.places.len() as u64)?;
-    Ok(draft)
+    Ok([promised]
+        .into_iter()
+        .chain(choices)
+        .try_for_each(|it| check_count(it, draft.rows.len() as u64))?)
+}
+
+/// A state's labels. They follow its rewards, and one with a space is in quotes.
+fn labels(mut rest: Span) -> Result<Vec<String>, InputError> {
+    let mut labels = Vec::new();
+    loop {
+        rest = rest.trim();
+        let length = match rest.text.as_bytes() {
+            [] => return Ok(labels),
+            [b'!', ..] => return Err(rest.error("this state has an exit rate", ONLY_CHAINS)),
+            [b'[', ..] => rest.text.find(']').map(|end| end + 1),
+            [b'"', ..] => rest.text[1..].find('"').map(|end| end + 2),
+            _ => rest.text.find(char::is_whitespace).or(Some(rest.text.len())),
+        };
+        let item = rest.take(length.ok_or_else(|| rest.refusal("is never closed", "close it"))?);
+        labels.extend((!item.text.starts_with('[')).then(|| item.name().into_owned()));
+    }
 }

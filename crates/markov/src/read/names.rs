@@ -1,15 +1,18 @@
 //! Makes one list of states from the names above a matrix and those beside it.
 
-use foregone_core::{InputError, closest, excerpt};
-use foregone_formats::{Delimiter, Row, Span};
-use rustc_hash::FxHashMap;
+use foregone_core::{InputError, excerpt, is_one_slip};
+use foregone_formats::number::is_number;
+use foregone_formats::{Delimiter, Ledger, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::check::listed;
+use super::layout::Layout;
 
 pub(super) struct Names {
-    /// The state of each row.
+    /// The state of each row, and then those that have only a column.
     pub(super) names: Vec<String>,
-    /// The row whose state each column stands for.
+    /// The state of each column.
     pub(super) columns: Vec<u32>,
-    pub(super) notice: Option<String>,
 }
 
 /// Whether names only count, as `0 1 2`, `V1 V2` or `[1,] [2,]` do.
@@ -20,108 +23,149 @@ fn are_automatic(names: &[String]) -> bool {
         .any(|first| names.iter().map(number).eq((first..first + names.len()).map(Some)))
 }
 
-/// Whether R would turn a row's name into a column's.
-fn is_mangled(row: &str, column: &str) -> bool {
-    let safe: String =
-        row.chars().map(|it| if it.is_alphanumeric() || it == '_' { it } else { '.' }).collect();
-    column == safe || column.strip_prefix('X') == Some(&safe)
+/// What is left of a name when R has made it safe, or pandas has made it a float.
+pub(super) fn key(name: &str) -> String {
+    let is_unsafe = |rest: &&str| rest.starts_with(|it: char| !it.is_alphabetic());
+    let name = name.strip_prefix('X').filter(is_unsafe).unwrap_or(name);
+    let name = name.strip_suffix(".0").filter(|rest| rest.parse::<i64>().is_ok()).unwrap_or(name);
+    name.chars().map(|it| if it.is_alphanumeric() || it == '_' { it } else { '.' }).collect()
 }
 
-fn numbered<'a>(
-    names: &'a [String],
-    cells: &[Span],
-) -> Result<FxHashMap<&'a str, u32>, InputError> {
-    let mut numbers = FxHashMap::default();
-    for ((number, name), cell) in (0..).zip(names).zip(cells) {
-        if name.is_empty() || numbers.insert(name.as_str(), number).is_some() {
-            let cause = if name.is_empty() {
-                "this state has no name".to_owned()
-            } else {
-                format!("two states are called `{}`", excerpt(name))
-            };
-            return Err(cell.error(cause, "give each state a name of its own"));
+fn check_distinct(names: &[String], cells: &[Span]) -> Result<(), InputError> {
+    let mut seen = FxHashSet::default();
+    let odd = names.iter().zip(cells).find(|it| it.0.is_empty() || !seen.insert(it.0));
+    let Some((name, cell)) = odd else { return Ok(()) };
+    let cause = match name.is_empty() {
+        true => "this state has no name".to_owned(),
+        false => format!("two states are called `{}`", excerpt(name)),
+    };
+    Err(cell.error(cause, "give each state a name of its own"))
+}
+
+/// The row of each column's name: spelt the same, or else as R would, or else in another case.
+fn matches(rows: &[String], columns: &[String]) -> Vec<Option<u32>> {
+    let mut places = vec![None; columns.len()];
+    let spellings: [fn(&str) -> String; 3] = [str::to_owned, key, str::to_lowercase];
+    for spelt in spellings {
+        let taken: FxHashSet<u32> = places.iter().flatten().copied().collect();
+        let mut free = FxHashMap::default();
+        for (row, name) in (0..).zip(rows).filter(|row| !taken.contains(&row.0)) {
+            free.entry(spelt(name)).and_modify(|it| *it = None).or_insert(Some(row));
+        }
+        for (place, name) in places.iter_mut().zip(columns) {
+            *place = place.or_else(|| free.remove(&spelt(name))?);
         }
     }
-    Ok(numbers)
+    places
 }
 
 pub(super) fn reconcile(
-    heading: Option<&Row>,
-    beside: &[Span],
-    size: usize,
+    layout: &Layout,
     delimiter: Delimiter,
+    ledger: &mut Ledger,
 ) -> Result<Names, InputError> {
     let text =
-        |cells: &[Span]| cells.iter().map(|cell| cell.unquoted().into_owned()).collect::<Vec<_>>();
-    let in_order = |names: Vec<String>, notice| {
-        Ok(Names { names, columns: (0..size as u32).collect(), notice })
-    };
-    let counting = || (1..=size).map(|number| number.to_string()).collect();
-    let rows = text(beside);
-    let row_numbers = numbered(&rows, beside)?;
-    let own_or_counting = |names: Vec<String>| {
+        |cells: &[Span]| cells.iter().map(|cell| cell.name().into_owned()).collect::<Vec<_>>();
+    let (size, rows) = (layout.width, text(&layout.row_names));
+    check_distinct(&rows, &layout.row_names)?;
+    let in_order = |mut names: Vec<String>| {
         if names.is_empty() || (are_automatic(&names) && names[0].len() > 1) {
-            counting()
-        } else {
-            names
+            names = (1..=size).map(|number| number.to_string()).collect();
         }
+        Ok(Names { names, columns: (0..size as u32).collect() })
     };
-
-    let Some(heading) = heading else { return in_order(own_or_counting(rows), None) };
+    let Some(heading) = &layout.heading else { return in_order(rows) };
     let cells = &heading.cells[..heading.used()];
     let filled = cells.iter().filter(|cell| !cell.unquoted().is_empty()).count();
-    let is_spelt_out = delimiter == Delimiter::Spaces
-        && !rows.is_empty()
-        && text(cells).join(" ").ends_with(&rows.join(" "));
-    if is_spelt_out {
-        return in_order(own_or_counting(rows), None);
+    let (is_square, is_spaced) = (layout.rows.len() == size, delimiter == Delimiter::Spaces);
+    let is_spelt_out =
+        || format!(" {}", text(cells).join(" ")).ends_with(&format!(" {}", rows.join(" ")));
+    if is_spaced && is_square && !rows.is_empty() && is_spelt_out() {
+        ledger.used(heading.line);
+        return in_order(rows);
     }
-    if filled < size || filled > size + 1 {
+    if filled < size || filled > size + usize::from(!rows.is_empty()) {
         // A line with about a name for each state was meant as a heading, and any other as a title.
-        let has_state = text(cells).iter().any(|cell| row_numbers.contains_key(cell.as_str()));
-        if filled > 1 && (delimiter != Delimiter::Spaces || has_state) && filled.abs_diff(size) <= 2
-        {
-            let cause = format!("the heading names {filled} states, but the table has {size} rows");
-            return Err(heading
-                .line
-                .trim()
-                .error(cause, "give each state one row and one column; start a title with #"));
+        let has_state = text(cells).iter().any(|cell| rows.contains(cell));
+        let is_title = filled <= 1 || (!has_state && (is_spaced || filled.abs_diff(size) > 2));
+        if is_square && (is_title || (rows.is_empty() && filled == size + 1)) {
+            return in_order(rows);
         }
-        return in_order(own_or_counting(rows), None);
+        let cause = format!("the heading names {filled} states, but the rows have {size} entries");
+        return Err(heading
+            .line
+            .trim()
+            .error(cause, "give each state one column; start a title with #"));
     }
+    ledger.used(heading.line);
     let above = &cells[cells.len() - size..];
     let columns = text(above);
-    if rows.is_empty() && filled > size {
-        return in_order(
-            counting(),
-            Some("the line above the table was taken as a title".to_owned()),
-        );
+    check_distinct(&columns, above)?;
+    if rows.is_empty() {
+        return in_order(columns);
     }
-    numbered(&columns, above)?;
-    let places: Vec<_> =
-        columns.iter().map(|name| row_numbers.get(name.as_str()).copied()).collect();
-    if let Some(places) = places.iter().copied().collect() {
-        return Ok(Names { names: rows, columns: places, notice: None });
-    }
-    if rows.is_empty()
-        || (are_automatic(&rows)
-            && !are_automatic(&columns)
-            && !rows.iter().zip(&columns).all(|(row, column)| is_mangled(row, column)))
+    let places = matches(&rows, &columns);
+    let are_numbers =
+        |names: &[String]| names.iter().all(|name| is_number(Span::whole(&key(name))));
+    if is_square
+        && places.iter().all(Option::is_none)
+        && !(are_numbers(&rows) && are_numbers(&columns))
     {
-        return in_order(own_or_counting(columns), None);
+        return match (are_automatic(&rows), are_automatic(&columns)) {
+            (_, true) => in_order(rows),
+            (true, _) => in_order(columns),
+            _ => {
+                ledger.notice("the columns have other names than the rows, and were taken to be in the same order");
+                in_order(rows)
+            }
+        };
     }
-    if are_automatic(&columns)
-        || rows.iter().zip(&columns).all(|(row, column)| row == column || is_mangled(row, column))
-    {
-        return in_order(own_or_counting(rows), None);
-    }
-    match places.iter().position(Option::is_none).filter(|_| places.iter().any(Option::is_some)) {
-        None => in_order(rows, Some("the columns have other names than the rows, and were taken to be in the same order".to_owned())),
-        Some(stray) => {
-            let unmatched = rows.iter().filter(|name| !columns.contains(name)).map(String::as_str);
-            let meant = closest(&columns[stray], unmatched.clone()).or(unmatched.clone().next()).unwrap_or_default();
-            let cause = format!("no row is called `{}`", excerpt(&columns[stray]));
-            Err(above[stray].error(cause, format!("did you mean `{}`? Rows and columns need the same names", excerpt(meant))))
+    join(rows, above, &places, ledger)
+}
+
+/// Adds the states that have a column and no row, unless a name looks like a slip.
+fn join(
+    mut names: Vec<String>,
+    above: &[Span],
+    places: &[Option<u32>],
+    ledger: &mut Ledger,
+) -> Result<Names, InputError> {
+    let taken: FxHashSet<_> = places.iter().flatten().collect();
+    let rows = (0..).zip(&names).filter(|row| !taken.contains(&row.0));
+    let mut lone: Vec<_> = rows.map(|row| row.1.clone()).collect();
+    let (lone_rows, mut columns) = (lone.len().min(1000), Vec::new());
+    let are_numbered = names.iter().all(|name| is_number(Span::whole(name)));
+    let mut known: FxHashSet<_> = names.iter().cloned().collect();
+    for (&place, &cell) in places.iter().zip(above) {
+        columns.push(place.unwrap_or(names.len() as u32));
+        if place.is_some() {
+            continue;
         }
+        let mut name = cell.name().into_owned();
+        let is_wordy = name.len() > 3 && name.chars().all(char::is_alphabetic);
+        if let Some(meant) =
+            lone[..lone_rows].iter().find(|row| is_wordy && is_one_slip(&name, row))
+        {
+            let fix = format!(
+                "did you mean `{}`? If both are states, give each a row and a column",
+                excerpt(meant)
+            );
+            return Err(cell.error(format!("no row is called `{}`", excerpt(&name)), fix));
+        } else if are_numbered && key(&name).parse::<u64>().is_ok() {
+            name = key(&name);
+        }
+        if !known.insert(name.clone()) {
+            let cause = format!("two columns stand for `{}`", excerpt(&name));
+            return Err(cell.error(cause, "give each state one column"));
+        }
+        lone.push(name.clone());
+        names.push(name);
     }
+    if !lone.is_empty() {
+        let lone = listed(lone.iter().map(String::as_str));
+        ledger.notice(format!(
+            "columns were matched to rows by name, and these have only one of the two: {lone}"
+        ));
+    }
+    Ok(Names { names, columns })
 }

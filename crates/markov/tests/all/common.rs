@@ -1,6 +1,7 @@
 //! Random chains, and plain rational arithmetic to check the solvers against.
 
 use foregone_core::Budget;
+use foregone_markov::read::{NamedChain, Reading};
 use foregone_markov::{Bounds, Chain, Detail, FirstPassage, Moments, Precision, RBig, UBig};
 
 pub const PRECISIONS: [Precision; 3] =
@@ -83,4 +84,12 @@ pub fn eliminate(chances: &[Vec<RBig>], live: &[bool], right_side: &[RBig]) -> V
         rows[i] = pivot;
     }
     rows.into_iter().map(|mut row| row.remove(size)).collect()
+}
+
+pub fn read(text: &str, reading: Reading) -> Result<NamedChain, foregone_core::InputError> {
+    let read = foregone_markov::read::read(text, reading, &foregone_core::Budget::unlimited());
+    read.map_err(|error| match error {
+        foregone_formats::ReadError::Input(fault) => fault,
+        stop => panic!("{stop:?}"),
+    })
 }

@@ -1,8 +1,8 @@
 //! Chains as people and their tools really write them.
 
-use foregone_markov::read::{ChainFormat, NamedChain, Reading, read};
+use foregone_markov::read::{ChainFormat, NamedChain, Reading};
 
-use crate::common::chances;
+use crate::common::{chances, read};
 
 const PLAIN: &str = "1/2 1/4 1/4\n0 4/5 1/5\n0 0 1";
 
@@ -42,6 +42,13 @@ fn a_matrix_with_no_names_counts_from_one() {
             "     [,1] [,2] [,3]\n[1,]  0.5 0.25 0.25\n[2,]  0.0 0.80 0.20\n[3,]  0.0 0.00 1.00",
             "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0.5,0.25,0.25\n\"2\",0,0.8,0.2\n\"3\",0,0,1",
             "\"\",\"X1\",\"X2\",\"X3\"\n\"1\",0.5,0.25,0.25\n\"2\",0,0.8,0.2\n\"3\",0,0,1",
+            "P =\n\n    0.5000    0.2500    0.2500\n         0    0.8000    0.2000\n 0 0 1.0000",
+            "3×3 Matrix{Rational{Int64}}:\n 1//2  1//4  1//4\n  ⋅    4//5  1//5\n  ⋅  ⋅  1",
+            "{{1/2, 1/4, 1/4}, {0, 0.8, 0.2},\n {0, 0, 1}}",
+            "P = [.5 0 0; .25 .8 0; .25 .2 1]'",
+            "\"\",\"X3\",\"X1\",\"X2\"\n\"1\",.25,.5,.25\n\"2\",.2,0,.8\n\"3\",1,0,0",
+            "from,1.0,2.0,3.0\n1,.5,.25,.25\n2,0,.8,.2",
+            "to     1     2     3\nfrom\n1    0.5  0.25  0.25\n2    0.0  0.80  0.20",
             "1 .5 .25 .25\n2 0 .8 .2\n3 0 0 1",
             "%%MatrixMarket matrix array real general\n%\n3 3\n.5\n0\n0\n.25\n.8\n0\n.25\n.2\n1",
             "%%MatrixMarket matrix coordinate real general\n3 3 6\n1 1 .5\n1 2 .25\n1 3 .25\n2 2 .8\n2 3 .2\n3 3 1",
@@ -59,6 +66,8 @@ fn states_with_numbers_of_their_own_keep_them() {
             "     0     1     2\n0  0.5  0.25  0.25\n1  0.0  0.80  0.20\n2  0.0  0.00  1.00",
             "0 0 .5\n0 1 .25\n0 2 .25\n1 1 .8\n1 2 .2\n2 2 1",
             "3 6\n0 0 .5\n0 1 .25\n0 2 .25\n1 1 .8\n1 2 .2 go\n2 2 1",
+            "# Transitions (DTMC)\n3 6\n0 0 .5\n0 1 .25\n0 2 .25\n1 1 .8\n1 2 .2 go\n2 2 1",
+            "digraph M { 0 -> 0 [label=\"0.5:a\"]; 0 -> {1 2} [label=\"1/4:a\"]; 1 -> 1 [label=.8]; 1 -> 2 [label=\"0.2:b2\"] }",
             "dtmc\n0 0 .5\n0 1 .25\n0 2 .25\n1 1 .8\n1 2 .2\n2 2 1",
             "// model\n@type: DTMC\n@parameters\n\n@reward_models\nsteps\n@nr_states\n3\n@model\nstate 0 [1] init\n\taction 0 [0]\n\t\t0 : 1/2\n\t\t1 : 1/4\n\t\t2 : 1/4\nstate 1\n\taction 0\n\t\t1 : 0.8\n\t\t2 : 0.2\nstate 2 goal\n\taction 0\n\t\t2 : 1",
         ],
@@ -89,6 +98,12 @@ fn names_may_stand_above_beside_or_on_each_line() {
             "\"\",\"t0\",\"t1\",\"prob\"\n\"1\",\"a\",\"a\",.5\n\"2\",\"a\",\"b\",.25\n\"3\",\"a\",\"c c\",.25\n\"4\",\"b\",\"a\",0\n\"5\",\"b\",\"b\",.8\n\"6\",\"b\",\"c c\",.2",
             "today,tomorrow,odds\na,a,.5\na,b,.25\na,c c,.25\nb,b,.8\nb,c c,.2",
             "a a {'weight': 0.5}\na b {'weight': 0.25}\na \"c c\" {'k': 2, 'weight': np.float64(0.25)}\nb b {'weight': 0.8}\nb \"c c\" {'weight': 0.2}",
+            ",a,b,c c\na,.5,.25,.25\nb,0,.8,.2",
+            "#,c c,a,b\na,.25,.5,.25\nb,.2,0,.8\nc c,1,0,0",
+            "{\"a\": {\"a\": 0.5, \"b\": 0.25, \"c c\": \"1/4\"},\n \"b\": {\"b\": 0.8, \"c c\": 0.2}}",
+            "page,previous_page,share\na,a,.5\nb,a,.25\nc c,a,.25\nb,b,.8\nc c,b,.2",
+            "# target,source,p\na,a,.5\nb,a,.25\nc c,a,.25\nb,b,.8\nc c,b,.2",
+            "Toy \n A  3 - dimensional discrete Markov Chain defined by the following states: \n a, b, c c \n The transition matrix  (by cols)  is defined as follows: \n      a   b c c\na   0.50 0.0 0\nb   0.25 0.8 0\nc c 0.25 0.2 1",
             "a -> a 0.5\na -> b: 1/4\na->c c, 25%\nb -> b (0.8)\nb → c c 0,2",
             "/* weather */ digraph W { rankdir=LR; node [shape=circle]\n a -> a [label=\"0.5\"]; a -> {b \"c c\"} [label=\"1/4\"]\n subgraph { edge [weight=0.8] b:n -> b } b -> \"c c\" [label=wet, prob=.2] }",
         ],
@@ -121,7 +136,7 @@ fn flags_say_what_the_numbers_mean() {
     same("(0,0) (0,1) {}\n(0,1) (0,2) {}", Reading { is_undirected: true, ..usual }, path);
     same("a b\nb 1\n1 b", Reading { is_undirected: true, ..usual }, path);
     same("graph { a -- b -- c }", usual, path);
-    same("source,target\na,b\nb,a\nb,c\nc,b\nb,c", usual, path);
+    same("source,target\na,b\nb,a\nb,c\nc,b", usual, path);
     same("%%MatrixMarket matrix coordinate pattern symmetric\n3 3 2\n2 1\n3 2", usual, path);
     same(
         "1 2 1\n2 3 1\n3 1 1",
@@ -158,6 +173,22 @@ fn a_fault_has_its_place_and_its_fix() {
         ("2 2\n0 1 1\n1 2 1", "2", "0 to 1"),
         ("mdp\n0 0 1 1", "mdp", "DTMC"),
         ("%%MatrixMarket matrix coordinate real general\n2 2 3\n1 1 1\n2 2 1", "3", "cut"),
+        ("# Transitions (CTMC)\n2 2\n0 1 1\n1 0 1", "CTMC", "CTMC|DTMC"),
+        ("2 4 4\n0 0 1 1\n0 1 0 1\n1 0 1 1\n1 1 0 1", "2 4 4", "MDP"),
+        ("# Transition rewards\n2 2\n0 1 1\n1 0 1", "Transition rewards", "rewards"),
+        ("digraph { 0 -> n0_1 [arrowhead=none,label=1]; n0_1 -> 0 [label=1] }", "->", "MDP"),
+        ("%%MatrixMarket matrix array real skew-symmetric\n1 1", "skew-symmetric", "banner"),
+        (
+            "%%MatrixMarket matrix coordinate real symmetric\n2 2 2\n1 2 1\n2 1 1",
+            "2 1 1",
+            "general",
+        ),
+        ("a,c,1O\na,b,10\nb,a,5\nc,a,1", "1O", "not a number"),
+        (",a,b\na,.5,.5\nb,NA,1", "NA", "not a number"),
+        (",a,b\na,NA,NA\nb,0,1", "NA", "not a number"),
+        ("a b {'length': 2}\nb a {'length': 3}", "length", "weight"),
+        ("from,to,km,minutes\na,b,1,2\nb,a,1,3", "km", "`minutes`"),
+        ("{\"states\": [\"a\", \"b\"], \"P\": [[0, 1], [1, 0]]}", "\"P\"", "matrix alone"),
         ("digraph { a -> }", "}", "a name"),
         (" \n", "", "no chain"),
     ] {

@@ -2,5 +2,6 @@
 
 mod common;
 mod files;
+mod misreads;
 mod solvers;
 mod walks;

@@ -137,6 +137,14 @@ impl Depicted for Chess {
         position.to_move() == Color::White
     }
 
+    fn exported(&self, position: &Position) -> String {
+        format!(
+            "{} {} 1",
+            foregone_core::Notation::write_position(self, position),
+            position.quiet_plies()
+        )
+    }
+
     fn draw(&self, position: &Position) -> Option<String> {
         Some(position.draw())
     }

@@ -24,6 +24,8 @@ pub struct Diagram {
     pub to_move: String,
     /// The board drawn in text, unless it is too large.
     pub board: Option<String>,
+    #[serde(skip)]
+    exported: String,
     /// Empty once the game is over.
     pub legal_moves: Vec<String>,
     /// Once the game is over, a sentence that says how it ended.
@@ -35,7 +37,16 @@ impl Diagram {
     pub fn new(subject: &dyn Subject) -> Result<Self, Error> {
         let ([game, rules, position, to_move], board) = (subject.heading(), subject.draw());
         let ending = subject.ending().map(|ending| ending_sentence(subject.sides(), ending));
-        Ok(Self { game, rules, position, to_move, board, legal_moves: subject.moves()?, ending })
+        Ok(Self {
+            exported: subject.exported(),
+            game,
+            rules,
+            position,
+            to_move,
+            board,
+            legal_moves: subject.moves()?,
+            ending,
+        })
     }
 }
 
@@ -43,7 +54,7 @@ crate::report!(Diagram);
 
 impl fmt::Display for Diagram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_board(f, self.board.as_deref(), &self.to_move, &self.position)?;
+        write_board(f, self.board.as_deref(), &self.to_move, &self.exported)?;
         writeln!(f)?;
         match &self.ending {
             Some(ending) => writeln!(f, "{ending}")?,

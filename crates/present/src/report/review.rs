@@ -4,7 +4,7 @@ use std::fmt;
 
 use foregone_core::excerpt;
 use foregone_core::words::{capitalised, counted, grouped};
-use foregone_draughts::pdn::{Notes, Record};
+use foregone_draughts::pdn::{Notes, Record, unescaped};
 use serde::Serialize;
 
 use super::{MoveValue, Value};
@@ -123,9 +123,12 @@ pub struct GameReview {
     /// Why it is neither confirmed nor refuted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// The game as PDN, with the findings as comments. An unreadable one is left as it was.
+    /// The game as PDN, with the findings as comments. An unreadable one is kept as a comment.
     #[serde(skip)]
     pub annotated: String,
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub black_scores_first: bool,
 }
 
 /// The number of games, and of each verdict.
@@ -154,17 +157,30 @@ pub struct Review {
     #[serde(skip)]
     #[doc(hidden)]
     pub notices: Vec<String>,
+    #[serde(skip)]
+    mistakes: usize,
+    /// The verdict and the name of each game that is refuted or unreadable.
+    #[serde(skip)]
+    faults: Vec<(Finding, String)>,
 }
 
 impl GameReview {
+    /// Its entry among the `reviews` in a review's JSON.
+    pub fn to_json(&self) -> String {
+        super::json(self)
+    }
+
     #[doc(hidden)]
     pub fn unread(file: &str, number: u32, line: usize, record: &Record) -> Self {
         let tag = |name| {
-            record.tag(name).map(|it| it.text).filter(|text| text.contains(char::is_alphanumeric))
+            record
+                .tag(name)
+                .map(|it| unescaped(it.text))
+                .filter(|text| text.contains(char::is_alphanumeric))
         };
         let players = tag("White").zip(tag("Black")).filter(|_| record.setup().is_none());
         let parts = tag("Event")
-            .map(excerpt)
+            .map(|event| excerpt(&event))
             .into_iter()
             .chain(players.map(|(a, b)| excerpt(&format!("{a} - {b}"))));
         Self {
@@ -193,8 +209,13 @@ impl GameReview {
             plies_checked: 0,
             notes: Vec::new(),
             reason: None,
-            annotated: format!("{}\n", record.text.text),
+            annotated: String::new(),
+            black_scores_first: false,
         }
+    }
+
+    fn name(&self) -> String {
+        format!("{} ({}, line {})", self.title, self.file, self.line)
     }
 
     /// The value and the verdict in a sentence, if the value is known.
@@ -216,7 +237,12 @@ impl GameReview {
         let truth = format!("a {worth}{unit} for {mover}{by}");
         Some(match (self.verdict, self.recorded) {
             (Finding::Refuted, Some(recorded)) => {
-                format!("Refuted: recorded as a {recorded}, but it is {truth}.")
+                // Those who know chess or the larger boards take `1-0` for White's win.
+                let scores = match self.black_scores_first && recorded != Value::Draw {
+                    true => " Black moves first in this game, so 1-0 means that Black won.",
+                    false => "",
+                };
+                format!("Refuted: recorded as a {recorded}, but it is {truth}.{scores}")
             }
             (Finding::Confirmed, _) => format!("Confirmed: {truth}."),
             _ => format!("No result is recorded. It is {truth}."),
@@ -260,6 +286,13 @@ impl GameReview {
                 .map(|it| (it.ply as usize - 1, capitalised(&it.to_string())))
                 .collect(),
             line: if self.plies_played == 0 { self.solution.clone() } else { Vec::new() },
+            is_remark: |text| {
+                let leads =
+                    ["Confirmed: a ", "Refuted: recorded as a ", "No result is recorded. It is a "];
+                let words: Vec<_> = text.split(' ').take(6).collect();
+                leads.iter().any(|lead| text.starts_with(lead))
+                    || matches!(words[..], [_, "turns", "White's" | "Black's", _, "into", "a"])
+            },
         }
     }
 }
@@ -299,7 +332,7 @@ impl fmt::Display for GameReview {
             });
         let mistakes = self.mistakes.iter().map(|it| format!("Ply {}: {it}", it.ply));
         let notes = self.notes.iter().map(|note| format!("Repaired, at {note}."));
-        writeln!(f, "{} ({}, line {})", self.title, self.file, self.line)?;
+        writeln!(f, "{}", self.name())?;
         let lines =
             headline.into_iter().chain(self.rivals()).chain(checked).chain(mistakes).chain(notes);
         lines.into_iter().try_for_each(|line| writeln!(f, "  {line}"))
@@ -308,7 +341,7 @@ impl fmt::Display for GameReview {
 
 impl Review {
     #[doc(hidden)]
-    pub fn add(&mut self, found: GameReview) {
+    pub fn tally(&mut self, found: &GameReview) {
         let summary = &mut self.summary;
         summary.read += 1;
         *match found.verdict {
@@ -318,7 +351,10 @@ impl Review {
             Finding::Skipped => &mut summary.skipped,
             Finding::Unreadable => &mut summary.unreadable,
         } += 1;
-        self.reviews.push(found);
+        self.mistakes += found.mistakes.len();
+        if matches!(found.verdict, Finding::Refuted | Finding::Unreadable) {
+            self.faults.push((found.verdict, found.name()));
+        }
     }
 }
 
@@ -327,11 +363,7 @@ crate::report!(Review, |it| !it.interrupted; notices: notices);
 impl fmt::Display for Review {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ReviewSummary { read, confirmed, refuted, unknown, skipped, unreadable } = self.summary;
-        let mistakes = counted(
-            self.reviews.iter().map(|it| it.mistakes.len()).sum::<usize>(),
-            "mistake",
-            "mistakes",
-        );
+        let mistakes = counted(self.mistakes, "mistake", "mistakes");
         writeln!(
             f,
             "\n{} {}: {confirmed} confirmed, {refuted} refuted, {unknown} unknown, {skipped} skipped, {unreadable} unreadable; {mistakes}.",
@@ -340,9 +372,8 @@ impl fmt::Display for Review {
         )?;
         for (lead, verdict) in [("Refuted", Finding::Refuted), ("Unreadable", Finding::Unreadable)]
         {
-            self.reviews.iter().filter(|it| it.verdict == verdict).try_for_each(|it| {
-                writeln!(f, "{lead}: {} ({}, line {})", it.title, it.file, it.line)
-            })?;
+            let mut named = self.faults.iter().filter(|it| it.0 == verdict);
+            named.try_for_each(|it| writeln!(f, "{lead}: {}", it.1))?;
         }
         Ok(())
     }

@@ -89,8 +89,12 @@ impl Layout {
 #[derive(Clone, Debug, Serialize)]
 pub struct Scene {
     game: String,
+    /// The game with only the options that are not its usual ones.
+    short_name: String,
     rules: String,
     position: String,
+    /// The position with any counters that other programs need.
+    exported: String,
     to_move: String,
     /// The side that starts the game, and then the other.
     sides: [String; 2],
@@ -110,6 +114,8 @@ impl Scene {
         }
         Ok(Self {
             game,
+            short_name: subject.names().short.clone(),
+            exported: subject.exported(),
             rules,
             position,
             to_move,

@@ -207,7 +207,7 @@ impl Solution {
             moves: moves.into_iter().map(|(name, worth)| MoveValue::new(name, worth)).collect(),
             line,
             has_moves,
-            call: tables.and_then(|it| wording(it.1.as_ref()?)),
+            call: tables.filter(|it| it.0.is_within_reach()).and_then(|it| wording(it.1.as_ref()?)),
             source,
         }
     }
@@ -316,7 +316,7 @@ impl Report for Solution {
 
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_board(f, self.source.draw().as_deref(), &self.to_move, &self.position)?;
+        write_board(f, self.source.draw().as_deref(), &self.to_move, &self.source.exported())?;
         writeln!(f, "\n{}", self.sentence())?;
         if let Some(warning) = &self.warning {
             paragraph(f, &format!("Warning: {warning}."))?;

@@ -49,9 +49,10 @@ impl Shape {
         supplies[faces[longest.1]] -= 8;
         let corners = (0..ends.len()).map(|dart| (ends[dart][1] as usize, faces[dart], 0));
         let crossings = (0..ends.len()).map(|dart| (faces[dart], faces[dart ^ 1], 1));
-        let flows =
+        let mut flows =
             Network { supplies, arcs: corners.chain(crossings).collect() }.solve(budget)?.flows;
-        let (spare_angles, lefts) = flows.split_at(ends.len());
+        let (spare_angles, lefts) = flows.split_at_mut(ends.len());
+        straighten(spare_angles, &siblings, &faces);
 
         let bends: Vec<_> = (0..ends.len()).map(|dart| lefts[dart] - lefts[dart ^ 1]).collect();
         let (mut headings, mut waiting) = (vec![None; ends.len()], vec![(0, 0)]);
@@ -87,5 +88,24 @@ impl Shape {
             self.bends[dart] -= turn;
             self.bends[dart ^ 1] += turn;
         }
+    }
+}
+
+/// Straightens turns that undo each other, at nodes with two edges. They cost no bend, so the flow
+/// may leave any number of them. A few fold a drawing well, but many wind it into a spiral.
+fn straighten(spare_angles: &mut [i32], siblings: &[Vec<usize>], faces: &[usize]) {
+    const MOST_TURNS: usize = 24;
+    // The corners of each turn, by the faces of its wide and its narrow one.
+    let mut turns = FxHashMap::<[usize; 2], Vec<[usize; 2]>>::default();
+    for wide in (0..spare_angles.len()).filter(|&dart| spare_angles[dart] == 2) {
+        if let [a, b] = siblings[wide ^ 1][..] {
+            let corners = [wide, a ^ b ^ wide];
+            turns.entry(corners.map(|dart| faces[dart])).or_default().push(corners);
+        }
+    }
+    for (&[outside, inside], own) in &turns {
+        let opposite = turns.get(&[inside, outside]).map_or(0, Vec::len);
+        let count = Some(own.len().min(opposite)).filter(|&count| count > MOST_TURNS);
+        own[..count.unwrap_or(0)].iter().flatten().for_each(|&dart| spare_angles[dart] = 1);
     }
 }

@@ -9,13 +9,15 @@ mod index;
 mod nodes;
 mod worker;
 
-use foregone_core::{Bounds, Budget, Game, Outcome, Stop, parallel};
+use foregone_core::{Arrange, Bounds, Budget, Game, Outcome, Stop, parallel};
 use nodes::{Claim, Nodes, Standing};
 use worker::Worker;
 
 /// The steps that a thread takes between looks at the whole search.
 const FIRST_STEPS: u64 = 1 << 9;
 const MOST_STEPS: u64 = 1 << 18;
+/// A move that leaves no more replies is forcing.
+const FORCING_REPLIES: usize = 2;
 
 /// What can be said of a position without search.
 #[derive(Clone, Copy, Debug)]
@@ -96,7 +98,10 @@ impl<G: Game, A: Advisor<G>> ProofSearch<G, A> {
                 break;
             }
             self.nodes.grow_index();
-            let (claim, nodes_before) = (self.next_claim(root, round), self.nodes.len());
+            let (claim, nodes_before) = (
+                self.long_shot(root, round).unwrap_or(self.next_claim(root, round)),
+                self.nodes.len(),
+            );
             // A short search is over before other threads could start.
             let threads = if round < 4 { 1 } else { rayon::current_num_threads() };
             let work =
@@ -122,6 +127,26 @@ impl<G: Game, A: Advisor<G>> ProofSearch<G, A> {
             budget.note("searching", self.nodes.len());
         }
         Ok(())
+    }
+
+    /// A problem's key is the move that the guesses like least. So one round in four goes to the
+    /// root's moves in turn, the most forcing most often.
+    fn long_shot(&self, root: u32, round: u32) -> Option<Claim> {
+        let (win, turn) = (Claim { node: root, attacker: 0 }, round / 4);
+        let is_open = |claim: &Claim| matches!(self.nodes.standing(*claim), Standing::Open(_));
+        if round % 4 != 1 || turn == 0 || !is_open(&win) {
+            return None;
+        }
+        let moves = self.nodes.children(root).iter().map(|&child| win.at(child));
+        let mut moves: Vec<_> = moves.filter(is_open).collect();
+        let replies = |it: &Claim| self.nodes.children(it.node).len();
+        moves.arrange_by(replies);
+        let forcing = moves.iter().take_while(|it| replies(it) <= FORCING_REPLIES).count();
+        let (place, among) = match forcing > 0 && turn % 4 != 0 {
+            true => (turn - turn / 4, forcing),
+            false => (if forcing > 0 { turn / 4 } else { turn }, moves.len()),
+        };
+        moves.get((place as usize).checked_rem(among)?).copied()
     }
 
     /// The question to work on: mostly the likelier win, as that would answer both.
