@@ -180,3 +180,20 @@ test("the menu leads from an example to the game's start, and Back returns", asy
   await page.goBack();
   await visitor.expectPosition(FIRST);
 });
+
+test("a game is named in words, and its menu keeps the letters typed in it", async ({
+  visitor,
+  page,
+}) => {
+  const menu = page.getByLabel("Game", { exact: true });
+  const text = encodeURIComponent('title = "Noughts"\nboard = "3x3"\nline = 3');
+  await visitor.open(`explore?game=rules.toml&text=${text}`);
+  await expect(menu.getByRole("option").first()).toHaveText("Noughts on 3x3");
+  await visitor.open("explore?game=checkers:4x4,flying_kings=yes");
+  await expect(menu.getByRole("option").first()).toHaveText("Checkers on 4x4, flying kings");
+  await menu.focus();
+  await page.keyboard.press("b");
+  await expect(menu).toHaveValue("brazilian");
+  await visitor.button("Build").press("Enter");
+  await expect(page.locator("main :focus")).toHaveCount(1);
+});

@@ -96,3 +96,53 @@ test("a game that is chosen while the opponent replies still opens", async ({ vi
   await visitor.click("tictactoe", "a1");
   await visitor.expectPosition("W:WK23,K27:B12,K28");
 });
+
+test("a move listed as unknown is judged by the answer after it", async ({ visitor, page }) => {
+  await page.route("**/solve", async (route) => {
+    const solution = await visitor.ask("solve", route.request().postDataJSON());
+    solution.moves = solution.moves.map(({ move }) => ({ move, value: "unknown" }));
+    await route.fulfill({ body: `${JSON.stringify(solution)}\n` });
+  });
+  await visitor.open("play?game=tictactoe&move=b2&side=o");
+  await expect(visitor.board).toHaveClass(/ready/);
+  await visitor.click("tictactoe", "b1");
+  await expect(page.locator(".note")).toContainText("b1 turns your draw into a loss");
+});
+
+test("the line, the side and the marks outlast Explore and a reload", async ({ visitor, page }) => {
+  await visitor.open("play?game=tictactoe&move=b2&side=o");
+  await expect(visitor.board).toHaveClass(/ready/);
+  await visitor.click("tictactoe", "b1");
+  await expect(visitor.history).toHaveText(["b2", "b1?", /./]);
+  await page.getByRole("link", { name: "Explore" }).click();
+  await visitor.button("First position (Home)").click();
+  await expect(page).toHaveURL(/ply=0/);
+  await page.getByRole("link", { name: "Play" }).click();
+  await page.reload();
+  await expect(page.getByText("You play O.")).toBeVisible();
+  await expect(visitor.history).toHaveText(["b2", "b1?", /./]);
+});
+
+test("play goes on when the server returns", async ({ visitor, page }) => {
+  await visitor.open("play?game=tictactoe");
+  await expect(visitor.board).toHaveClass(/ready/);
+  await page.route("**/api/**", (route) => route.abort("connectionrefused"));
+  await visitor.click("tictactoe", "b2");
+  await expect(page.getByRole("alert").first()).toContainText("does not answer");
+  await page.unroute("**/api/**");
+  await expect(visitor.history).toHaveCount(2);
+});
+
+test("a lost opponent holds out longest, unless it is to set traps", async ({ visitor, page }) => {
+  const subject = { game: "checkers", position: "B:WK14,K23:BK4" };
+  await visitor.ask("tables/build", subject);
+  const { moves } = await visitor.ask("solve", subject);
+  const asked = page.waitForRequest("**/choose");
+  await visitor.open(`play?game=checkers&position=${subject.position}&side=white`);
+  expect((await asked).postDataJSON().no_traps).toBe(true);
+  await expect(visitor.history).toHaveText([moves[0].move]);
+  await page.getByLabel("When lost, it").selectOption("traps");
+  const again = page.waitForRequest("**/choose");
+  await visitor.button("New game").click();
+  expect((await again).postDataJSON().no_traps).toBe(false);
+});

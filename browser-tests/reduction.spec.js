@@ -49,3 +49,15 @@ test("the list keeps the keyboard's focus from move to move", async ({ visitor, 
   await visitor.moves.first().press("Enter");
   await expect(page.locator(".move:focus")).toContainText("v2");
 });
+
+test("a refused graph keeps its text, and shows no board", async ({ visitor, page }) => {
+  await visitor.open("reduction");
+  await expect(visitor.board).toHaveClass(/ready/);
+  await page.getByRole("textbox").fill("a b\nb c\nc a");
+  await visitor.button("Compile").click();
+  await expect(page.getByRole("alert")).toContainText("not bipartite");
+  await expect(visitor.board).toBeHidden();
+  await page.getByRole("link", { name: "Walks" }).click();
+  await page.getByRole("link", { name: "Reduction" }).click();
+  await expect(page.getByRole("textbox")).toHaveValue("a b\nb c\nc a");
+});

@@ -87,3 +87,47 @@ test("a file is read again under other rules", async ({ visitor, page }) => {
   await page.keyboard.press("Enter");
   await expect(visitor.history).toHaveText([/29-4/]);
 });
+
+test("a book's results are summed up, and outlast a wrong file and a reload", async ({
+  visitor,
+  page,
+}) => {
+  const problem = (name, fen, result) =>
+    `[Event "${name}"][GameType "21"][FEN "${fen}"] ${result}\n`;
+  const book = [
+    problem("Sound", "W:W22:B18", "0-1"),
+    problem("Cooked", "W:W22:B18", "1-0"),
+    problem("Torn", "W:W99:B18", "1-0"),
+    problem("Hard", "B:W21-32:B1-12", "1-0"),
+  ];
+  await visitor.open("review");
+  await visitor.upload("book.pdn", Buffer.from(book.join("")));
+  await visitor.button("Check every game").click();
+  await expect(page.getByRole("status")).toContainText(
+    "1 confirmed, 1 refuted, 1 undecided, 1 unreadable",
+  );
+  await expect(visitor.button("Build")).toBeVisible();
+  await visitor.button("2. Cooked · refuted").click();
+  const isKept = async () => {
+    await expect(page.locator(".report")).toContainText("Refuted");
+    await expect(page.getByRole("option").first()).toHaveText("1. Sound · confirmed");
+  };
+  await visitor.upload("letter.txt", Buffer.from("Dear Sir, I enclose a problem."));
+  await expect(page.getByRole("alert")).toContainText("letter.txt");
+  await isKept();
+  const read = page.waitForResponse("**/review");
+  await page.getByLabel("Rules").fill("checkers");
+  await page.keyboard.press("Enter");
+  await read;
+  await isKept();
+  await page.reload();
+  await isKept();
+});
+
+test("a review waits while the server is busy", async ({ visitor, page }) => {
+  const error = { kind: "budget", message: "the server is busy with 2 jobs" };
+  await page.route("**/review", (it) => it.fulfill({ status: 429, json: { error } }), { times: 2 });
+  await visitor.open("review");
+  await visitor.upload("one.pdn", Buffer.from('[GameType "21"][FEN "W:W22:B18"] 0-1'));
+  await expect(page.locator(".report")).toContainText("Confirmed");
+});

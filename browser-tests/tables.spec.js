@@ -25,9 +25,9 @@ test("a build asks first, shows progress, and is cancelled", async ({ visitor, p
 });
 
 test("a build that is accepted makes the values exact", async ({ visitor, page }) => {
-  await visitor.open("explore?game=international&position=W:WK46,K47,K48:BK3");
+  await visitor.open("explore?game=international&position=W:WK46,K47,K48,K49:BK3");
   await visitor.button("Build").click();
-  await expect(visitor.headline).toHaveText("Draw");
+  await expect(visitor.headline).toHaveText(/White wins in \d+ plies/);
   await expect(page.locator(".offer, .chip.unknown")).toHaveCount(0);
   expect(visitor.tables().length).toBeGreaterThan(0);
 });

@@ -60,6 +60,26 @@ class Visitor {
     await this.page.mouse.up();
   }
 
+  /** Pastes into whatever has the focus. */
+  async paste(text) {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.page.evaluate((it) => navigator.clipboard.writeText(it), text);
+    await this.page.keyboard.press("ControlOrMeta+V");
+  }
+
+  async swipe(from, to) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const touch = (type, ...touchPoints) =>
+      session.send("Input.dispatchTouchEvent", { type, touchPoints });
+    const at = (share) => ({
+      x: from[0] + share * (to[0] - from[0]),
+      y: from[1] + share * (to[1] - from[1]),
+    });
+    await touch("touchStart", at(0));
+    for (const share of [0.2, 0.4, 0.6, 0.8, 1]) await touch("touchMove", at(share));
+    await touch("touchEnd");
+  }
+
   async upload(name, buffer) {
     await this.page.locator("input[type=file]").setInputFiles({ name, mimeType: "", buffer });
   }
@@ -73,7 +93,12 @@ export const test = base.extend({
     const { url } = JSON.parse(await once(server.stdout, "data"));
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.stack));
-    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    // Some tests make the server busy, or take it away.
+    const isExpected = (text) => /429|ERR_CONNECTION_REFUSED/.test(text);
+    page.on(
+      "console",
+      (it) => it.type() !== "error" || isExpected(it.text()) || faults.push(it.text()),
+    );
     page.on("dialog", (dialog) => faults.push(`a script ran: ${dialog.message()}`));
     page.on("request", (it) => it.url().includes(url.slice(0, -1)) || faults.push(it.url()));
     await use(new Visitor(page, url, folder));

@@ -7,6 +7,22 @@ export const about = await (await fetch("/api/v1/about")).json();
 
 const GONE = "the server does not answer\nhelp: start it again with: foregone serve";
 
+const BUSY = 429;
+const POLL_MILLISECONDS = 1000;
+
+/** Sends `return` when the server answers again after it was away. */
+export const server = new EventTarget();
+let isAway = false;
+
+async function awaitReturn() {
+  if (isAway) return;
+  for (isAway = true; isAway;) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+    isAway = !(await fetch("/api/v1/about").catch(() => undefined))?.ok;
+  }
+  server.dispatchEvent(new Event("return"));
+}
+
 /**
  * The answer of a route. Aborting the signal cancels the job, and a refusal is thrown.
  * @template {keyof Routes} R
@@ -17,13 +33,14 @@ const GONE = "the server does not answer\nhelp: start it again with: foregone se
  */
 export async function ask(route, request, { signal, onProgress } = {}) {
   const headers = { "Content-Type": "application/json", Accept: "application/x-ndjson" };
+  const body = JSON.stringify(request);
   try {
-    const response = await fetch(`/api/v1/${route}`, {
-      method: "POST",
-      headers,
-      body: JSON.stringify(request),
-      signal,
-    });
+    const send = () => fetch(`/api/v1/${route}`, { method: "POST", headers, body, signal });
+    let response = await send();
+    // The server holds each try for some seconds, so this is no busy loop.
+    for (; response.status === BUSY; response = await send()) {
+      onProgress?.({ task: "waiting for another job", fraction: null, seconds_left: null });
+    }
     for await (const line of lines(response)) {
       signal?.throwIfAborted();
       const message = JSON.parse(line);
@@ -34,6 +51,7 @@ export async function ask(route, request, { signal, onProgress } = {}) {
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
   }
+  awaitReturn();
   throw new Error(GONE);
 }
 

@@ -167,9 +167,13 @@ export function picture(markup) {
   );
 }
 
+/** @param {Event} event */
+export const isInField = ({ target }) =>
+  target instanceof Element && !!target.closest("input:not([type=checkbox]), textarea, dialog");
+
 /**
  * Runs actions on keys, while a view is shown and no field is being typed in. A menu keeps the
- * focus after a choice, so it gives up these keys, which would make another.
+ * focus after a choice, so it gives up the arrows, which would make another, but keeps letters.
  * @param {HTMLElement} view
  * @param {Record<string, () => unknown>} actions
  * @param {AbortSignal} [signal]
@@ -178,8 +182,7 @@ export function bindKeys(view, actions, signal) {
   /** @param {KeyboardEvent} event */
   const press = (event) => {
     const isTyping =
-      event.target instanceof Element &&
-      event.target.closest("input:not([type=checkbox]), textarea, dialog");
+      isInField(event) || (event.target instanceof HTMLSelectElement && event.key.length === 1);
     const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     if (isTyping || isTaken || !Object.hasOwn(actions, key)) return;

@@ -25,8 +25,10 @@
 /**
  * @typedef {object} Scene
  * @property {string} game
+ * @property {string} short_name
  * @property {string} rules
  * @property {string} position
+ * @property {string} exported
  * @property {string} to_move
  * @property {[string, string]} sides
  * @property {string | null} ending
@@ -103,6 +105,7 @@
  * @property {Quantity | null} [mean_given_arrival]
  * @property {Record<string, number | null>} [quantiles]
  * @property {string} [reason]
+ * @property {string | null} [explanation]
  * @property {string} [picture]
  */
 

@@ -1,4 +1,4 @@
-import { button, fill, html, iconButton } from "../dom.js";
+import { button, fill, html, iconButton, svg } from "../dom.js";
 import { Drawing } from "./drawing.js";
 import { Entry } from "./entry.js";
 import { cheapest } from "./geometry.js";
@@ -17,6 +17,21 @@ export function trailOf(scene, move) {
     scene.routes.find((route) => route.move === move)?.squares.map((it) => scene.squares[it].at) ??
     []
   );
+}
+
+/** The pieces that a pawn becomes, the usual one first, and their numbers in a scene. */
+const PROMOTIONS = new Map(Object.entries({ Q: 5, R: 4, B: 3, N: 2 }));
+
+/** @param {string} move */
+const promotionOf = (move) => PROMOTIONS.get(/=(.)/.exec(move)?.[1] ?? "") ?? 0;
+
+/**
+ * @param {Scene} scene
+ * @param {number} number
+ */
+export function piecePicture({ unit }, number) {
+  const viewBox = `${-unit / 2} ${-unit / 2} ${unit} ${unit}`;
+  return svg("svg", { viewBox }, svg("use", { href: `#piece${number}` }));
 }
 
 /** A board on which moves are made, or pieces placed. */
@@ -164,6 +179,11 @@ export class Board {
     this.redraw();
   }
 
+  /** On a phone the buttons that play moves are far below the board. */
+  reveal() {
+    this.element.scrollIntoView({ block: "nearest" });
+  }
+
   /** @param {number} factor */
   zoom(factor) {
     this.#drawing?.viewport.zoom(factor);
@@ -220,10 +240,12 @@ export class Board {
         this.#entered = isDropped ? Infinity : before;
         if (moves.size === 1) return this.#make([...moves][0]);
         this.entry.path = this.entry.path.slice(0, before);
-        fill(
-          this.#chooser,
-          [...moves].map((move) => button(move, () => this.#make(move))),
-        );
+        const choice = (/** @type {string} */ move) => {
+          const piece = scene.game.startsWith("chess") ? promotionOf(move) : 0;
+          const face = piece && piecePicture(scene, scene.to_move === "white" ? piece : -piece);
+          return button(face || move, () => this.#make(move), { "aria-label": move, title: move });
+        };
+        fill(this.#chooser, [...moves].sort((a, b) => promotionOf(b) - promotionOf(a)).map(choice));
         this.#chooser.querySelector("button")?.focus();
       }
     }

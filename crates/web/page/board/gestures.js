@@ -64,6 +64,13 @@ export function watchPointer(board, drawing) {
     if (lifted !== undefined && !wasChosen) board.press(lifted);
   });
 
+  // A finger scrolls the page, unless it has picked a piece up or the board pans by itself.
+  element.addEventListener(
+    "touchstart",
+    (event) => (grip?.lifted !== undefined || drawing.canZoom) && event.preventDefault(),
+    { passive: false },
+  );
+
   element.addEventListener("pointermove", (event) => {
     const last = fingers.get(event.pointerId);
     if (!grip || !last) return;
@@ -87,7 +94,8 @@ export function watchPointer(board, drawing) {
     if (!fingers.delete(event.pointerId) || !grip) return;
     const { lifted, wasChosen, hasMoved } = grip;
     const square = squareAt(drawing, viewport.pointOf(event));
-    const isClick = lifted === undefined ? !hasMoved || !drawing.canZoom : wasChosen && !hasMoved;
+    const maySlip = !drawing.canZoom && event.pointerType !== "touch";
+    const isClick = lifted === undefined ? !hasMoved || maySlip : wasChosen && !hasMoved;
     const isDrop = lifted !== undefined && square !== undefined && square !== lifted;
     if (event.type === "pointerup" && (isClick || isDrop)) board.press(square, isDrop);
     else board.redraw();

@@ -141,7 +141,7 @@ export class Analysis {
     clearTimeout(timer);
     if (!solution || scene !== this.desk.scene) return;
     if (![solution, ...solution.moves].every(isExact)) offer();
-    else if (!hasOffered) this.offer.withdraw();
+    else this.offer.withdraw();
     this.#record(solution);
   }
 

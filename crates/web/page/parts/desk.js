@@ -1,4 +1,4 @@
-import { ask } from "../api.js";
+import { ask, server } from "../api.js";
 import { Board, trailOf } from "../board/board.js";
 import { fill, html, iconButton } from "../dom.js";
 import { fault } from "./activity.js";
@@ -37,6 +37,10 @@ export class Desk extends EventTarget {
   game = { game: "" };
   /** @type {string | undefined} */
   start;
+  /** @type {Scene | undefined} The scene at the start. */
+  opening;
+  /** @type {(() => Subject) | undefined} The position that is being set up, if one is. */
+  draft;
   /** @type {Scene | undefined} None while the next is on its way. */
   scene;
   /** @type {Scene | undefined} The scene before the last move. */
@@ -50,6 +54,8 @@ export class Desk extends EventTarget {
   constructor(closing) {
     super();
     closing?.addEventListener("abort", () => (this.#turn = this.#opening = NaN));
+    const resume = () => this.game.game && !this.board.onPlace && this.refresh();
+    server.addEventListener("return", resume, { signal: closing });
   }
 
   /**
@@ -73,9 +79,9 @@ export class Desk extends EventTarget {
       if (moves.length > 0) await ask("scene", { game, file, position, moves });
       if (opening !== this.#opening) return false;
       // A chess FEN's counters follow its clean form, and the fifty-move warning needs them.
-      const hasMore = typeof position === "string" && position.startsWith(`${first.position} `);
-      const start = hasMore ? position.trim() : first.position;
+      const start = first.exported === `${first.position} 0 1` ? first.position : first.exported;
       [this.game, this.start] = [{ game, file }, position === undefined ? undefined : start];
+      this.opening = first;
       const startsLate = first.to_move !== first.sides[0] && first.to_move !== "white";
       Object.assign(this.line, { moves: [...moves], ply, marks: new Map(), startsLate });
       this.#shownPly = ply;

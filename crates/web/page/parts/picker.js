@@ -5,7 +5,7 @@ import { button, field, fill, form, html, select, textInput } from "../dom.js";
 import { capitalised } from "../words.js";
 import { fileButton, Source } from "./files.js";
 
-/** @import {Subject} from "../types.js" */
+/** @import {Scene, Subject} from "../types.js" */
 /** @import {Desk} from "./desk.js" */
 
 /** @type {Record<string, Subject>} Positions are as the server writes them, so that they are recognised. */
@@ -23,6 +23,24 @@ const TITLES = { tictactoe: "Tic-tac-toe", connect4: "Connect Four" };
 
 /** @param {string} game */
 const titleOf = (game) => TITLES[game] ?? capitalised(game);
+
+/**
+ * A game in words, such as `Checkers on 6x6, flying kings`.
+ * @param {Scene} scene
+ */
+function inWords({ short_name, rules }) {
+  const [name, ...options] = short_name.split(",");
+  const [base, size] = name.split(":");
+  // The rules of a file start with its title.
+  if (!about.games.includes(base)) return /^.*? on \d+x\d+|^[^:]*/.exec(rules)?.[0] ?? name;
+  const spoken = options.map((it) =>
+    it
+      .replace("=yes", "")
+      .replace(/(.*)=no$/, "no $1")
+      .replace(/[_=]/g, " "),
+  );
+  return [titleOf(base) + (size ? ` on ${size}` : ""), ...spoken].join(", ");
+}
 
 /** @type {Record<string, [label: string, name: string, sample?: string]>} */
 const KINDS = {
@@ -96,14 +114,15 @@ function customGame(desk) {
 export function picker(desk) {
   const chooser = html("select", { "aria-label": "Game" });
   const draw = () => {
-    const [{ game }, { start }] = [desk.game, desk];
+    const { start, opening } = desk;
+    const game = (!desk.game.file && opening?.short_name) || desk.game.game;
     const isBuiltIn = about.games.includes(game);
     const example = Object.keys(EXAMPLES).find(
-      (it) => EXAMPLES[it].game === game && EXAMPLES[it].position === start,
+      (it) => [game, desk.game.game].includes(EXAMPLES[it].game) && EXAMPLES[it].position === start,
     );
     // A game is chosen only at its usual start, so that choosing it can lead back there.
     const chosen = example ?? (isBuiltIn && start === undefined ? game : undefined);
-    const other = (isBuiltIn ? titleOf(game) : game) + (start ? ", from a position" : "");
+    const other = (opening ? inWords(opening) : "") + (start ? ", from a position" : "");
     /**
      * @param {string} value
      * @param {string} label

@@ -1,20 +1,40 @@
 // What exploring and playing have in common: the game, its board, and its place in the address.
 
-import { fileOf, record, remember } from "../address.js";
-import { bindKeys, button, field, fill, form, html, textInput } from "../dom.js";
-import { capitalised } from "../words.js";
+import { fileOf, link, record, remember } from "../address.js";
+import { bindKeys, button, field, fill, form, html, isInField, textInput } from "../dom.js";
+import { capitalised, mistakeMark } from "../words.js";
 import { Analysis } from "./analysis.js";
 import { Desk } from "./desk.js";
 import { EXAMPLES, picker } from "./picker.js";
-import { setUp } from "./setup.js";
+import { setUp, written } from "./setup.js";
 
-/** @import {State} from "../address.js" */
 /** @import {Child} from "../dom.js" */
+
+/** @import {GameName, Value} from "../types.js" */
+
+/** @typedef {{before: Value, after: Value, better?: string}} Slip */
+
+/**
+ * The game of a position that is plainly not of the game in hand.
+ * @param {string} text
+ * @param {GameName} game
+ * @returns {GameName}
+ */
+function gameFor(text, game) {
+  if (/([1-8pnbrqk]+(\/|%2F)){7}[1-8pnbrqk]/i.test(text)) return { game: "chess" };
+  if (game.game !== "chess" || !/\b[WB]:[WB]/.test(text)) return game;
+  const isLarge = text.match(/\d+/g)?.some((square) => Number(square) > 32);
+  return {
+    game: /[:,][WBK]*[a-h]\d/.test(text) ? "russian" : isLarge ? "international" : "checkers",
+  };
+}
 
 export class Room {
   element = html("div", { class: "room" });
-  /** @type {State} More to keep in the address. */
-  state = {};
+  /** @type {string | undefined} The user's side, once they have played. */
+  side;
+  /** @type {Map<number, Slip>} The user's mistakes by their plies. Those on the line have its marks. */
+  slips = new Map();
   /** How many games or positions have been opened, and how many of them reached the address. */
   #opened = 0;
   #recorded = 0;
@@ -40,12 +60,34 @@ export class Room {
       ply,
       text: game.file?.text,
       base64: game.file?.base64,
+      side: this.side,
+      mark: [...this.slips]
+        .filter(([at]) => line.marks.has(at))
+        .map(([at, it]) => [at, it.before, it.after, it.better ?? ""].join(":")),
     };
     remember("explore", state);
-    remember("play", { ...state, move: line.played, ply: undefined });
+    remember("play", state);
     const isAnother = this.#recorded > 0 && this.#opened > this.#recorded;
-    record(this.view, { ...state, ...this.state }, isAnother);
+    record(this.view, state, isAnother);
     this.#recorded = this.#opened;
+  }
+
+  /**
+   * @param {number} ply
+   * @param {Slip} slip
+   */
+  mark(ply, slip) {
+    this.slips.set(ply, slip);
+    this.desk.line.marks.set(ply, mistakeMark(slip));
+  }
+
+  /** @param {URLSearchParams} state */
+  #restore(state) {
+    this.side = state.get("side") ?? undefined;
+    for (const mark of state.getAll("mark")) {
+      const [, ply, before, after, better] = /^(\d+):(win|draw):(draw|loss):(.*)/.exec(mark) ?? [];
+      if (ply) this.mark(Number(ply), /** @type {Slip} */ ({ before, after, better }));
+    }
   }
 
   /**
@@ -78,7 +120,10 @@ export class Room {
       played,
     );
     fill(this.element, [desk.board.element, panel, this.#details(placing)]);
-    desk.addEventListener("open", () => (this.#opened += 1));
+    desk.addEventListener("open", () => {
+      this.#restore(this.#opened === 0 ? state : new URLSearchParams());
+      this.#opened += 1;
+    });
     desk.addEventListener("arrive", () => this.record());
     const shortcuts = Object.entries({ ...desk.keys, ...keys }).map(([key, act]) => [
       key,
@@ -117,26 +162,37 @@ export class Room {
       textInput({ size: 8 }),
     ];
     const [rules, faults] = [html("p", { class: "rules" }), html("div")];
-    const load = () =>
-      desk.open(
-        { ...desk.game, position: position.value.trim() ? position.value : undefined },
-        0,
-        faults,
-      );
+    const load = () => {
+      const text = position.value.trim() ? position.value : undefined;
+      return desk.open({ ...gameFor(text ?? "", desk.game), position: text }, 0, faults);
+    };
     position.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.shiftKey) return;
       event.preventDefault();
       load();
     });
     position.addEventListener("focus", () => position.select());
-    position.addEventListener(
-      "input",
-      (event) => event instanceof InputEvent && event.inputType === "insertFromPaste" && load(),
-    );
+    /** @param {ClipboardEvent} event */
+    const paste = (event) => {
+      const text = event.clipboardData?.getData("text");
+      if (!text || (isInField(event) && event.target !== position)) return;
+      event.preventDefault();
+      position.value = text;
+      load();
+    };
+    document.addEventListener("paste", paste, { signal: this.closing });
     /** @type {HTMLElement} */
     const place = button("Set up", () => setUp(desk, placing, place));
     const share = button("Copy link", async () => {
-      const copied = await navigator.clipboard.writeText(location.href).then(
+      let address = location.href;
+      if (desk.draft) {
+        const { game, file } = desk.game;
+        const placed = await written(desk.draft(), faults);
+        if (placed === undefined) return;
+        const state = { game, position: placed, text: file?.text, base64: file?.base64 };
+        address = new URL(link(this.view, state), address).href;
+      }
+      const copied = await navigator.clipboard.writeText(address).then(
         () => true,
         () => false,
       );
@@ -146,7 +202,7 @@ export class Room {
       const { scene } = desk;
       if (!scene) return;
       [position.value, place.hidden, share.textContent] = [
-        scene.position,
+        scene.exported,
         !scene.is_whole,
         "Copy link",
       ];

@@ -89,12 +89,19 @@ export class Offer {
   #show(request, { jobs, estimate, folder }, lead) {
     if (jobs.length === 0 || declined.has(estimate.command)) return this.withdraw();
     const tables = counted(jobs.flatMap((job) => job.tables).length, "table");
-    const decline = () => {
-      declined.add(estimate.command);
+    // The button goes, and the keyboard's focus must not go with it.
+    const close = () => {
+      const card = this.element.parentElement;
+      card?.setAttribute("tabindex", "-1");
+      card?.focus({ preventScroll: true });
       this.withdraw();
     };
+    const decline = () => {
+      declined.add(estimate.command);
+      close();
+    };
     const accept = () => {
-      this.withdraw();
+      close();
       return build(request);
     };
     fill(this.element, [

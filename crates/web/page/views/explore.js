@@ -35,6 +35,7 @@ export function explore(state, closing) {
     if (awaited !== undefined || moves.length === 0) return expect(undefined);
     expect(desk.line.ply + 1);
     desk.line.extend(moves, 1);
+    desk.board.reveal();
   };
   const follow = button("Follow the best line", startOrStop, {
     title: "L follows it, and B plays one move of it",

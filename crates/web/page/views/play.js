@@ -1,22 +1,32 @@
 // A game against the solver.
 
-import { button, fill, html, toggle } from "../dom.js";
+import { button, fill, html, select, toggle } from "../dom.js";
 import { Activity } from "../parts/activity.js";
 import { Room } from "../parts/room.js";
 import { searchSeconds, setting, timeChooser } from "../parts/settings.js";
-import { capitalised, mistakeInWords, mistakeMark } from "../words.js";
+import { capitalised, mistakeInWords } from "../words.js";
 
-/** @import {Scene} from "../types.js" */
+/** @import {Scene, Value} from "../types.js" */
 
 /** A reply that came at once would be missed. */
 const LEAST_REPLY_MILLISECONDS = 300;
+
+/** @type {Record<Value, Value>} */
+const OPPOSITE = { win: "loss", draw: "draw", loss: "win", unknown: "unknown" };
 
 class Match {
   #news = html("div", { "aria-live": "assertive" });
   #status = html("p", { class: "reason" });
   #swap = button("", () => this.#takeSide(this.#otherSide()));
-  /** @type {Map<number, string>} What was said of each mistake, by its ply. */
-  #remarks = new Map();
+  /** @type {{ply: number, before: Value, better?: string} | undefined} A move whose worth is not known yet. */
+  #pending;
+  #defence = select(
+    [
+      ["longest", "holds out longest"],
+      ["traps", "sets traps"],
+    ],
+    setting("defence") ?? "longest",
+  );
   /** @type {Set<number>} The plies at which the solver's move was not proved. */
   #guesses = new Set();
 
@@ -32,13 +42,9 @@ class Match {
     this.thinking = new Activity(closing);
     this.thinking.onCancel = () =>
       fill(this.#status, [button("Let the opponent move", () => desk.refresh())]);
-    /** @type {string | null} The user's side. */
-    this.side = state.get("side");
     this.hasHints = setting("hints") === "true";
-    let isFirst = true;
     desk.addEventListener("open", () => {
-      if (!isFirst) this.side = null;
-      isFirst = false;
+      this.#pending = undefined;
       this.#guesses.clear();
       this.isTurned = false;
     });
@@ -55,6 +61,7 @@ class Match {
       this.#applyHints();
       analysis.draw();
     });
+    this.#defence.addEventListener("change", () => setting("defence", this.#defence.value));
     const again = button("New game", () => this.#rewind(0));
     const actions = html(
       "div",
@@ -67,6 +74,7 @@ class Match {
       "div",
       { class: "row footer" },
       hints,
+      html("label", { class: "toggle" }, "When lost, it", this.#defence),
       timeChooser(() => analysis.retry()),
     );
     this.element = this.room.open(state, {
@@ -78,25 +86,25 @@ class Match {
   /** Without hints the user's position is still solved, but quietly, to judge their move. */
   #applyHints() {
     const { desk, analysis } = this.room;
-    const isMine = desk.scene?.to_move === this.side;
+    const isMine = desk.scene?.to_move === this.room.side;
     analysis.isShown = this.hasHints && isMine;
     analysis.activity.element.classList.toggle("quiet", isMine && !this.hasHints);
   }
 
   #otherSide() {
-    return this.room.desk.scene?.sides.find((side) => side !== this.side);
+    return this.room.desk.scene?.sides.find((side) => side !== this.room.side);
   }
 
   /** @param {string | undefined} side */
   #takeSide(side) {
     if (side === undefined) return;
-    [this.side, this.isTurned] = [side, false];
+    [this.room.side, this.isTurned] = [side, false];
     this.#rewind(this.room.desk.line.ply);
   }
 
   #takeBack() {
     const { scene, line } = this.room.desk;
-    const plies = scene?.to_move === this.side ? 2 : 1;
+    const plies = scene?.to_move === this.room.side ? 2 : 1;
     if (scene && line.ply >= plies) this.#rewind(line.ply - plies);
   }
 
@@ -112,9 +120,10 @@ class Match {
   async #arrive(scene) {
     const { desk, analysis } = this.room;
     const { line, board } = desk;
-    const side = scene.sides.find((it) => it === this.side) ?? scene.to_move;
+    const side = scene.sides.find((it) => it === this.room.side) ?? scene.to_move;
     if (!this.isTurned) board.flip(side === "black");
-    [this.side, this.isTurned, this.room.state.side] = [side, true, side];
+    [this.room.side, this.isTurned] = [side, true];
+    this.room.record();
     const isMine = scene.to_move === side;
     const doubt =
       isMine && this.#guesses.has(line.ply) ? " The opponent's move was not proved best." : "";
@@ -123,7 +132,13 @@ class Match {
     this.#swap.textContent = `Play ${capitalised(this.#otherSide() ?? "")}`;
     this.#tell(isMine ? line.ply - 1 : line.ply);
     this.#applyHints();
-    if (isMine) return analysis.update();
+    if (isMine) {
+      await analysis.update();
+      // The opponent may have let a better result slip, so only a loss is sure.
+      if (scene === desk.scene && analysis.solution?.value === "loss")
+        this.#settle(line.ply - 1, "loss");
+      return;
+    }
     board.allowMoves(false);
     if (line.ply < line.moves.length) return;
     const pause = new Promise((resolve) => setTimeout(resolve, LEAST_REPLY_MILLISECONDS));
@@ -132,9 +147,11 @@ class Match {
     const choice = await this.thinking.run("The opponent is thinking", "choose", {
       ...desk.subject(),
       time: searchSeconds(),
+      no_traps: this.#defence.value === "longest",
     });
     await pause;
     if (!choice || scene !== desk.scene || board.onPlace || this.room.closing.aborted) return;
+    if (choice.is_proved || choice.value === "win") this.#settle(line.ply, OPPOSITE[choice.value]);
     this.#guesses[choice.is_proved ? "delete" : "add"](line.ply + 1);
     line.extend([choice.move]);
   }
@@ -145,19 +162,34 @@ class Match {
     const { scene, earlier, line } = desk;
     const solution = earlier && (await analysis.solve(earlier, desk.subject(line.ply - 1)));
     const move = line.moves[line.ply - 1];
-    const after = solution?.moves.find((it) => it.move === move)?.value ?? "unknown";
+    if (scene !== desk.scene) return;
     const before = solution?.value ?? "unknown";
-    if (scene !== desk.scene || before === after || [before, after].includes("unknown")) return;
-    const mistake = { move, before, after, better: solution?.moves[0].move };
-    line.marks.set(line.ply, mistakeMark(mistake));
-    this.#remarks.set(line.ply, mistakeInWords(mistake, "your"));
-    line.draw();
-    this.#tell(line.ply);
+    const better = solution?.moves.find((it) => it.value === before)?.move ?? solution?.line[0];
+    this.#pending = { ply: line.ply, before, better };
+    this.#settle(line.ply, solution?.moves.find((it) => it.move === move)?.value ?? "unknown");
+  }
+
+  /**
+   * Judges the user's move at a ply by its worth, which may be known only from a later answer.
+   * @param {number} ply
+   * @param {Value} after
+   */
+  #settle(ply, after) {
+    if (this.#pending?.ply !== ply || after === "unknown") return;
+    const { before, better } = this.#pending;
+    this.#pending = undefined;
+    if (before === after || before === "unknown") return;
+    this.room.mark(ply, { before, after, better });
+    this.room.record();
+    this.room.desk.line.draw();
+    this.#tell(ply);
   }
 
   /** @param {number} ply */
   #tell(ply) {
-    const remark = this.room.desk.line.marks.has(ply) ? this.#remarks.get(ply) : undefined;
+    const { marks, moves } = this.room.desk.line;
+    const slip = marks.has(ply) ? this.room.slips.get(ply) : undefined;
+    const remark = slip && mistakeInWords({ ...slip, move: moves[ply - 1] }, "your");
     if ((remark ?? "") === this.#news.textContent) return;
     fill(this.#news, [remark && html("div", { class: "note fault" }, html("strong", {}, remark))]);
   }

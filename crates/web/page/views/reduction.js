@@ -92,8 +92,11 @@ export function reduction(state, closing) {
     const found = ply > 0 && !earlier ? undefined : await compile(played);
     if (turn !== latest || closing.aborted) return;
     element.classList.toggle("stale", !found);
+    // The text is kept even if it is refused, and the boards of another graph are not.
+    element.classList.toggle("refused", !found && seen.size === 0);
+    if (found || isNewGraph)
+      record("reduction", { move: played, text: file.text, base64: file.base64 }, isNewGraph);
     if (!found) return;
-    record("reduction", { move: played, text: file.text, base64: file.base64 }, isNewGraph);
     const geography = inColours(found.geography);
     graph.show(geography);
     board.show(

@@ -7,50 +7,20 @@ import { Analysis } from "../parts/analysis.js";
 import { Desk } from "../parts/desk.js";
 import { fileButton } from "../parts/files.js";
 import { searchSeconds, timeChooser } from "../parts/settings.js";
+import { Shelf } from "../parts/shelf.js";
 import { building, builds, Offer } from "../parts/tables.js";
-import { capitalised, counted, mistakeInWords, mistakeMark } from "../words.js";
+import { capitalised, mistakeInWords, mistakeMark } from "../words.js";
+import { findings, isSettled, isUndecided, label, summary } from "./findings.js";
 
-/** @import {GameReview, Upload} from "../types.js" */
+/** @import {Upload} from "../types.js" */
+/** @import {Entry} from "./findings.js" */
 
-/** @typedef {{read: GameReview, text: string, checked?: GameReview, annotated?: string}} Entry */
+/** @typedef {{file?: Upload, rules: string, notices: string[], entries: Entry[], shown: number}} Book */
 
-/** @param {GameReview} checked */
-function findings({ position, verdict, recorded, value, to_move, moves, plies_checked, mistakes }) {
-  const truth = `${value === "unknown" ? "its value is unknown" : `it is a ${value} for ${capitalised(to_move ?? "")}`}`;
-  const lead =
-    verdict === "refuted"
-      ? `Refuted: recorded as a ${recorded}, but ${truth}.`
-      : verdict === "confirmed"
-        ? `Confirmed: ${truth}.`
-        : `${capitalised(truth)}.`;
-  const plies = counted(moves.length, "ply", "plies");
-  const scope =
-    plies_checked === moves.length
-      ? `its ${plies}`
-      : `the last ${plies_checked} of ${plies}. The rest are unknown`;
-  const found =
-    plies_checked === 0
-      ? `None of its ${plies} could be checked.`
-      : `${capitalised(mistakes.length > 0 ? counted(mistakes.length, "mistake") : "no mistake")} in ${scope}.`;
-  return [position && lead, moves.length > 0 && found].filter(Boolean).join(" ");
-}
-
-/** @param {GameReview} checked */
-const isSettled = ({ position, value, moves, plies_checked }) =>
-  plies_checked === moves.length && (!position || value !== "unknown");
-
-/**
- * @param {Entry} entry
- * @param {number} at
- */
-function label({ read, checked }, at) {
-  const { verdict, mistakes } = checked ?? read;
-  const tags = [
-    ["confirmed", "refuted", "unreadable"].includes(verdict) && verdict,
-    mistakes.length > 0 && counted(mistakes.length, "mistake"),
-  ];
-  return [`${at + 1}. ${read.title}`, ...tags].filter(Boolean).join(" · ");
-}
+/** @type {Book} */
+const NO_BOOK = { rules: "", notices: [], entries: [], shown: 0 };
+/** @type {Shelf<Book>} */
+const shelf = new Shelf("book");
 
 class Reviewer {
   element = html("div", { class: "review" });
@@ -66,13 +36,9 @@ class Reviewer {
   #jumpers = html("div", { class: "row footer" });
   #room = html("div", { class: "room", hidden: true });
   #welcome = html("section", { class: "card stack welcome" });
-  /** @type {Entry[]} */
-  #entries = [];
-  /** @type {Upload | undefined} */
-  #file;
+  /** @type {Book} */
+  #book = NO_BOOK;
   #rules = textInput({ placeholder: "as in the file", size: 12 });
-  /** @type {string[]} What the reader had to assume about the file. */
-  #notices = [];
   #isCheckingAll = false;
 
   constructor() {
@@ -124,7 +90,7 @@ class Reviewer {
       { class: "row picker" },
       this.#chooser,
       button("Close", () => {
-        this.#show([]);
+        this.#show(NO_BOOK);
         open.querySelector("button")?.focus();
       }),
     );
@@ -161,6 +127,11 @@ class Reviewer {
       if (this.#room.checkVisibility()) analysis.update();
     });
     bindKeys(desk.board.element, { ...desk.keys, ...jumps });
+    shelf.take().then((book) => book && !this.#file && this.#show(book));
+  }
+
+  #keep() {
+    shelf.put(() => ({ ...this.#book, shown: this.#chooser.selectedIndex }));
   }
 
   /**
@@ -171,6 +142,14 @@ class Reviewer {
     closing.addEventListener("abort", () => this.#analysis.activity.stop());
     if (this.#entry?.read.game && !this.#analysis.solution) this.#desk.refresh();
     return this.element;
+  }
+
+  get #entries() {
+    return this.#book.entries;
+  }
+
+  get #file() {
+    return this.#book.file;
   }
 
   get #entry() {
@@ -193,27 +172,40 @@ class Reviewer {
       annotated: true,
     });
     if (!review) return;
-    [this.#file, this.#rules.value] = [file, rules];
-    this.#notices = (review.notices ?? []).map(
-      (it) => `${capitalised(it.replace(`${this.#name} `, "the file "))}.`,
+    if (this.#entries.length > 0 && review.reviews.every((it) => !it.game)) {
+      const [cause] = (review.reviews[0].reason ?? "").split("\n");
+      const refusal = `no game in ${file.name} can be read (${cause})\nhelp: give a PDN file and its rules; the open one is kept`;
+      this.#rules.value = this.#book.rules;
+      return fill(this.#reading.element, [fault(refusal)]);
+    }
+    const notices = (review.notices ?? []).map(
+      (it) => `${capitalised(it.replace(`${file.name} `, "the file "))}.`,
     );
-    this.#show(review.reviews.map((read, at) => ({ read, text: review.annotated[at] })));
+    // A game that is read just as before keeps its results.
+    const entries = review.reviews.map((read, at) => {
+      const [old, text] = [this.#entries.at(at), review.annotated[at]];
+      return old?.text === text && old.read.game === read.game ? { ...old, read } : { read, text };
+    });
+    const shown = file === this.#file ? this.#chooser.selectedIndex : 0;
+    this.#show({ file, rules, notices, entries, shown });
   }
 
-  /** @param {Entry[]} entries */
-  #show(entries) {
+  /** @param {Book} book */
+  #show(book) {
+    const { entries } = (this.#book = book);
     this.#checking.stop();
     fill(this.#tally, []);
-    this.#entries = entries;
+    this.#rules.value = book.rules;
     [this.#room.hidden, this.#welcome.hidden] = [entries.length === 0, entries.length > 0];
     fill(
       this.#chooser,
-      entries.map((entry, at) => html("option", {}, label(entry, at))),
+      entries.map((entry, at) => html("option", { selected: at === book.shown }, label(entry, at))),
     );
     this.#open();
   }
 
   async #open() {
+    this.#keep();
     if (!this.#isCheckingAll) this.#checking.stop();
     this.#offer.withdraw();
     this.#analysis.activity.stop();
@@ -254,6 +246,7 @@ class Reviewer {
     if (!review || at < 0) return false;
     [entry.checked, entry.annotated] = [review.reviews[0], review.annotated[0]];
     this.#chooser.options[at].text = label(entry, at);
+    this.#keep();
     this.#draw();
     return true;
   }
@@ -278,16 +271,35 @@ class Reviewer {
     }
     this.#isCheckingAll = this.#checking.element.hidden = false;
     this.#draw();
-    const checked = this.#entries.flatMap((entry) => entry.checked ?? []);
-    const tally = (/** @type {string} */ verdict) =>
-      `${checked.filter((it) => it.verdict === verdict).length} ${verdict}`;
-    const mistakes = counted(checked.flatMap((it) => it.mistakes).length, "mistake");
-    const summary = `Checked ${checked.length} of ${counted(total, "game")}: ${tally("confirmed")}, ${tally("refuted")}, ${mistakes}.`;
-    if (display.isConnected)
-      fill(display, [
-        html("span", { role: "status" }, summary),
-        button("Hide", () => display.remove()),
-      ]);
+    if (display.isConnected) this.#sumUp();
+  }
+
+  /** Shows the counts, the refuted games, and any tables that would help with the undecided. */
+  #sumUp() {
+    const refuted = this.#entries.flatMap((entry, at) => {
+      const open = () => {
+        this.#chooser.selectedIndex = at;
+        this.#open();
+      };
+      return entry.checked?.verdict === "refuted"
+        ? button(label(entry, at), open, { class: "finding" })
+        : [];
+    });
+    const [offer, hide] = [new Offer(), button("Hide", () => fill(this.#tally, []))];
+    const counts = html("span", { role: "status" }, summary(this.#entries));
+    fill(this.#tally, [
+      html(
+        "div",
+        { class: "stack tally" },
+        html("div", { class: "working" }, counts, hide),
+        ...refuted,
+        offer.element,
+      ),
+    ]);
+    const game = this.#entries.find((it) => it.checked && isUndecided(it.checked))?.read.game;
+    if (!game) return;
+    this.#offer.withdraw();
+    offer.make({ game });
   }
 
   #recheck() {
@@ -310,6 +322,7 @@ class Reviewer {
   #goTo(ply) {
     Object.assign(this.#desk.line, { moves: [...(this.#entry?.read.moves ?? [])], ply });
     this.#desk.refresh();
+    this.#desk.board.reveal();
   }
 
   /** @param {1 | -1} direction */
@@ -345,7 +358,7 @@ class Reviewer {
             {},
             button("Check this game", () => this.#checkShown()),
           ),
-      ...this.#notices.map((it) => html("p", { class: "reason" }, it)),
+      ...this.#book.notices.map((it) => html("p", { class: "reason" }, it)),
       ...read.notes.map((note) => html("p", { class: "reason" }, `Repaired, at ${note}.`)),
       ...mistakes.map((it) =>
         button(

@@ -27,7 +27,8 @@ function figure(quantity) {
 }
 
 /** @param {Passage} passage */
-function facts({ from, to, probability, mean, variance, mean_given_arrival, quantiles, reason }) {
+function facts(passage) {
+  const { from, to, probability, mean, variance, mean_given_arrival, quantiles, reason } = passage;
   const event = String(to) === from ? `to return to ${from}` : `from ${from} to ${to.join(" or ")}`;
   const isInfinite = mean?.approx === null;
   const title = !mean
@@ -58,6 +59,7 @@ function facts({ from, to, probability, mean, variance, mean_given_arrival, quan
       html("small", {}, `${isInfinite ? "" : "on average, "}${event}`),
     ),
     reason && html("p", { class: "reason" }, `${capitalised(reason)}.`),
+    isInfinite && passage.explanation && html("p", { class: "reason" }, passage.explanation),
     html("dl", {}, ...rows),
   ];
 }
@@ -139,7 +141,7 @@ class HeatMap {
  * @param {AbortSignal} closing
  */
 export function walks(state, closing) {
-  const usual = { piece: "knight", board: "8x8", from: "a1", to: "h8", blocked: "" };
+  const usual = { piece: "knight", board: "8x8", from: "a1", to: "", blocked: "" };
   const inputs = Object.fromEntries(
     Object.entries(usual).map(([name, value]) => [
       name,
@@ -152,6 +154,7 @@ export function walks(state, closing) {
     "back to the start",
     "none",
   ];
+  let shownBoard = board.value;
   let wraps = state.has("wrap");
   const isNamed = about.walk_pieces.includes(piece.value);
   const named = select(
@@ -195,6 +198,10 @@ export function walks(state, closing) {
       picture: true,
     };
     element.classList.add("stale");
+    // A refusal must not stand beside the pictures of another board.
+    if (board.value !== shownBoard)
+      for (const it of [map.element, rules, answer, plot]) fill(it, []);
+    shownBoard = board.value;
     const table = await activity.run("Finding every square's mean", "walk", {
       ...request,
       all: true,
@@ -213,7 +220,7 @@ export function walks(state, closing) {
     });
     if (!passage) return;
     fill(answer, facts(passage));
-    fill(plot, [passage.picture && picture(passage.picture)]);
+    fill(plot, [passage.probability?.exact !== "0" && passage.picture && picture(passage.picture)]);
     element.classList.remove("stale");
   };
   activity.onCancel = () => fill(activity.element, [button("Try again", update)]);

@@ -1,0 +1,72 @@
+// What has been found in the games of a book, in words.
+
+import { capitalised, counted } from "../words.js";
+
+/** @import {GameReview} from "../types.js" */
+
+/** @typedef {{read: GameReview, text: string, checked?: GameReview, annotated?: string}} Entry */
+
+/** @param {GameReview} checked */
+export function findings({
+  position,
+  verdict,
+  recorded,
+  value,
+  to_move,
+  moves,
+  plies_checked,
+  mistakes,
+}) {
+  const truth = `${value === "unknown" ? "its value is unknown" : `it is a ${value} for ${capitalised(to_move ?? "")}`}`;
+  const lead =
+    verdict === "refuted"
+      ? `Refuted: recorded as a ${recorded}, but ${truth}.`
+      : verdict === "confirmed"
+        ? `Confirmed: ${truth}.`
+        : `${capitalised(truth)}.`;
+  const plies = counted(moves.length, "ply", "plies");
+  const scope =
+    plies_checked === moves.length
+      ? `its ${plies}`
+      : `the last ${plies_checked} of ${plies}. The rest are unknown`;
+  const found =
+    plies_checked === 0
+      ? `None of its ${plies} could be checked.`
+      : `${capitalised(mistakes.length > 0 ? counted(mistakes.length, "mistake") : "no mistake")} in ${scope}.`;
+  return [position && lead, moves.length > 0 && found].filter(Boolean).join(" ");
+}
+
+/** @param {GameReview} checked */
+export const isSettled = ({ position, value, moves, plies_checked }) =>
+  plies_checked === moves.length && (!position || value !== "unknown");
+
+/**
+ * @param {Entry} entry
+ * @param {number} at
+ */
+export function label({ read, checked }, at) {
+  const { verdict, mistakes } = checked ?? read;
+  const tags = [
+    ["confirmed", "refuted", "unreadable"].includes(verdict) && verdict,
+    mistakes.length > 0 && counted(mistakes.length, "mistake"),
+  ];
+  return [`${at + 1}. ${read.title}`, ...tags].filter(Boolean).join(" · ");
+}
+
+/** @param {Entry[]} entries */
+export function summary(entries) {
+  const checked = entries.flatMap((entry) => entry.checked ?? []);
+  const count = (/** @type {string} */ verdict) =>
+    `${entries.filter((it) => (it.checked ?? it.read).verdict === verdict).length} ${verdict}`;
+  const counts = [
+    count("confirmed"),
+    count("refuted"),
+    `${checked.filter(isUndecided).length} undecided`,
+    count("unreadable"),
+    counted(checked.flatMap((it) => it.mistakes).length, "mistake"),
+  ];
+  return `Checked ${checked.length} of ${counted(entries.length, "game")}: ${counts.join(", ")}.`;
+}
+
+/** @param {GameReview} checked */
+export const isUndecided = (checked) => checked.verdict === "unknown" && !isSettled(checked);
