@@ -28,7 +28,8 @@ pub(crate) fn run(
     match command {
         Command::Solve(request) => solve(&request, options, output),
         Command::Show(request) => {
-            show(&request, options.time(common.time.unwrap_or(SHOWING_TIME)), output)
+            let position = position(&request.subject, &options, output)?;
+            show(&request, &position, options.time(common.time.unwrap_or(SHOWING_TIME)), output)
         }
         Command::Count { subject, placements: true, .. } => {
             output.report(&game(&subject.name, &options, output)?.placements(&options)?)
@@ -160,18 +161,22 @@ fn solve(request: &Solve, options: Options, output: &Output) -> Result<Exit, Err
     output.report(&solution)
 }
 
-fn show(request: &Show, options: Options, output: &Output) -> Result<Exit, Error> {
-    let (position, mut solver) =
-        (position(&request.subject, &options, output)?, Solver::new(options));
+fn show(
+    request: &Show,
+    position: &Position,
+    options: Options,
+    output: &Output,
+) -> Result<Exit, Error> {
+    let mut solver = Solver::new(options);
     if let Some(file) = &request.picture {
         file.save(&if request.no_values {
             position.picture()?
         } else {
-            solver.solve(&position)?.picture()?
+            solver.solve(position)?.picture()?
         })?;
     }
     if let Some(path) = &request.tree {
-        let tree = solver.tree(&position, request.depth)?;
+        let tree = solver.tree(position, request.depth)?;
         if path == "-" && !output.is_json() {
             return output.report_as(&position.diagram()?, tree.dot());
         } else if path == "-" {

@@ -1,5 +1,6 @@
 //! Text files as people really save them.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -37,8 +38,7 @@ impl Text {
         if bytes.len() as u64 > MOST_BYTES {
             return Err(Error::input("the text is over 256 MiB", "split it up").in_file(name, 1));
         }
-        let mut content = decode(&bytes);
-        drop(bytes);
+        let mut content = decode(bytes);
         // DOS editors end a file with Ctrl-Z.
         content.truncate(content.trim_end_matches(['\u{1a}', '\0']).len());
         if content.contains('\0') {
@@ -116,15 +116,21 @@ fn unreadable(path: &Path, reason: std::io::Error) -> Error {
     Error::new(ErrorKind::File, format!("cannot read {}: {reason}", path.display()))
 }
 
-fn decode(bytes: &[u8]) -> String {
+fn decode(bytes: Vec<u8>) -> String {
     let wide = |unit: fn([u8; 4]) -> u32, rest: &[u8]| {
         let points = rest.as_chunks().0.iter().map(|&four| char::from_u32(unit(four)));
         points.map(|point| point.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
     };
-    match bytes {
+    match &bytes[..] {
         [0xff, 0xfe, 0, 0, rest @ ..] => wide(u32::from_le_bytes, rest),
         [0, 0, 0xfe, 0xff, rest @ ..] => wide(u32::from_be_bytes, rest),
-        _ => guess_encoding(bytes).decode(bytes).0.into_owned(),
+        _ => match guess_encoding(&bytes).decode(&bytes).0 {
+            // Plain UTF-8 needs no copy, which would double the memory.
+            Cow::Borrowed(text) if text.len() == bytes.len() => {
+                String::from_utf8(bytes).unwrap_or_default()
+            }
+            text => text.into_owned(),
+        },
     }
 }
 
