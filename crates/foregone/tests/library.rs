@@ -48,7 +48,7 @@ fn games_and_positions_are_equal_by_their_rules_and_their_future() {
 
 #[test]
 fn a_remedy_is_typed_and_each_front_words_it() {
-    let file = Text::from_reader("counts.txt", &b"3 1\n2 2"[..]).unwrap();
+    let file = Text::from_reader("counts.txt", &b"a b 3\nb a 2"[..]).unwrap();
     let error = Chain::read(&file, ChainReading::new()).unwrap_err();
     assert!(error.remedies().eq([&Remedy::Weights]));
     assert!(error.to_string().ends_with("use ChainReading::weights"));
