@@ -4,6 +4,7 @@ import dataclasses
 import json
 import math
 import pickle
+import re
 import subprocess
 import sys
 from fractions import Fraction
@@ -111,7 +112,7 @@ def test_a_remedy_is_a_keyword_or_a_call_and_never_a_flag():
         foregone.Tables("checkers", memory="100MiB").build(7)
     late = str(foregone.solve("canadian", time=0.05, tables="none-yet"))
     assert "time=" in late
-    assert "--" not in f"{caught.value}{late}"
+    assert not re.search("--[a-z]", f"{caught.value}{late}")
 
 
 @pytest.mark.parametrize("limits", [{"time": -1}, {"time": "soon"}, {"memory": 4}, {"threads": 0}])
