@@ -192,10 +192,10 @@ fn show(
 }
 
 fn tables(command: TablesCommand, options: &Options, output: &Output) -> Result<Exit, Error> {
-    let open =
-        |name: &GameName| -> Result<Tables, Error> { Game::new(&name.game)?.tables(options) };
+    let game = |name: &GameName| Game::new_within(&name.game, options);
+    let open = |name: &GameName| -> Result<Tables, Error> { game(name)?.tables(options) };
     let prepare = |it: &Building| -> Result<_, Error> {
-        let game = Game::new(&it.name.game)?;
+        let game = game(&it.name)?;
         let position = it.position.as_ref().map(|text| read_position(&game, text)).transpose()?;
         Ok((game.tables(&options.clone().builder(it.builder))?, position))
     };

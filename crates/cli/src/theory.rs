@@ -53,16 +53,16 @@ pub(crate) struct ReduceArguments {
     picture: Option<PictureFile>,
 }
 
-fn geography(path: &Path, format: Option<&str>) -> Result<Game, Error> {
+fn geography(path: &Path, format: Option<&str>, options: &Options) -> Result<Game, Error> {
     let (file, format) =
         (read(path)?, format.map(|it| format!(",format={it}")).unwrap_or_default());
-    Game::from_text(&format!("geography:{}{format}", file.name()), file.content())
+    Game::from_text_within(&format!("geography:{}{format}", file.name()), file.content(), options)
 }
 
 impl ReduceArguments {
     pub(crate) fn run(self, options: &Options, output: &Output) -> Result<Exit, Error> {
         let mut reduction =
-            Reduction::new(&geography(&self.graph, self.format.as_deref())?, options)?;
+            Reduction::new(&geography(&self.graph, self.format.as_deref(), options)?, options)?;
         self.line.map(|moves| reduction.translate(&moves)).transpose()?;
         self.out.map(|path| save(&path, format!("{}\n", reduction.position()))).transpose()?;
         self.picture.map(|file| file.save(&reduction.picture()?)).transpose()?;
@@ -153,7 +153,7 @@ impl Construct {
             Kind::Nested { ref graph, depth } => {
                 let small = || Game::from_text("geography:small", SMALL_GRAPH);
                 Construction::nested(
-                    &graph.as_ref().map_or_else(small, |path| geography(path, None))?,
+                    &graph.as_ref().map_or_else(small, |path| geography(path, None, options))?,
                     depth,
                     options,
                 )

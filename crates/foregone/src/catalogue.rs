@@ -31,6 +31,11 @@ impl Game {
         find(name, &Budget::unlimited(), |path| Text::from_reader(path, text.as_bytes()))
     }
 
+    /// As [`Game::from_text`], within limits as for [`Game::new_within`].
+    pub fn from_text_within(name: &str, text: &str, options: &Options) -> Result<Self, Error> {
+        find(name, &options.budget(None), |path| Text::from_reader(path, text.as_bytes()))
+    }
+
     /// As [`Game::new`], but it refuses a name that needs a file. Use it for names from strangers.
     pub fn built_in(name: &str) -> Result<Self, Error> {
         find(name, &Budget::unlimited(), |_| {

@@ -159,8 +159,9 @@ fn reduce(job: &mut Job) -> Result<String, Error> {
     let (file, line) = (required(fields.file()?, "file")?, fields.list("line")?);
     let format = fields.text("format")?.map(|it| format!(",format={it}")).unwrap_or_default();
     let (draws, certifies) = (fields.flag("scene")?, fields.flag("certify")?);
-    let (game, options) =
-        (Game::from_text(&format!("geography:graph{format}"), file.content())?, job.options()?);
+    let options = job.options()?;
+    let game =
+        Game::from_text_within(&format!("geography:graph{format}"), file.content(), &options)?;
     let mut reduction = Reduction::new(&game, &options)?;
     if !line.is_empty() {
         let reached =
