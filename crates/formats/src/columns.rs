@@ -1,6 +1,7 @@
 //! What the heading of a list of edges says of its columns.
 
 use foregone_core::InputError;
+use rustc_hash::FxHashSet;
 
 use crate::number::{is_missing, is_number};
 use crate::{Row, Span};
@@ -75,6 +76,37 @@ fn rank(name: &str, known: &[&str]) -> Option<usize> {
     known.iter().position(has)
 }
 
+/// Whether a name speaks of the state entered, for each of its words that speaks of an end.
+pub fn ends_named(name: &str) -> Vec<bool> {
+    let end = |word: &String| match TO_WORDS.contains(&&**word) {
+        true => Some(true),
+        false => FROM_WORDS.contains(&&**word).then_some(false),
+    };
+    words(name).iter().filter(|word| word.len() > 1).filter_map(end).collect()
+}
+
+/// The letters and the number of a name such as `0`, `V1` or `Var2`, which pandas and R make up.
+pub(crate) fn made_up(cell: Span) -> Option<(&'static str, usize)> {
+    let name = cell.unquoted();
+    let split = |letters| Some((letters, name.strip_prefix(letters)?.parse().ok()?));
+    ["", "V", "X", "Var"].into_iter().find_map(split)
+}
+
+/// The letters of a heading that only counts its columns: from 0 in pandas, and from 1 in R.
+pub(crate) fn counting(cells: &[Span]) -> Option<&'static str> {
+    let letters = made_up(*cells.first()?)?.0;
+    let mut numbered = cells.iter().zip(usize::from(!letters.is_empty())..);
+    numbered.all(|(&cell, number)| made_up(cell) == Some((letters, number))).then_some(letters)
+}
+
+/// A row's cells but for a last `0`, which is how pandas heads the counts of `groupby(…).size()`.
+pub(crate) fn without_size<'r, 'a>(row: &'r Row<'a>) -> &'r [Span<'a>] {
+    match &row.cells[..] {
+        [names @ .., last] if names.len() > 1 && last.unquoted() == "0" => names,
+        cells => cells,
+    }
+}
+
 /// How surely a column or an attribute of this name holds the weight, the surest least.
 pub(crate) fn weight_rank(name: &str) -> Option<usize> {
     rank(name, &WEIGHT_WORDS)
@@ -100,10 +132,11 @@ pub(crate) struct Columns<'a> {
 impl<'a> Columns<'a> {
     /// The columns of a row that names an end of an edge, and has no number.
     pub(crate) fn new(heading: &Row<'a>) -> Option<Self> {
-        if heading.cells.iter().any(|&it| is_number(it) || it.text.starts_with('{')) {
+        let cells = without_size(heading);
+        if cells.iter().any(|&it| is_number(it) || it.text.starts_with('{')) {
             return None;
         }
-        let names: Vec<_> = heading.cells.iter().map(|cell| cell.unquoted()).collect();
+        let names: Vec<_> = cells.iter().map(|cell| cell.unquoted()).collect();
         let best = |taken: &[Option<usize>], rank: &dyn Fn(&str) -> Option<usize>| {
             let free = (0..names.len()).filter(|&at| !taken.contains(&Some(at)));
             free.filter_map(|at| Some((rank(&names[at])?, at))).min().map(|found| found.1)
@@ -128,6 +161,43 @@ impl<'a> Columns<'a> {
             weight: best(&taken, &weight_rank),
             direction: best(&taken, &is_direction),
             is_plain: from.is_some() && to.is_some(),
+        })
+    }
+
+    /// The columns of a data frame that is written with its row numbers, whatever their names.
+    pub(crate) fn of_frame(first: &[Row<'a>]) -> Option<Self> {
+        let (heading, rows) = first.split_first()?;
+        let has_corner = heading.cells[0].unquoted().is_empty();
+        let start = usize::from(has_corner);
+        let names = &heading.cells[start..];
+        let index = |row: &Row| {
+            row.cells[0].unquoted().parse::<u64>().ok().filter(|_| row.used() == names.len() + 1)
+        };
+        let indices: FxHashSet<_> = rows.iter().map(index).collect::<Option<_>>()?;
+        let is_weight =
+            |name: &Span| name.unquoted().len() > 1 && weight_rank(&name.unquoted()).is_some();
+        let weight = names.iter().rposition(is_weight).filter(|_| names.len() == 3);
+        let are_own = names.iter().all(|&it| !is_number(it) && made_up(it).is_none());
+        // With no corner, words of one's own may as well be a title.
+        let has_words = || rows.iter().all(|row| !row.cells[1..3].iter().any(|&it| is_number(it)));
+        // `0 1` may also be an edge that has lost its weight.
+        let is_printed = || {
+            let counts =
+                |(row, at): (&Row, u64)| index(row) == Some(at) && !row.cells[2].text.contains('.');
+            rows.iter().zip(0..).all(counts)
+        };
+        let is_heading = matches!(names.len(), 2 | 3)
+            && (has_corner || !is_number(names[0]) || is_printed())
+            && (weight.is_some()
+                || counting(names).is_some()
+                || are_own && (has_corner || has_words()));
+        let mut ends = (0..names.len()).filter(|&at| Some(at) != weight).map(|at| start + at);
+        (is_heading && !rows.is_empty() && indices.len() == rows.len()).then_some(Self {
+            heading: heading.clone(),
+            ends: [ends.next()?, ends.next()?],
+            weight: weight.map(|at| start + at),
+            direction: None,
+            is_plain: false,
         })
     }
 

@@ -2,9 +2,9 @@
 
 use foregone_core::InputError;
 
-use crate::columns::{Columns, is_two_way};
-use crate::number::{is_missing, is_number};
-use crate::{Delimiter, Graph, ReadError, Row, SAMPLE_ROWS, Span, Table, dictionary};
+use crate::columns::{Columns, counting, is_two_way, made_up, without_size};
+use crate::number::{is_blank, is_missing, is_number};
+use crate::{Delimiter, Graph, Numbers, ReadError, Row, SAMPLE_ROWS, Span, Table, dictionary};
 
 const MOST_TITLE_ROWS: usize = 10;
 const ARROWS: [(&str, bool); 6] =
@@ -18,18 +18,20 @@ fn recurs(table: &Table, at: usize, names: [Span; 2]) -> bool {
 
 /// The heading that names an edge's ends, and the number of rows down to it.
 fn heading<'a>(table: &Table<'a>, first: &[Row<'a>]) -> Option<(Columns<'a>, usize)> {
-    let has_number = |row: &&Row| row.cells.iter().skip(1).any(|&cell| is_number(cell));
+    let has_number = |row: &&Row| without_size(row).iter().skip(1).any(|&cell| is_number(cell));
     let above = first.iter().take(MOST_TITLE_ROWS).take_while(|row| !has_number(row));
     let is_heading = |columns: &Columns, at: usize| {
         let is_as_wide =
             first.get(at + 1).is_none_or(|row| row.used() <= columns.heading.cells.len() + 1);
         let names = columns.ends.map(|end| columns.heading.cells[end]);
+        // `source,target,0` may be an edge.
+        let has_size = without_size(&columns.heading).len() < columns.heading.cells.len();
         // Lower down, only plain words make a heading of what would else be an edge or a title.
         is_as_wide
             && split_at_arrow(columns.heading.line).is_none()
             && (columns.is_plain
                 || at == 0 && first.get(1).is_some_and(|row| row.used() == columns.heading.used()))
-            && (columns.is_sure()
+            && (columns.is_sure() && !has_size
                 || (at == 0 || columns.heading.used() > 2)
                     && at + 1 < first.len()
                     && !recurs(table, at, names))
@@ -46,6 +48,42 @@ fn heading<'a>(table: &Table<'a>, first: &[Row<'a>]) -> Option<(Columns<'a>, usi
 /// Whether a table's first rows have the heading of a list of edges.
 pub fn has_heading<'a>(table: &Table<'a>, first: &[Row<'a>]) -> bool {
     heading(table, first).is_some()
+}
+
+/// What a table whose rows are numbered says of its kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Frame {
+    /// It can only be a list of edges.
+    List,
+    /// Its columns are named unlike its rows, and are not as many.
+    LikelyList,
+    /// It may as well be a crosstab in which some states have no column.
+    ListOrCounts,
+}
+
+/// Whether a table's first rows fit a list of edges with a column of row numbers.
+pub fn frame<'a>(first: &[Row<'a>]) -> Option<Frame> {
+    let columns = Columns::of_frame(first)?;
+    let (heading, rows) = (&columns.heading.cells, &first[1..]);
+    let (width, shift) = (rows[0].used() - 1, rows[0].used() - heading.len());
+    let ends = |row: &Row<'a>| columns.ends.map(|at| row.cells[at + shift]);
+    let is_word = |cell: &Span| !is_number(*cell) && !is_missing(*cell) && !is_blank(*cell);
+    let is_whole = |cell: &Span| cell.unquoted().parse::<i64>().is_ok();
+    let is_flag = |cell: &Span| ["0", "1"].contains(&cell.text);
+    if 2 * rows.iter().filter(|row| ends(row).iter().all(is_word)).count() > rows.len() {
+        return Some(Frame::List);
+    } else if !rows.iter().flat_map(ends).all(|end| is_whole(&end)) {
+        return None;
+    }
+    match counting(&heading[heading.len() - width..]) {
+        _ if columns.weight.is_some() => Some(Frame::List),
+        _ if rows.len() == width => None,
+        Some("" | "X") => {
+            let are_flags = rows.iter().flat_map(|row| &row.cells[1..]).all(is_flag);
+            (rows.len() > width && !are_flags).then_some(Frame::ListOrCounts)
+        }
+        _ => Some(Frame::LikelyList),
+    }
 }
 
 /// Whether a row is an edge with an arrow, or with networkx's braces.
@@ -66,7 +104,8 @@ fn split_at_arrow(line: Span<'_>) -> Option<(Span<'_>, Span<'_>, bool)> {
 /// Reads each row as an edge.
 pub fn read<'a>(table: &Table<'a>, graph: &mut Graph<'a>) -> Result<(), ReadError> {
     let first: Vec<_> = table.rows().take(SAMPLE_ROWS).collect();
-    if let Some((columns, above)) = heading(table, &first) {
+    let numbered = || Some((Columns::of_frame(&first)?, 1));
+    if let Some((columns, above)) = heading(table, &first).or_else(numbered) {
         return read_columns(table, columns, &first[above..], above, graph);
     }
     let margin = Row::margin(&first);
@@ -112,9 +151,27 @@ fn has_unknown_heading<'a>(
     let is_word = |&cell: &Span| {
         !cell.text.contains(char::is_numeric) && !is_missing(cell) && !cell.text.starts_with('{')
     };
+    // pandas heads the counts of `groupby(…).size()` with a 0.
+    let is_size = |&cell: &Span| cell.unquoted() == "0" && cells[..2].iter().all(is_word);
     let is_heading = match *cells {
         _ if below.is_empty() || split_at_arrow(top.line).is_some() => return false,
-        [from, to, weight] if is_word(&weight) && is_numbered(2) => !recurs(table, 0, [from, to]),
+        [_, _] | [_, _, _] if let Some(letters) = counting(cells) => {
+            let mut ends = below.iter().flat_map(|row| row.cells.iter().skip(margin).take(2));
+            let is_like_edge = ends.any(|&end| made_up(end).is_some_and(|it| it.0 == letters));
+            // pandas starts a file with `0,1,2`, and 2 is no chance.
+            let is_csv = top.line.range().start == 0 && table.delimiter != Delimiter::Spaces;
+            let is_no_chance = cells.len() == 3 && graph.numbers == Numbers::Chances;
+            let is_heading = !is_like_edge || (is_csv && is_no_chance);
+            if !is_heading && is_csv && letters.is_empty() {
+                graph.ledger.notice(format!(
+                    "line 1, {line}, was taken as an arc; if it is a heading, as pandas writes one, put # and a space before it"
+                ));
+            }
+            is_heading
+        }
+        [from, to, weight] if (is_word(&weight) || is_size(&weight)) && is_numbered(2) => {
+            !recurs(table, 0, [from, to])
+        }
         [from, to] if cells.iter().all(is_word) && !recurs(table, 0, [from, to]) => {
             let is_heading = is_numbered(0) && is_numbered(1);
             if !is_heading {

@@ -2,6 +2,7 @@
 //!
 //! Every piece of text keeps its place, so that a message can point at it.
 
+pub mod adjacency;
 mod columns;
 pub mod dictionary;
 pub mod dot;
@@ -15,6 +16,7 @@ mod span;
 mod table;
 mod text;
 
+pub use columns::ends_named;
 pub use graph::{Edge, Graph, Numbers};
 pub use ledger::Ledger;
 pub use lines::uncommented;

@@ -32,7 +32,10 @@ pub fn parse(text: &str) -> Option<RBig> {
 
 /// A numerator and a denominator.
 fn decimal(text: &str) -> Option<(UBig, UBig)> {
-    let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    // Mathematica writes 1e-5 as `1.*^-5`, and may give a precision after a backquote.
+    let (digits, exponent) =
+        text.split_once(['e', 'E']).or_else(|| text.split_once("*^")).unwrap_or((text, "0"));
+    let (digits, precision) = digits.split_once('`').unwrap_or((digits, ""));
     let (whole, part) = digits.split_once(['.', ',']).unwrap_or((digits, ""));
     let exponent: isize = exponent
         .replace('−', "-")
@@ -40,6 +43,7 @@ fn decimal(text: &str) -> Option<(UBig, UBig)> {
         .ok()
         .filter(|it: &isize| it.unsigned_abs() <= MOST_DIGITS)?;
     if whole.len() + part.len() == 0
+        || !precision.bytes().all(|it| it.is_ascii_digit() || b".`".contains(&it))
         || !whole.bytes().chain(part.bytes()).all(|it| it.is_ascii_digit())
     {
         return None;
@@ -137,14 +141,29 @@ mod tests {
     #[test]
     fn every_spelling_gives_the_same_fraction() {
         for text in [
-            "0.25", ".25", "0,25", "1/4", " 1 / 4", "25%", "25,0 %", "2.5E-1", "+2500e-4", "=1/4",
-            "¼", "0.5/2", "1//4",
+            "0.25",
+            ".25",
+            "0,25",
+            "1/4",
+            " 1 / 4",
+            "25%",
+            "25,0 %",
+            "2.5E-1",
+            "+2500e-4",
+            "=1/4",
+            "¼",
+            "0.5/2",
+            "1//4",
+            "0.25`",
+            "2.5*^-1",
+            "2.5`15.95*^-1",
         ] {
             assert_eq!(parse(text).map(|it| write(&it)).as_deref(), Some("0.25"), "{text}");
         }
-        for text in
-            ["", ".", "1/0", "nan", "1.2.3", "1,000.5", "1e99999", "e5", "1 1/2", "--1", "1_0"]
-        {
+        for text in [
+            "", ".", "1/0", "nan", "1.2.3", "1,000.5", "1e99999", "e5", "1 1/2", "--1", "1_0",
+            "1`x", "1*^",
+        ] {
             assert_eq!(parse(text), None, "{text}");
         }
         assert_eq!(

@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
+use foregone_core::InputError;
 use rustc_hash::FxHashSet;
 
 use crate::lines::{Lines, is_filler, uncommented};
-use crate::number::is_number;
+use crate::number::{self, is_number};
 use crate::{Ledger, Span};
 
 /// So many rows are enough to tell what kind of table a text is.
@@ -146,6 +147,24 @@ impl<'a> Table<'a> {
         self.lines.is_transposed
     }
 
+    /// MATLAB's line with a factor for every number, such as `1.0e+03 *`.
+    pub fn scale(&self) -> Option<Span<'a>> {
+        self.lines.scale()
+    }
+
+    /// Refuses a formula such as `1 - p` in a program's list, where it would pass for a name.
+    pub fn check_formulas(&self, rows: &[Row]) -> Result<(), InputError> {
+        let is_formula = |&&cell: &&Span| {
+            let text = cell.text;
+            let is_numeric = text.starts_with(char::is_numeric) && text.contains(['.', '/', '-']);
+            (is_numeric || text.contains(['*', '^', '+', '`']) || text.contains(" - "))
+                && !text.starts_with(['"', '\'', '“', '{'])
+                && !is_number(cell)
+        };
+        let mut cells = rows.iter().filter(|_| self.lines.is_list()).flat_map(|row| &row.cells);
+        cells.find(is_formula).map_or(Ok(()), |&cell| number::weight(cell).map(drop))
+    }
+
     /// Accounts for all that is not a row.
     pub fn account(&self, ledger: &mut Ledger<'a>) {
         let others = self.lines.all().filter(|&line| !self.is_row(line));
@@ -190,7 +209,7 @@ impl Row<'_> {
 }
 
 /// Cuts a line at each delimiter outside quotes and brackets.
-fn cells(line: Span<'_>, delimiter: Delimiter) -> Vec<Span<'_>> {
+pub(crate) fn cells(line: Span<'_>, delimiter: Delimiter) -> Vec<Span<'_>> {
     let mut cells = Vec::new();
     let (mut start, mut is_fresh) = (0, true);
     // The character that ends the quotation or bracket that is open.

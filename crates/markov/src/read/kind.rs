@@ -1,5 +1,6 @@
 //! Tells a matrix from a list of edges.
 
+use foregone_formats::edges::Frame;
 use foregone_formats::number::{is_blank, is_number};
 use foregone_formats::{Row, Table, edges};
 
@@ -12,6 +13,13 @@ pub(super) fn guess<'a>(table: &Table<'a>, first: &[Row<'a>], reading: Reading) 
         return (format == ChainFormat::Edges, false);
     } else if edges::has_heading(table, first) || first.last().is_some_and(edges::has_marks) {
         return (true, false);
+    }
+    match edges::frame(first) {
+        Some(Frame::ListOrCounts) if reading.are_weights && !reading.is_unweighted => {
+            return (false, true);
+        }
+        Some(frame) => return (true, frame != Frame::List),
+        None => {}
     }
     let is_bare = |row: &Row| row.used() <= 3 && row.cells.iter().all(is_whole);
     let is_small = (2..=4).contains(&first.len()) && first[1..].iter().all(is_bare);

@@ -74,7 +74,9 @@ pub(super) struct Layout<'a> {
     /// The number of columns. Only with names on both axes may it differ from that of the rows.
     pub(super) width: usize,
     /// The name of pandas's index, which it prints on a line of its own.
-    index: Option<Span<'a>>,
+    pub(super) index: Option<Span<'a>>,
+    /// The line above the heading, where R's `table` prints the name of the columns.
+    pub(super) above: Option<Span<'a>>,
 }
 
 impl<'a> Layout<'a> {
@@ -127,13 +129,14 @@ impl<'a> Layout<'a> {
         };
         let index = [first.saturating_sub(1), first + 1].into_iter().find(is_index);
         let heading = index.unwrap_or(first).checked_sub(1).map(|above| rows[above].clone());
+        let above = index.unwrap_or(first).checked_sub(2).map(|above| rows[above].line);
         first = index.map_or(first, |index| index + 1);
         let is_state = |row: &&Row| heading.as_ref().is_some_and(|it| is_named_in(row, it));
         let below = rows[last + 1..].iter().take(MOST_BLANK_ROWS).take_while(is_state).count();
         let index = index.map(|at| rows[at].line);
         rows.truncate(last + 1 + below);
         rows.drain(..first);
-        Self { heading, width: rows.len(), rows, row_names: Vec::new(), index }
+        Self { heading, width: rows.len(), rows, row_names: Vec::new(), index, above }
     }
 
     /// Takes a first row that has numbers as the heading, if those are names.
@@ -169,7 +172,7 @@ impl<'a> Layout<'a> {
         if is_counted
             || ((is_short || has_corner) && !sums_to_one(cells) && beside.is_some_and(are_names))
         {
-            self.heading = Some(self.rows.remove(0));
+            self.above = self.heading.replace(self.rows.remove(0)).map(|row| row.line);
         }
     }
 

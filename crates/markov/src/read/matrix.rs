@@ -5,11 +5,16 @@ use foregone_core::{InputError, Message, Remedy};
 use foregone_formats::number::weight;
 use foregone_formats::{Delimiter, ReadError, Row, Span, Table};
 
-use super::Draft;
+use super::axes::Axes;
 use super::layout::Layout;
 use super::names::{self, Names};
+use super::{Draft, Reading};
 
-pub(super) fn read<'a>(table: &Table<'a>, draft: &mut Draft<'a>) -> Result<(), ReadError> {
+pub(super) fn read<'a>(
+    table: &Table<'a>,
+    draft: &mut Draft<'a>,
+    reading: Reading,
+) -> Result<(), ReadError> {
     let (graph, mut rows) = (&mut draft.graph, Vec::new());
     for mut row in table.rows() {
         row.cells.shrink_to_fit();
@@ -35,6 +40,7 @@ pub(super) fn read<'a>(table: &Table<'a>, draft: &mut Draft<'a>) -> Result<(), R
     for name in names {
         graph.named(name.into(), layout.rows[0].line)?;
     }
+    let axes = Axes::new(&layout, table.delimiter, &mut graph.ledger);
     for (from, row) in (0..).zip(layout.rows) {
         for (&to, &cell) in columns.iter().zip(&row.cells).filter(|entry| entry.1.text != "0") {
             graph.entry([from, to], cell, false)?;
@@ -43,7 +49,7 @@ pub(super) fn read<'a>(table: &Table<'a>, draft: &mut Draft<'a>) -> Result<(), R
         draft.rows.push(row.line.trim());
     }
     draft.is_matrix = true;
-    Ok(())
+    Ok(axes.map_or(Ok(()), |axes| axes.follow(draft, reading))?)
 }
 
 fn check_shape(layout: &Layout, delimiter: Delimiter) -> Result<(), InputError> {

@@ -1,5 +1,6 @@
 //! Reads a chain from a file in any of the usual forms.
 
+mod axes;
 mod check;
 mod kind;
 mod layout;
@@ -9,7 +10,8 @@ mod names;
 
 use foregone_core::{Budget, InputError, Message, Remedy, excerpt};
 use foregone_formats::{
-    Delimiter, Edge, Graph, Numbers, ReadError, SAMPLE_ROWS, Span, Table, dictionary, dot, edges,
+    Delimiter, Edge, Graph, Numbers, ReadError, SAMPLE_ROWS, Span, Table, adjacency, dictionary,
+    dot, edges,
 };
 use rustc_hash::FxHashSet;
 
@@ -171,6 +173,7 @@ fn draft<'a>(text: &'a str, reading: Reading, budget: &'a Budget) -> Result<Draf
         (Some(ChainFormat::Drn), _) => models::direct_encoding(&mut draft)?,
         (Some(ChainFormat::Dot), _) => dot::read(&mut draft.graph)?,
         (None, _) if dot::is_dot(text) => dot::read(&mut draft.graph)?,
+        (None, _) if adjacency::is_adjacency(text) => adjacency::read(&mut draft.graph)?,
         (_, Some(found)) => dictionary::read(found, &mut draft.graph)?,
         _ => draft = table(text, reading, budget)?,
     }
@@ -187,6 +190,23 @@ fn nothing(text: &str, reading: Reading) -> InputError {
     Span::of(text, 0..0).error(format!("there is no {kind} in this file"), fix)
 }
 
+/// A factor for every number changes chances, but not weights.
+fn check_scale(table: &Table, graph: &mut Graph) -> Result<(), InputError> {
+    let Some(scale) = table.scale() else { return Ok(()) };
+    if graph.numbers == Numbers::Chances {
+        let fix = Message::from("print the matrix after `format long g`")
+            .and(", or use {} to divide each row by its sum", Remedy::Weights);
+        return Err(
+            scale.refusal("scales every number, so they are not chances as they stand", fix)
+        );
+    }
+    let scale = scale.quoted();
+    graph
+        .ledger
+        .notice(format!("the factor {scale} was left out, as it scales every weight alike"));
+    Ok(())
+}
+
 /// The first reading of a table that has a sound shape, or else the fault of the likeliest.
 fn table<'a>(text: &'a str, reading: Reading, budget: &'a Budget) -> Result<Draft<'a>, ReadError> {
     let mut first_fault = None;
@@ -197,13 +217,18 @@ fn table<'a>(text: &'a str, reading: Reading, budget: &'a Budget) -> Result<Draf
         if is_list && first_fault.is_some() && table.delimiter == Delimiter::Spaces {
             continue;
         }
+        if let Err(fault) = table.check_formulas(&first) {
+            first_fault.get_or_insert(fault.into());
+            continue;
+        }
         drop(first);
         let mut draft = Draft::new(text, reading, budget);
         draft.is_transposed = table.is_transposed();
         table.account(&mut draft.graph.ledger);
+        check_scale(&table, &mut draft.graph)?;
         let read = match is_list {
             true => edges::read(&table, &mut draft.graph),
-            false => matrix::read(&table, &mut draft),
+            false => matrix::read(&table, &mut draft, reading),
         };
         match read {
             Ok(()) if first_fault.is_none() || draft.graph.order() > 1 => {

@@ -2,7 +2,7 @@
 
 use foregone_core::{InputError, excerpt, is_one_slip};
 use foregone_formats::number::is_number;
-use foregone_formats::{Delimiter, Ledger, Span};
+use foregone_formats::{Delimiter, Ledger, Row, Span, uncommented};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::check::listed;
@@ -59,6 +59,27 @@ fn matches(rows: &[String], columns: &[String]) -> Vec<Option<u32>> {
     places
 }
 
+/// Whether a line that has a word for each column is still a title.
+fn is_title(heading: &Row, first: &Row, is_spaced: bool, ledger: &Ledger) -> bool {
+    const TITLE_WORDS: [&str; 5] =
+        ["matrix", "transition", "transitions", "probabilities", "markov"];
+    let is_title_word =
+        |cell: &Span| TITLE_WORDS.iter().any(|it| it.eq_ignore_ascii_case(cell.text));
+    // MATLAB's `P =` and Julia's `2×2 Matrix{Float64}:` stand just above the numbers.
+    let lines = ledger.whole().part(heading.line.range().start..first.line.range().start).lines();
+    let is_rule = |line: Span| !line.text.contains(char::is_alphanumeric);
+    lines
+        .filter(|&it| uncommented(it).is_none() && !is_rule(it))
+        .any(|it| it.trim().text.ends_with([':', '=']))
+        || (is_spaced && heading.cells.iter().any(is_title_word))
+}
+
+/// Whether names read like a sentence, as `Weather model` does.
+fn is_like_prose(cells: &[Span]) -> bool {
+    let is_lower = |cell: &Span| cell.text.starts_with(char::is_lowercase);
+    matches!(cells, [first, rest @ ..] if first.text.starts_with(char::is_uppercase) && rest.iter().any(is_lower))
+}
+
 pub(super) fn reconcile(
     layout: &Layout,
     delimiter: Delimiter,
@@ -84,10 +105,13 @@ pub(super) fn reconcile(
         ledger.used(heading.line);
         return in_order(rows);
     }
+    let has_state = || text(cells).iter().any(|cell| rows.contains(cell));
+    if is_square && !has_state() && is_title(heading, &layout.rows[0], is_spaced, ledger) {
+        return in_order(rows);
+    }
     if filled < size || filled > size + usize::from(!rows.is_empty()) {
         // A line with about a name for each state was meant as a heading, and any other as a title.
-        let has_state = text(cells).iter().any(|cell| rows.contains(cell));
-        let is_title = filled <= 1 || (!has_state && (is_spaced || filled.abs_diff(size) > 2));
+        let is_title = filled <= 1 || (!has_state() && (is_spaced || filled.abs_diff(size) > 2));
         if is_square && (is_title || (rows.is_empty() && filled == size + 1)) {
             return in_order(rows);
         }
@@ -102,6 +126,10 @@ pub(super) fn reconcile(
     let columns = text(above);
     check_distinct(&columns, above)?;
     if rows.is_empty() {
+        if is_spaced && is_like_prose(above) {
+            let line = heading.line.trim().quoted();
+            ledger.notice(format!("{line} was taken as the states' names; start a title with #"));
+        }
         return in_order(columns);
     }
     let places = matches(&rows, &columns);

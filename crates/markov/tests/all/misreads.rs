@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use foregone_core::{Budget, Stop};
 use foregone_formats::ReadError;
 use foregone_markov::RBig;
-use foregone_markov::read::{NamedChain, Reading};
+use foregone_markov::read::{ChainFormat, NamedChain, Reading};
 
 use crate::common::read;
 
@@ -94,6 +94,131 @@ fn a_quoted_label_is_one_label_and_rewards_are_named() {
     let chain = read(text, Reading::default()).unwrap();
     assert_eq!(chain.labels, [("not [yet] done".to_owned(), 0), ("init".to_owned(), 0)]);
     assert!(chain.notices[0].text.contains("`cost`"));
+}
+
+fn assert_refused(text: &str, reading: Reading, place: &str, words: &str) {
+    let error = read(text, reading).expect_err(text);
+    let message = format!("{} {}", error.cause, error.fix);
+    assert!(text[error.span] == *place && message.contains(words), "{text}: {message}");
+}
+
+/// The chain of the counts 1, 4, 2 and 1.
+const LETTERED: &str = "a>a 1/5, a>b 4/5, b>a 2/3, b>b 1/3";
+const NUMBERED: &str = "1>1 1/5, 1>2 4/5, 2>1 2/3, 2>2 1/3";
+
+#[test]
+fn the_labels_of_the_axes_are_followed_or_asked_about() {
+    let transposed = Reading { is_transposed: true, ..WEIGHTS };
+    for text in [
+        "from  a  b\nto        \na     1  2\nb     4  1\n",
+        "previous a b\nstate\na 1 2\nb 4 1",
+        "   from\nto  a b\n  a 1 2\n  b 4 1",
+        "to\\from,a,b\na,1,2\nb,4,1",
+    ] {
+        assert_arcs(text, WEIGHTS, LETTERED, "was transposed");
+        assert_arcs(text, transposed, LETTERED, "");
+    }
+    assert_arcs("   from\nto  1 2\n  1 1 2\n  2 4 1", WEIGHTS, NUMBERED, "was transposed");
+    assert_refused("to,a,b\na,1,2\nb,4,1", WEIGHTS, "to", "::transpose");
+    assert_arcs("to,a,b\na,1,2\nb,4,1", transposed, LETTERED, "");
+    assert_arcs("to,a,b\na,1/5,4/5\nb,2/3,1/3", WEIGHTS, LETTERED, "each row was taken");
+    assert_arcs("to a b\na 1 4\nb 2 1", WEIGHTS, LETTERED, "each row was taken");
+    for text in
+        ["  to\nfrom a b\na 1 4\nb 2 1", "to a b\nfrom\na 1 4\nb 2 1", "from/to,a,b\na,1,4\nb,2,1"]
+    {
+        assert_arcs(text, WEIGHTS, LETTERED, "");
+        assert_eq!(read(text, WEIGHTS).unwrap().notices, [], "{text}");
+    }
+}
+
+#[test]
+fn a_heading_that_a_program_made_up_is_no_edge() {
+    for heading in ["from,to,0", "today,tomorrow,0", "0,1,2", "V1,V2,V3"] {
+        assert_arcs(
+            &format!("{heading}\na,a,1\na,b,4\nb,a,2\nb,b,1"),
+            WEIGHTS,
+            LETTERED,
+            "heading",
+        );
+    }
+    assert_arcs("to,from,0\n1,1,1\n2,1,4\n1,2,2\n2,2,1", WEIGHTS, NUMBERED, "heading");
+    assert_arcs("V1,V2\nV2,V1", WEIGHTS, "V1>V2 1, V2>V1 1", "");
+    let (text, usual) = ("0,1,2\n0,1,.5\n0,2,.5\n1,2,1\n2,0,1", Reading::default());
+    assert_arcs(text, usual, "0>1 1/2, 0>2 1/2, 1>2 1, 2>0 1", "taken as a heading");
+    assert_arcs(text, WEIGHTS, "0>1 5/6, 0>2 1/6, 1>2 1, 2>0 1", "if it is a heading");
+}
+
+#[test]
+fn row_numbers_are_no_states() {
+    let edges = Reading { format: Some(ChainFormat::Edges), ..WEIGHTS };
+    let counts = "\"\",\"Var1\",\"Var2\",\"Freq\"\n\"1\",\"a\",\"a\",1\n\"2\",\"b\",\"a\",2\n\"3\",\"a\",\"b\",4\n\"4\",\"b\",\"b\",1";
+    for reading in [WEIGHTS, edges] {
+        for text in [
+            counts,
+            "Var1 Var2 Freq\n1 a a 1\n2 b a 2\n3 a b 4\n4 b b 1",
+            ",0,1,2\n0,a,a,1\n1,a,b,4\n5,b,a,2\n7,b,b,1",
+        ] {
+            assert_arcs(text, reading, LETTERED, "the heading was read");
+        }
+        assert_arcs(
+            &counts.replace("\"a\"", "\"1\"").replace("\"b\"", "\"2\""),
+            reading,
+            NUMBERED,
+            "",
+        );
+        assert_arcs(",V1,V2\n1,a,b\n2,b,a\n3,a,a", reading, "a>a 1/2, a>b 1/2, b>a 1", "");
+    }
+    for reading in [Reading::default(), edges] {
+        let expected = "0>1 1/2, 0>2 1/2, 1>2 1, 2>0 1";
+        assert_arcs(",0,1\n0,0,1\n1,0,2\n2,1,2\n3,2,0", reading, expected, "the heading was read");
+    }
+    assert_arcs(",V1,V2\n1,1,4\n2,2,1", WEIGHTS, NUMBERED, "");
+    let crosstab = ",X1,X2\n1,1,4\n2,2,1\n3,0,2";
+    assert_arcs(crosstab, WEIGHTS, &format!("{NUMBERED}, 3>2 1"), "read as a matrix");
+}
+
+#[test]
+fn networkx_lists_of_neighbours_are_known_by_their_header() {
+    let file = |body: &str| format!("#-\n# GMT Wed Dec 30 04:56:06 2026\n# \n{body}\n");
+    let expected = "0>1 1/2, 0>2 1/2, 1>0 1/2, 1>2 1/2, 2>2 1";
+    for body in ["0 1 2\n1 0 2\n2", "0,1,2\n1,0,2\n2", "0 2\n1 {}\n2 {}\n1 2\n0 {}\n2 {}\n2 0"] {
+        assert_arcs(&file(body), WEIGHTS, expected, "neighbours");
+    }
+    assert_refused(&file("0 2\n1 {}"), WEIGHTS, "0 2", "ends too soon");
+    let edges = Reading { format: Some(ChainFormat::Edges), ..WEIGHTS };
+    assert_arcs(&file("a a 1\na b 4\nb a 2\nb b 1"), edges, LETTERED, "");
+}
+
+#[test]
+fn what_a_program_prints_around_a_matrix_is_no_state() {
+    let (expected, usual) = ("1>1 1/2, 1>2 1/2, 2>1 1/4, 2>2 3/4", Reading::default());
+    let under = |top: &str| format!("{top}\n 0.5 0.5\n 0.25 0.75\n");
+    for top in [
+        ">> P\n\nP =\n",
+        "julia> P\n2×2 Matrix{Float64}:",
+        "> print(P)",
+        "octave:2> P",
+        "Transition matrix",
+        "My data:",
+        "my data\nP =",
+    ] {
+        assert_arcs(&under(top), usual, expected, "not read as data: line 1");
+    }
+    assert!(read(&under("Weather model"), usual).unwrap().notices[0].text.contains("title"));
+    assert_arcs("> 50,a,1\na,> 50,1", usual, "> 50>a 1, a>> 50 1", "");
+    assert_refused(&under("P =\n\n 1.0e+03 *\n"), usual, "1.0e+03 *", "::weights");
+    assert_arcs(&under("P =\n\n 1.0e+03 *\n"), WEIGHTS, expected, "factor");
+    for text in [
+        "Out[3]= {{1/2, 1/2}, {1/4, 3/4}}",
+        "In[3]:= P\n\nOut[3]//InputForm= {{5.*^-1, 0.5}, {0.25, 0.75}}",
+        "{{0.5`, 0.5`}, {0.25`, 0.75`16.}}",
+        ">>> P\narray([[0.5 , 0.5 ],\n       [0.25, 0.75]])\n>>> ",
+        ">> P = [.5 .5; .25 .75]",
+    ] {
+        assert_arcs(text, usual, expected, "");
+    }
+    assert_refused("{{1 - p, p}, {q, 1 - q}}", usual, "1 - p", "not a number");
+    assert_refused("{{0.9, 1.*10^-1}, {0.25, 0.75}}", usual, "1.*10^-1", "not a number");
 }
 
 /// Each way of damaging one token or line of a text.
