@@ -84,7 +84,7 @@ fn only<'a>(mut found: impl Iterator<Item = Span<'a>>) -> Result<Option<Span<'a>
 }
 
 fn read_link(link: Span) -> Result<Position, InputError> {
-    link::variant_in(link.text).map(|name| pgn::check_variant(&name, link)).transpose()?;
+    link::variants_in(link.text).iter().try_for_each(|name| pgn::check_variant(name, link))?;
     let fen =
         link::fen_in(link.text).ok_or_else(|| link.error("this link holds no FEN", EXAMPLE))?;
     // Decoding moves the text, so a fault points at the whole link.

@@ -53,10 +53,16 @@ pub(super) fn moves<'a>(text: Span<'a>) -> Result<Vec<(String, Span<'a>)>, Input
         let place = place.take_while(|it| it != '$').0;
         let typed: String = place.text.chars().map(plain).collect();
         let typed = typed.trim_end_matches("e.p.").trim_end_matches(['+', '#', '!', '?', '‡', '†']);
-        let is_move = !["", "ep", "*", "1-0", "0-1", "1/2-1/2", "½-½"].contains(&typed);
-        is_move.then(|| (typed.to_owned(), place))
+        (!["", "ep"].contains(&typed)).then(|| (typed.to_owned(), place))
     };
-    Ok(words.filter_map(read).collect())
+    let is_result =
+        |word: &(String, Span)| ["*", "1-0", "0-1", "1/2-1/2", "½-½"].contains(&word.0.as_str());
+    let mut words = words.filter_map(read);
+    let moves = words.by_ref().take_while(|word| !is_result(word)).collect();
+    match words.find(|word| !is_result(word)) {
+        Some((_, next)) => Err(next.refusal("comes after the game's result", "give one game")),
+        None => Ok(moves),
+    }
 }
 
 /// Plays the main line of some moves.
