@@ -235,3 +235,29 @@ fn a_proof_after_the_recorded_key_settles_the_problem() {
         json!(["confirmed", "47-41"])
     );
 }
+
+#[test]
+fn an_unreadable_game_stays_so_in_a_second_review() {
+    let desk = Desk::new();
+    reviews(&desk, "[GameType \"21\"]\n1. 11-15 99-98 *\n\n[GameType \"21\"]\n1. 11-15 *");
+    let written = std::fs::read_to_string(desk.path("out.pdn")).unwrap();
+    let again = reviews(&desk, &written);
+    assert_eq!([&again[0]["verdict"], &again[1]["verdict"]], ["unreadable", "skipped"]);
+    assert_eq!(std::fs::read_to_string(desk.path("out.pdn")).unwrap(), written);
+    assert_eq!(desk.run(&["review", "book.pdn", "--max-pieces", "4"]).code, 1);
+}
+
+#[test]
+fn variations_are_played_and_written_as_the_main_line_is() {
+    let desk = Desk::new();
+    for (fen, moves, expected) in [
+        ("W:WKc1,Ka1:Bb8", "1. cd2 (1. ab2 ba7) ba7", "(1. a1-b2 b8-a7)"),
+        ("W:WKc1,Ka1:Bb8", "cd2 ba7 (bc7 ab2 (de3) cb6)", "(b8-c7 a1-b2 (d2-e3) c7-b6)"),
+        ("W:WKa1,c3:Bd4,f6", "1. c3:g7 (1. c3:e5:g7)", "(1. c3xg7)"),
+    ] {
+        desk.write("book.pdn", format!("[GameType \"25\"]\n[FEN \"{fen}\"]\n{moves} *"));
+        desk.run(&["review", "book.pdn", "--max-pieces", "2", "--out", "out.pdn"]);
+        let written = std::fs::read_to_string(desk.path("out.pdn")).unwrap().replace('\n', " ");
+        assert!(written.contains(expected), "{written}");
+    }
+}

@@ -30,15 +30,23 @@ pub(super) fn write_all(rules: &Rules, moves: &[Move]) -> Vec<String> {
 
 /// Plays every move in `text`.
 pub(super) fn play(game: &Sparse, from: &Position, text: &str) -> Result<Position, InputError> {
-    let mut position = from.clone();
+    let (mut position, mut is_over) = (from.clone(), false);
     let mut rest = skip_to_move(Span::whole(text));
     while !rest.text.is_empty() {
+        if let Some(result) = crate::pdn::result_at(rest.text) {
+            (rest, is_over) = (skip_to_move(rest.skip(result.len())), true);
+            continue;
+        } else if is_over {
+            let next = rest.take_while(|it| !is_blank(it)).0;
+            return Err(next.refusal("comes after the game's result", "give one game"));
+        }
         let (squares, written, after) = match take_short_move(game, &position, rest)? {
             Some(short) => short,
             None => take_move(game.rules(), rest)?,
         };
         position = game.play(&position, &find(game, &position, &squares, written)?);
-        rest = skip_to_move(after);
+        // A star that touches a move marks it as forced, and any other ends the game.
+        rest = skip_to_move(after.take_while(|next| "!?*".contains(next)).1);
     }
     Ok(position)
 }
@@ -46,7 +54,7 @@ pub(super) fn play(game: &Sparse, from: &Position, text: &str) -> Result<Positio
 /// Skips spaces, commas, marks such as `!?`, move numbers and `{comments}`.
 fn skip_to_move(mut text: Span) -> Span {
     loop {
-        text = text.take_while(|next| is_blank(next) || ",;.…!?*".contains(next)).1;
+        text = text.take_while(|next| is_blank(next) || ",;.…!?".contains(next)).1;
         let (digits, after_digits) = text.take_while(|next| next.is_ascii_digit());
         // A number with no dot counts the moves only if a whole move follows, as in `1 11-15`.
         let next = after_digits.take_while(is_blank);

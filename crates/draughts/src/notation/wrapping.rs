@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 use super::fen;
 use crate::form::Form;
 use crate::pdn::{self, read_variant};
-use crate::rules::Rules;
+use crate::rules::{Rules, VARIANTS};
 use crate::sparse::{Position, Sparse};
 
 /// Refuses a position that is said to be of another game.
@@ -103,8 +103,15 @@ pub(super) fn read_link(game: &Sparse, link: Span) -> Result<Position, InputErro
         .partition(|it| it.contains(':'));
     // Decoding moves the text, so a fault points at the whole link.
     let at_link = |error: InputError| link.error(error.cause, error.fix);
+    let mut is_named = false;
     for variant in variants.into_iter().chain(parameter("variant=")) {
-        check_rules(game, read_variant(Span::whole(&variant)).map_err(at_link)?, link)?;
+        let stated = read_variant(Span::whole(&variant)).map_err(at_link)?;
+        is_named |= stated.is_some();
+        check_rules(game, stated, link)?;
+    }
+    // The site's standard game goes without saying.
+    if !is_named && path.iter().any(|it| it.to_lowercase().ends_with("lidraughts.org")) {
+        check_rules(game, VARIANTS.into_iter().find(|it| it.variant == "international"), link)?;
     }
     let fen = parameter("fen=").or(fens.into_iter().next());
     let fen = fen.ok_or_else(|| {

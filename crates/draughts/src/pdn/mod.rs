@@ -12,7 +12,7 @@ pub(crate) use game_type::read_variant;
 pub use inference::infer_rules;
 pub use replay::{Ply, Replay};
 pub use syntax::read;
-pub(crate) use syntax::{move_length, starts_game};
+pub(crate) use syntax::{move_length, result_at, starts_game};
 pub use write::Notes;
 
 /// One game's text, cut into its parts.

@@ -19,6 +19,16 @@ pub struct Ply {
     pub after: Position,
 }
 
+impl Ply {
+    /// The move between two positions, which was typed as some text.
+    pub(super) fn new(game: &Sparse, before: &Position, after: Position, typed: &str) -> Self {
+        let moves = game.moves(before).unwrap_or_default();
+        let played = moves.iter().position(|found| game.play(before, found) == after);
+        let name = played.map(|at| game.write_moves(before, &moves).swap_remove(at));
+        Self { name: name.unwrap_or_else(|| typed.to_owned()), after }
+    }
+}
+
 /// A game as far as its moves are legal.
 #[derive(Clone, Debug)]
 pub struct Replay {
@@ -127,12 +137,8 @@ impl Record<'_> {
             };
             match game.play_text(before, text.text).or_else(inferred) {
                 Ok(after) => {
-                    let moves = game.moves(before).unwrap_or_default();
-                    let played = moves.iter().position(|found| game.play(before, found) == after);
-                    let name = played.map(|at| game.write_moves(before, &moves).swap_remove(at));
-                    replay
-                        .plies
-                        .push(Ply { name: name.unwrap_or_else(|| text.text.to_owned()), after });
+                    let ply = Ply::new(game, before, after, text.text);
+                    replay.plies.push(ply);
                 }
                 Err(error) => {
                     replay.fault = Some(within(text)(error));

@@ -6,6 +6,8 @@ use super::{Item, Record};
 use crate::notation::is_dash;
 
 const RESULTS: [&str; 9] = ["1/2-1/2", "½-½", "1-0", "0-1", "2-0", "0-2", "1-1", "0-0", "*"];
+/// The line above a game that a review has kept in comments.
+pub(super) const SET_ASIDE: &str = "% This game could not be read:";
 
 struct Reader<'a> {
     rest: Span<'a>,
@@ -77,6 +79,11 @@ pub(crate) fn starts_game(text: &str) -> bool {
 
 fn starts_with_whole(text: &str, word: &str) -> bool {
     text.strip_prefix(word).is_some_and(|rest| !rest.starts_with(char::is_numeric))
+}
+
+/// The result that a text starts with.
+pub(crate) fn result_at(text: &str) -> Option<&'static str> {
+    RESULTS.into_iter().find(|it| starts_with_whole(text, it))
 }
 
 /// Whether a text starts with a tag.
@@ -158,6 +165,11 @@ impl<'a> Reader<'a> {
                 '{' => self.comment(),
                 '%' | ';' => {
                     let line = self.take_while(|it| it != '\n');
+                    if line.trim().text == SET_ASIDE && self.rest.text.starts_with("\n%") {
+                        let fix =
+                            "correct the lines below, and put them in its place without their %";
+                        self.fail(line, "an earlier review could not read this game", fix);
+                    }
                     self.record.items.push(Item::Comment(line.skip(1).trim()));
                 }
                 _ => {
@@ -262,7 +274,7 @@ impl<'a> Reader<'a> {
             self.record.items.push(Item::Mark(self.rest.take(strength_length(text))));
         } else if first == '(' {
             self.variation();
-        } else if let Some(result) = RESULTS.into_iter().find(|&it| is_whole(it)) {
+        } else if let Some(result) = result_at(text) {
             self.record.ending = Some(self.rest.take(result.len()));
         } else if let Some(result) = own_result {
             let ending = Some(self.rest.take(result.len()));
@@ -278,8 +290,7 @@ impl<'a> Reader<'a> {
             let number =
                 self.rest.take(digits + length_while(&text[digits..], |it| ".…".contains(it)));
             let rest = self.rest.text.trim_start();
-            let is_last = digits > 0
-                && (is_tag(rest) || RESULTS.iter().any(|it| starts_with_whole(rest, it)));
+            let is_last = digits > 0 && (is_tag(rest) || result_at(rest).is_some());
             self.repair(is_last.then_some(number), "a move number with no move was skipped");
             self.repair((number.text == ".").then_some(number), "a stray dot was skipped");
         } else if let Some(length) = move_length(text) {

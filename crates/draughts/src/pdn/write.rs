@@ -8,11 +8,11 @@ use foregone_core::words::capitalised;
 use foregone_formats::Span;
 
 use super::game_type::read_variant;
-use super::syntax::{length_while, move_length, strength_length};
-use super::{Item, Record, Replay, unescaped};
+use super::syntax::{SET_ASIDE, length_while, move_length, strength_length};
+use super::{Item, Ply, Record, Replay, unescaped};
 use crate::board::Side;
 use crate::rules::Rules;
-use crate::sparse::Sparse;
+use crate::sparse::{Position, Sparse};
 
 const WIDTH: usize = 79;
 
@@ -67,8 +67,10 @@ impl Body {
         self.words.extend(mark.contains('*').then(|| "$7".to_owned()));
     }
 
-    /// A variation in the rules' own notation, unless some of it is not PDN.
-    fn variation(mut rest: Span, rules: &Rules) -> Option<Vec<String>> {
+    /// A variation from a position, in the rules' own notation, unless some of it is not PDN.
+    fn variation(mut rest: Span, game: &Sparse, start: &Position) -> Option<Vec<String>> {
+        // A line knows which positions stand before and after its last move, while that is legal.
+        let (mut positions, mut line, mut outer) = (vec![start.clone()], [Some(0); 2], Vec::new());
         let (mut body, mut number, mut opened) = (Self::default(), String::new(), 0);
         loop {
             rest = rest.trim_by(|it| it.is_whitespace() || it == ',');
@@ -78,15 +80,26 @@ impl Body {
             match text.chars().next() {
                 None => return Some(body.words),
                 _ if strength_length(text) > 0 => body.mark(rest.take(strength_length(text)).text),
-                Some('(') => (opened, body.unmarked, _) = (opened + 1, None, rest.take(1)),
+                Some('(') => {
+                    outer.push(line);
+                    line = [line[0]; 2];
+                    (opened, body.unmarked, _) = (opened + 1, None, rest.take(1));
+                }
                 Some(')') if opened == 0 => {
                     *body.words.last_mut()? += rest.take(1).text;
-                    body.unmarked = None;
+                    (body.unmarked, line) = (None, outer.pop()?);
                 }
                 Some('{') => body
                     .words
                     .push(comment(&rest.take(text.find('}')? + 1).text[1..text.find('}')?])),
-                Some('/') => body.words.push(rest.take(text[1..].find('/')? + 2).text.to_owned()),
+                Some('/') => {
+                    let command = rest.take(text[1..].find('/')? + 2).text;
+                    let set_up =
+                        command.split('"').nth(1).and_then(|it| game.parse_position(it).ok());
+                    line = [set_up.is_some().then_some(positions.len()); 2];
+                    positions.extend(set_up);
+                    body.words.push(command.to_owned());
+                }
                 Some('$') => {
                     let digits = Some(length_while(&text[1..], |it| it.is_ascii_digit()));
                     body.words.push(rest.take(1 + digits.filter(|&it| it > 0)?).text.to_owned());
@@ -102,7 +115,18 @@ impl Body {
                     number = if own.is_empty() { String::new() } else { format!("{own}{dots} ") };
                 }
                 _ => {
-                    let name = clean_move(rest.take(move_length(text)?).text, rules)?;
+                    let typed = rest.take(move_length(text)?).text;
+                    let played = line[1].map(|at| &positions[at]).and_then(|before| {
+                        Some(Ply::new(game, before, game.play_text(before, typed).ok()?, typed))
+                    });
+                    line = [line[1], played.is_some().then_some(positions.len())];
+                    let name = match played {
+                        Some(Ply { name, after }) => {
+                            positions.push(after);
+                            name
+                        }
+                        None => clean_move(typed, crate::Form::rules(game))?,
+                    };
                     body.play(std::mem::take(&mut number) + &name);
                 }
             }
@@ -113,7 +137,7 @@ impl Body {
     }
 }
 
-/// A move that has not been played, with its squares as the rules name them.
+/// A move that cannot be played, with its squares as the rules name them.
 fn clean_move(text: &str, rules: &Rules) -> Option<String> {
     let (mut rest, mut squares) = (text, Vec::new());
     while let Some(start) = rest.find(|it: char| it.is_ascii_alphanumeric() && !"xX".contains(it)) {
@@ -174,10 +198,14 @@ impl Record<'_> {
         let (mut body, mut plies) = (Body::default(), replay.plies.iter().enumerate());
         body.words.extend(notes.opening.as_deref().map(comment));
         let mut has_remark = notes.opening.is_some();
+        // A variation takes the place of the last move.
+        let (game, mut before, mut after) =
+            (Sparse::new(replay.rules), &replay.start, &replay.start);
         for item in &self.items {
             match item {
                 Item::Move(_) => {
                     let Some((ply, played)) = plies.next() else { break };
+                    (before, after) = (after, &played.after);
                     body.play(numbered(ply, &played.name));
                     let mistake = notes.mistakes.iter().find(|it| it.0 == ply);
                     body.words.extend(mistake.map(|it| comment(&it.1)));
@@ -187,7 +215,7 @@ impl Record<'_> {
                 Item::Comment(remark) if has_remark && (notes.is_remark)(remark.text) => {}
                 Item::Comment(remark) => body.words.push(comment(remark.text)),
                 Item::Aside(aside) => body.words.extend(
-                    Body::variation(*aside, &replay.rules)
+                    Body::variation(*aside, &game, before)
                         .unwrap_or_else(|| vec![comment(aside.text)]),
                 ),
             }
@@ -206,7 +234,12 @@ impl Record<'_> {
 
     /// A game that cannot be read, with every line kept in a comment that other programs skip.
     pub fn set_aside(&self, title: &str) -> String {
-        let mut text = tag("Event", title) + "\n% This game could not be read:\n";
+        let is_kept = |line: &str| line.is_empty() || line.starts_with('%') || line == "*";
+        let below = self.text.text.split_once(SET_ASIDE).filter(|_| self.ending.is_some());
+        if below.is_some_and(|it| it.1.lines().all(is_kept)) {
+            return format!("{}\n", self.text.text);
+        }
+        let mut text = format!("{}\n{SET_ASIDE}\n", tag("Event", title));
         self.text.text.lines().for_each(|line| _ = writeln!(text, "% {line}"));
         text + "*\n"
     }
