@@ -114,8 +114,9 @@ impl Chain {
         reading: ChainReading,
         options: &Options,
     ) -> Result<Self, Error> {
-        let chain = read::read(file.content(), reading.0, &options.budget(None));
-        let chain = chain.map_err(|fault| file.error(fault))?;
+        let budget = options.budget(None);
+        let chain = read::read(file.content(), reading.0, &budget);
+        let chain = chain.map_err(|fault| fault.in_file(file, &budget))?;
         Ok(Self::of(Source::File { name: file.name().to_owned(), chain }))
     }
 

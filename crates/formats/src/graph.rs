@@ -1,13 +1,14 @@
 //! A graph as it is read from any kind of file, within a budget.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 
 use dashu_ratio::RBig;
 use foregone_core::{Budget, InputError, Stop};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::{Ledger, ReadError, Span, number};
+use crate::{Ledger, ReadError, Row, Span, number};
 
 /// What a vertex takes apart from its name's letters, here and in what is made of the graph.
 const VERTEX_BYTES: usize = 130;
@@ -19,6 +20,47 @@ const WEIGHT_BYTES: usize = 120;
 const MOST_SHARED_WEIGHTS: usize = 1 << 14;
 const NO_WEIGHT: u32 = u32::MAX;
 const TWO_WAY: u32 = 1 << 31;
+
+/// Enough memory to read a text as a table, a list or words. It keeps none of the text.
+pub(crate) fn bytes_to_read(text: &str) -> u64 {
+    const BITS: usize = 1 << 24;
+    let (mut seen, mut cells, mut marks) = (vec![0_u64; BITS / 64], 0, 0);
+    let (mut lines, mut short_lines, mut weighted_lines) = (0, 0, 0);
+    for line in text.lines() {
+        let mut words = 0;
+        for word in line.as_bytes().split(|it| b" \t,;|".contains(it)) {
+            let bit = FxBuildHasher.hash_one(word) as usize % BITS;
+            seen[bit / 64] |= 1 << (bit % 64);
+            words += usize::from(!word.is_empty());
+        }
+        // A line of a list is one edge, but each cell of a matrix may be one.
+        if words > 4 {
+            cells += words;
+        } else {
+            short_lines += 1;
+            weighted_lines += usize::from(words > 2);
+        }
+        let gaps = line.bytes().filter(|it| b"\t,;|".contains(it)).count();
+        if words.max(gaps) > 4 {
+            (lines, marks) = (lines + 1, marks + words.max(gaps + 1));
+        }
+    }
+    // The bits that stay clear tell how many different words there are.
+    let clear = seen.iter().map(|it| it.count_zeros()).sum::<u32>().max(1);
+    let different = (1.02 * BITS as f64 * (BITS as f64 / f64::from(clear)).ln()) as usize;
+    let weights = if different > MOST_SHARED_WEIGHTS { cells + weighted_lines } else { different };
+    let parts = [
+        (text.len(), 3),
+        (lines, size_of::<Row>() + VERTEX_BYTES),
+        (marks, size_of::<Span>()),
+        (cells, 2 * EDGE_BYTES),
+        // Each pair of repeated edges gets a weight for its sum.
+        (short_lines, 2 * EDGE_BYTES + WEIGHT_BYTES / 2),
+        (different, VERTEX_BYTES),
+        (weights, WEIGHT_BYTES),
+    ];
+    parts.iter().map(|&(count, bytes)| count as u64 * bytes as u64).sum()
+}
 
 /// An arc, or an undirected edge. It is small, as a file may have many millions.
 #[derive(Clone, Copy, Debug)]

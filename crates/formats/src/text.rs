@@ -7,7 +7,9 @@ use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use foregone_core::{Error, ErrorKind, InputError, Message, Remedy, Stop};
+use foregone_core::{Budget, Error, ErrorKind, InputError, Message, Remedy, Stop};
+
+use crate::graph::bytes_to_read;
 
 const MOST_BYTES: u64 = 256 << 20;
 
@@ -64,19 +66,8 @@ impl Text {
 
     /// The error for a fault in the text.
     #[doc(hidden)]
-    pub fn error(&self, fault: impl Into<ReadError>) -> Error {
-        let (limit, remedy) = match fault.into() {
-            ReadError::Input(fault) => {
-                return Error::at(&self.content, fault).in_file(&self.name, 1);
-            }
-            ReadError::Stop(stop @ Stop::OutOfTime) => (stop, Remedy::Time),
-            ReadError::Stop(stop @ Stop::OutOfMemory) => {
-                (stop, Remedy::Memory(8 * self.content.len() as u64))
-            }
-            ReadError::Stop(stop) => return stop.into(),
-        };
-        Error::new(ErrorKind::Budget, format!("{limit} while {} was read", self.name))
-            .with_advice(Message::advice("allow more with {}", remedy))
+    pub fn error(&self, fault: InputError) -> Error {
+        Error::at(&self.content, fault).in_file(&self.name, 1)
     }
 }
 
@@ -90,6 +81,23 @@ pub enum ReadError {
 }
 
 impl ReadError {
+    /// The error for a file that was read within a budget.
+    pub fn in_file(self, file: &Text, budget: &Budget) -> Error {
+        let (limit, remedy) = match self {
+            Self::Input(fault) => return file.error(fault),
+            Self::Stop(stop @ Stop::OutOfTime) => (stop, Remedy::Time),
+            Self::Stop(stop @ Stop::OutOfMemory) => {
+                // A short text can stand for much, as DOT's `{a b} -> {c d}` does.
+                let more = budget.memory.saturating_mul(2);
+                let enough = bytes_to_read(&file.content);
+                (stop, Remedy::Memory(if enough > budget.memory { enough } else { more }))
+            }
+            Self::Stop(stop) => return stop.into(),
+        };
+        Error::new(ErrorKind::Budget, format!("{limit} while {} was read", file.name))
+            .with_advice(Message::advice("allow more with {}", remedy))
+    }
+
     /// The same with another fix, if it is a fault.
     #[must_use]
     pub fn with_fix(self, fix: impl FnOnce(Message) -> Message) -> Self {

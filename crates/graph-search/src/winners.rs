@@ -10,6 +10,8 @@ use crate::arcs::Arcs;
 
 /// The search recurses once a ply.
 const MOST_DEPTH: usize = 10_000;
+/// What the game and one pass over it hold for each vertex, each different arc, and each link.
+const PASS_BYTES: [usize; 3] = [270, 48, 32];
 
 /// Solves the positions of one game, and remembers the parts of the graph that it has solved.
 pub struct Winners {
@@ -33,7 +35,12 @@ impl Winners {
     /// Whether the side to move wins.
     pub fn mover_wins(&mut self, journey: &Journey, budget: &Budget) -> Result<bool, Stop> {
         budget.check()?;
-        let links = (0..).zip(&self.game.graph.links);
+        let ([vertices, arcs], links) = (self.game.graph.size(), &self.game.graph.links);
+        let bytes = PASS_BYTES.iter().zip([vertices, arcs, links.len()]).map(|it| it.0 * it.1);
+        if bytes.sum::<usize>() as u64 > budget.memory {
+            return Err(Stop::OutOfMemory);
+        }
+        let links = (0..).zip(links);
         match (journey.token(), self.game.mode) {
             // The second side wins just if it can always answer along a matching.
             (None, _) if self.is_by_matching => Ok(2 * self.matching(|_| true) < self.game.items()),
@@ -109,6 +116,8 @@ impl Winners {
         }
         // An arc to a vertex that wins is no better than no arc.
         arcs.0.retain(|link| !link.ends.iter().any(|end| settled.contains_key(end)));
+        // On a large graph each of these passes takes seconds.
+        budget.check()?;
         let mut parts = arcs.parts(token);
         if parts.len() == 1 {
             return self.search(Arcs(parts.swap_remove(0).0), token, held, budget);

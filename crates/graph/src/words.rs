@@ -1,7 +1,7 @@
 //! A list of words as a graph: each leads from its first letter to its last.
 
-use foregone_core::{InputError, excerpt};
-use foregone_formats::{Span, dot};
+use foregone_core::{Budget, excerpt};
+use foregone_formats::{Graph, Numbers, ReadError, Span, adjacency, dot};
 use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 
@@ -9,17 +9,21 @@ use crate::{Digraph, Link, lists};
 
 const HEADINGS: [&str; 10] =
     ["word", "words", "name", "names", "country", "countries", "city", "cities", "place", "places"];
+/// What a word takes apart from its letters, here and in the game.
+const WORD_BYTES: usize = 200;
+/// So many lines are enough to tell words from a graph.
+const MOST_SAMPLED: usize = 10_000;
 
 /// The lines that may hold words. A spreadsheet adds empty cells.
-fn lines(text: &str) -> Vec<Span<'_>> {
+fn lines(text: &str) -> impl Iterator<Item = Span<'_>> {
     let is_padding = |it: char| it.is_whitespace() || ",;|\u{feff}".contains(it);
-    let lines = Span::whole(text).split('\n').map(|line| line.trim_by(is_padding));
+    let lines = Span::whole(text).lines().map(move |line| line.trim_by(is_padding));
     let is_kept = |line: &Span| {
         line.text.contains(char::is_alphanumeric)
             && !line.text.starts_with(['#', '`'])
             && !line.text.starts_with("sep=")
     };
-    lines.filter(is_kept).collect()
+    lines.filter(is_kept)
 }
 
 /// A line without the number or bullet of a list.
@@ -32,7 +36,7 @@ fn without_bullet(line: Span<'_>) -> Span<'_> {
 
 /// Whether a text is more like words than a graph, each of whose lines has two names.
 pub(crate) fn is_likely(text: &str) -> bool {
-    let lines = lines(text);
+    let lines: Vec<_> = lines(text).take(MOST_SAMPLED).collect();
     let is_one_word = |line: &&Span| {
         let word = without_bullet(**line).unquoted().into_owned();
         word.starts_with(char::is_alphabetic)
@@ -40,6 +44,7 @@ pub(crate) fn is_likely(text: &str) -> bool {
     };
     let is_one_list = matches!(lines[..], [line] if line.text.matches([',', ';']).count() > 1 && !line.text.contains(char::is_numeric));
     !dot::is_dot(text)
+        && !adjacency::is_adjacency(text)
         && !lines.is_empty()
         && (is_one_list
             || 3 * lines.iter().filter(is_one_word).count() > lines.len() + 1
@@ -66,9 +71,13 @@ fn letters_used(words: &[String], links: &[Link], letters: &[String]) -> Option<
 }
 
 /// The graph of letters, and the word of each of its links.
-pub(crate) fn read(text: &str) -> Result<(Digraph, Vec<String>), InputError> {
-    let (mut entries, mut notices) = (lines(text), Vec::new());
+pub(crate) fn read(text: &str, budget: &Budget) -> Result<(Digraph, Vec<String>), ReadError> {
+    // It holds no edge, and only keeps count against the budget.
+    let mut meter = Graph::new(text, Numbers::Nothing, budget);
+    let (mut rest, mut notices) = (lines(text), Vec::new());
+    let mut entries: Vec<_> = rest.by_ref().take(2).collect();
     if let [line] = entries[..] {
+        meter.spend(2 * size_of::<Span>() * line.text.matches([',', ';']).count())?;
         let is_whole = |part: Span| !part.text.contains([',', ';']);
         entries = lists::split(line, is_whole);
     } else if let Some(first) =
@@ -78,15 +87,17 @@ pub(crate) fn read(text: &str) -> Result<(Digraph, Vec<String>), InputError> {
         entries.remove(0);
     }
     let (mut letters, mut links, mut words) = (Vec::<String>::new(), Vec::new(), Vec::new());
-    let (mut seen, mut repeats) = (FxHashSet::default(), Vec::new());
-    for entry in entries {
+    let (mut seen, mut repeat) = (FxHashSet::default(), None);
+    for entry in entries.into_iter().chain(rest) {
         let word: String = without_bullet(entry).unquoted().trim().nfc().collect();
         let mut alphabetic = word.chars().filter(|it| it.is_alphabetic());
         let Some(first) = alphabetic.next().filter(|_| !word.contains('\t')) else {
-            return Err(entry.error(
-                "this is not a word",
-                "give one word or name on each line, and no other column",
-            ));
+            return Err(entry
+                .error(
+                    "this is not a word",
+                    "give one word or name on each line, and no other column",
+                )
+                .into());
         };
         let ends =
             [first, alphabetic.next_back().unwrap_or(first)].map(plain_letter).map(|letter| {
@@ -95,23 +106,24 @@ pub(crate) fn read(text: &str) -> Result<(Digraph, Vec<String>), InputError> {
                     letters.len() - 1
                 }) as u32
             });
-        if seen.insert(word.to_lowercase()) {
+        let is_new = seen.insert(word.to_lowercase());
+        meter.spend(if is_new { WORD_BYTES + 2 * word.len() } else { 0 })?;
+        if is_new {
             links.push(Link { ends, is_two_way: false });
             words.push(word);
         } else {
-            repeats.push(word);
+            repeat.get_or_insert(word);
         }
     }
     notices.extend(
-        repeats
-            .first()
-            .map(|word| format!("a repeated word, such as `{}`, serves only once", excerpt(word))),
+        repeat.map(|it| format!("a repeated word, such as `{}`, serves only once", excerpt(&it))),
     );
     if words.is_empty() {
-        return Err(
-            Span::of(text, 0..0).error("there is no word in this file", "give one on each line")
-        );
+        return Err(Span::of(text, 0..0)
+            .error("there is no word in this file", "give one on each line")
+            .into());
     }
+    drop(seen);
     notices.extend(letters_used(&words, &links, &letters));
     let mut graph = Digraph::new(letters, links);
     graph.notices = notices;

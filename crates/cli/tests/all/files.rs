@@ -84,6 +84,7 @@ fn wrapped_positions_and_moves_are_read() {
             &["checkers", "--moves", "@game.pdn"],
             &["checkers", "@game.pdn"],
             &["checkers", "--moves", "1 11-15 22-18"],
+            &["checkers", "--moves", "1. 11-15* 22-18 1-0"],
         ],
     );
     same(
@@ -93,6 +94,7 @@ fn wrapped_positions_and_moves_are_read() {
     same(
         &["chess", MATE_IN_ONE],
         &[
+            &["chess", "https://tablebase.lichess.ovh/standard?fen=k7/8/1K6/8/8/8/8/7R_w_-_-"],
             &["chess", &format!("{MATE_IN_ONE} c1 \"a/b/c/d/e\"; Name \"x\";")],
             &[
                 "chess",
@@ -124,6 +126,10 @@ fn a_field_that_changes_the_meaning_is_refused_by_name() {
         ("chess", format!("[FEN \"{MATE_IN_ONE}\"]\n1. Rh2 *"), "--moves"),
         ("checkers", format!("[FEN \"{FIRST_POSITION}\"]\n1. 27-32 *"), "--moves"),
         ("checkers", format!("[GameType \"22\"]\n[FEN \"{FIRST_POSITION}\"]"), "italian"),
+        ("chess", format!("https://tablebase.lichess.ovh/atomic?fen={board}"), "atomic"),
+        ("chess", format!("tablebase.lichess.ovh/antichess/mainline?fen={board}"), "antichess"),
+        ("checkers", "https://lidraughts.org/analysis/W:W28,29:B7,17".into(), "international"),
+        ("checkers", "lidraughts.org/editor?fen=W:W28:B7&variant=standard".into(), "international"),
         ("international", "https://lidraughts.org/analysis/frisian/W:W28:B7".into(), "frisian"),
         ("international", "https://lidraughts.org/analysis/russian/W:W28:B7".into(), "russian"),
     ] {
@@ -138,5 +144,39 @@ fn reading_a_list_of_edges_keeps_to_the_memory() {
     for command in [["chain", "big.txt", "--all"], ["solve", "graph:big.txt", "0"]] {
         let finished = desk.run(&[&command[..], &["--memory", "32MiB"]].concat());
         finished.assert_refused(3, &["while big.txt was read", "--memory"]);
+    }
+}
+
+#[test]
+fn moves_after_a_result_are_refused() {
+    for (game, moves) in [
+        ("chess", "1. e4 e5 1-0 1. d4 d5 0-1"),
+        ("chess", "1. e4 e5 * 1. d4"),
+        ("checkers", "1. 11-15 22-18 * 1. 15x22"),
+        ("checkers", "1. 11-15 22-18 1/2-1/2 1. 15x22"),
+    ] {
+        Desk::new()
+            .run(&["show", game, "--moves", moves])
+            .assert_refused(2, &["after the game's result"]);
+    }
+}
+
+#[test]
+fn the_memory_that_is_advised_is_enough() {
+    let desk = Desk::new();
+    desk.write("matrix.csv", format!("{}1\n", "1,".repeat(899)).repeat(900));
+    let letter = |number: u32| char::from(b'a' + (number % 26) as u8);
+    let word =
+        |it: u32| String::from_iter([0, 1, 2, 3].map(|at| letter(it / 26_u32.pow(at)))) + "\n";
+    desk.write("words.txt", String::from_iter((0..200_000).map(word)));
+    for command in [
+        "chain matrix.csv --weights --from 1 --to 2 --mean-only",
+        "count geography:words.txt --depth 0",
+    ] {
+        let run = |memory: &str| desk.shell(&format!("foregone {command} --memory {memory}"));
+        let refused = run("32MiB");
+        refused.assert_refused(3, &["was read", "--memory "]);
+        let advised = run(refused.stderr.rsplit("--memory ").next().unwrap().trim());
+        assert_eq!(advised.code, 0, "{}{}", refused.stderr, advised.stderr);
     }
 }

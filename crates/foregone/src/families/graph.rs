@@ -17,7 +17,8 @@ pub(crate) fn game(name: &GraphName, file: &Text, budget: &Budget) -> Result<Gam
     if name.mode.is_some() {
         return geography(name, file, budget);
     }
-    let graph = Digraph::read(name, file.content(), budget).map_err(|fault| file.error(fault))?;
+    let graph =
+        Digraph::read(name, file.content(), budget).map_err(|it| it.in_file(file, budget))?;
     let [vertices, arcs] = graph.size();
     let rules = format!(
         "A graph of {} and {}: the sides take turns to move one token along an arc; having no arc loses; endless play is a draw.",
@@ -35,7 +36,8 @@ pub(crate) fn game(name: &GraphName, file: &Text, budget: &Budget) -> Result<Gam
 }
 
 fn geography(name: &GraphName, file: &Text, budget: &Budget) -> Result<Game, Error> {
-    let game = Geography::read(name, file.content(), budget).map_err(|fault| file.error(fault))?;
+    let game =
+        Geography::read(name, file.content(), budget).map_err(|it| it.in_file(file, budget))?;
     let vertices = counted(game.graph.size()[0], "vertex", "vertices");
     let graph = format!(
         "{vertices} and {}: the sides take turns to move one token along an arc",

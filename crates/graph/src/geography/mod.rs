@@ -103,7 +103,7 @@ impl Geography {
     /// Reads the contents of the file that a game's name gives.
     pub fn read(name: &GraphName, text: &str, budget: &Budget) -> Result<Self, ReadError> {
         if name.format.map_or_else(|| words::is_likely(text), |format| format.1.is_none()) {
-            let (mut graph, words) = words::read(text)?;
+            let (mut graph, words) = words::read(text, budget)?;
             graph.notices.extend(
                 name.is_undirected
                     .then(|| "words lead only one way, so `undirected` was ignored".to_owned()),
