@@ -7,7 +7,7 @@ from typing import Unpack
 
 from . import _native
 from ._errors import FileError, refusal
-from ._game import Game, as_game
+from ._game import Game, Position, as_game
 from ._limits import Limits, Path, expanded, native_limits, whole_or_none
 from .reports import Review, TableList, TablePlan, Verdict
 
@@ -71,14 +71,36 @@ def verify(proof: Proof | Path, *, deep: bool = False, **limits: Unpack[Limits])
 
 
 class Tables:
-    """The tables of one game. `pieces` means every table of 2 up to that many."""
+    """The tables of one game. `pieces` means every table of 2 up to that many.
 
-    def __init__(self, game: Game | Path, **limits: Unpack[Limits]) -> None:
-        self._game, self._limits = as_game(game)._native, native_limits(limits)
+    With `wdl` they are a draughts game's tables of win, draw or loss alone, and `per_side` leaves
+    out those in which a side has more pieces.
+    """
 
-    def _do(self, action: str, pieces: int | None, slice: str | None = None) -> _native.Report:
-        most = whole_or_none("pieces", pieces)
-        return _native.tables(self._game, action, most, slice, self._limits)
+    def __init__(
+        self,
+        game: Game | Path,
+        *,
+        wdl: bool = False,
+        per_side: int | None = None,
+        **limits: Unpack[Limits],
+    ) -> None:
+        if per_side is not None and not wdl:
+            raise refusal("`per_side` is for tables of values", "give wdl=True too")
+        self._game, self._limits = as_game(game), native_limits(limits)
+        self._tier = wdl, whole_or_none("per_side", per_side)
+
+    def _do(
+        self,
+        action: str,
+        pieces: int | None,
+        slice: str | None = None,
+        position: Position | str | None = None,
+    ) -> _native.Report:
+        work = action, whole_or_none("pieces", pieces), slice
+        root = self._game.position(position) if isinstance(position, str) else position
+        native = None if root is None else root._native
+        return _native.tables(self._game._native, work, native, self._tier, self._limits)
 
     def plan(self, pieces: int | None = None) -> TablePlan:
         """What `build` would do, and what that would cost."""
@@ -88,9 +110,17 @@ class Tables:
         """Builds the missing tables, and lists those that it wrote."""
         return TableList._read(self._do("build", pieces), None)
 
-    def build_slice(self, name: str) -> TableList:
-        """Does one job of a plan, unless it is done."""
-        return TableList._read(self._do("build", None, name), None)
+    def plan_for(self, position: Position | str) -> TablePlan:
+        """As `plan`, for just the tables that play can reach from a position."""
+        return TablePlan._read(self._do("plan", None, position=position), None)
+
+    def build_for(self, position: Position | str) -> TableList:
+        """As `build`, for just the tables that play can reach from a position."""
+        return TableList._read(self._do("build", None, position=position), None)
+
+    def build_slice(self, name: str, pieces: int | None = None) -> TableList:
+        """Does one job of a plan, unless it is done. With `wdl`, also give the plan's `pieces`."""
+        return TableList._read(self._do("build", pieces, name), None)
 
     def list(self, pieces: int | None = None) -> TableList:
         """The tables on disk."""

@@ -138,6 +138,10 @@ def review(
     paths: Sequence[_Path], game: Game | None, max_pieces: int | None, limits: Limits
 ) -> tuple[Report, bool]: ...
 def tables(
-    game: Game, action: str, pieces: int | None, slice: str | None, limits: Limits
+    game: Game,
+    work: tuple[str, int | None, str | None],
+    position: Position | None,
+    tier: tuple[bool, int | None],
+    limits: Limits,
 ) -> Report: ...
 def verify(path: _Path, text: str | None, deep: bool, limits: Limits) -> Report: ...

@@ -8,6 +8,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from ._errors import BudgetError, TableError, refusal
@@ -31,12 +32,27 @@ _MARK = ".shared"
 """A file in the folder, by which a worker knows that it sees the client's."""
 
 
+@dataclass(frozen=True)
+class _Build:
+    """What every job of a build is told."""
+
+    game: str
+    pieces: int | None
+    wdl: bool
+    per_side: int | None
+    root: str
+    folder: str
+    threads: int
+
+
 def build(
     game: Game | str,
     pieces: int | None = None,
     *,
     tables: Path,
     memory: int | str,
+    wdl: bool = False,
+    per_side: int | None = None,
     threads: int = 1,
     scheduler: Any = None,
     workers: int | None = None,
@@ -48,11 +64,13 @@ def build(
     job, and a worker runs one job on each of its own threads. A job that cannot be cut to fit
     `memory` goes to a worker whose Dask resource `MEMORY` has enough bytes.
 
+    `wdl` and `per_side` are as for `Tables`.
+
     `scheduler` is an address, a Dask cluster or a `Client`. With none, `workers` processes start
     on 127.0.0.1: by default as many as the processors and the memory allow.
     """
     name, folder = str(as_game(game)), os.path.abspath(expanded(tables))
-    own = Tables(name, tables=folder, memory=memory, threads=threads)
+    own = Tables(name, wdl=wdl, per_side=per_side, tables=folder, memory=memory, threads=threads)
     # This refuses a file that cannot be used, which would pass for a finished table.
     own.list(pieces)
     plan, limit = own.plan(pieces), parse_bytes(memory)
@@ -68,7 +86,8 @@ def build(
             os.makedirs(plan.folder, exist_ok=True)
             with open(os.path.join(plan.folder, _MARK), "a"):
                 pass
-            _run(client, plan.jobs, (name, folder, plan.folder, threads), limit, progress)
+            whole = _Build(name, pieces, wdl, per_side, folder, plan.folder, threads)
+            _run(client, plan.jobs, whole, limit, progress)
     return own.list(pieces)
 
 
@@ -115,7 +134,7 @@ def _check_room(client: Any, jobs: list[PlannedJob], limit: int) -> None:
 def _run(
     client: Any,
     jobs: list[PlannedJob],
-    place: tuple[str, str, str, int],
+    whole: _Build,
     limit: int,
     progress: Callable[[str], object] | None,
 ) -> None:
@@ -127,7 +146,7 @@ def _run(
             needed = int(job.memory_bytes)
             futures[job.slice] = client.submit(
                 _do,
-                *place,
+                whole,
                 (job.slice, max(limit, needed)),
                 [futures[name] for name in job.after],
                 key=(f"build-{run}", job.slice),
@@ -143,15 +162,13 @@ def _run(
         client.cancel(list(futures.values()))
 
 
-def _do(
-    game: str, root: str, folder: str, threads: int, job: tuple[str, int], _after: list[str]
-) -> str:
+def _do(whole: _Build, job: tuple[str, int], _after: list[str]) -> str:
     def attempt() -> str:
-        if not os.path.exists(os.path.join(folder, _MARK)):
+        if not os.path.exists(os.path.join(folder := whole.folder, _MARK)):
             raise refusal(
                 f"a worker cannot see {folder}", "use a folder that all machines share", TableError
             )
-        Tables(game, tables=root, memory=job[1], threads=threads).build_slice(job[0])
+        Tables(whole.game, wdl=whole.wdl, per_side=whole.per_side, tables=whole.root, memory=job[1], threads=whole.threads).build_slice(job[0], whole.pieces)
         return job[0]
 
     for pause in _PAUSES:

@@ -27,7 +27,7 @@ pub fn oracle(options: &Options) -> Result<Oracle<Position>, Stop> {
     oracle.gap = "no table has this position, and a search seldom settles every move";
     oracle.add(library.clone());
     let castling = oracle.add(Castling { library: library.clone(), explored: None });
-    let whole = oracle.add(WholeTables { library: library.clone(), game: Chess });
+    let whole = oracle.add(WholeTables { rival: None, library: library.clone(), game: Chess });
     let most_pieces = |men| match men {
         ..=6 => men - 1,
         7 | 8 => 4,

@@ -290,8 +290,9 @@ pub(crate) enum TablesCommand {
     Build {
         #[command(flatten)]
         building: Building,
-        /// Do only one job of a plan, such as KMvMM. It is safe to repeat
-        #[arg(long, value_name = "JOB", conflicts_with_all = ["pieces", "position"])]
+        /// Do only one job of a plan, such as KMvMM. It is safe to repeat. With --wdl, also give the
+        /// plan's --pieces
+        #[arg(long, value_name = "JOB", conflicts_with = "position")]
         slice: Option<String>,
     },
     /// Show what a build would do, with its time, disk and memory
@@ -307,9 +308,21 @@ pub(crate) enum TablesCommand {
 }
 
 #[derive(Args)]
+pub(crate) struct Tier {
+    /// Draughts tables of win, draw or loss alone. They are far smaller, and quicker to build
+    #[arg(long)]
+    pub(crate) wdl: bool,
+    /// With --wdl, leave out the tables in which a side has more than K pieces
+    #[arg(long, value_name = "K", requires = "wdl")]
+    pub(crate) per_side: Option<u32>,
+}
+
+#[derive(Args)]
 pub(crate) struct Selection {
     #[command(flatten)]
     pub(crate) name: GameName,
+    #[command(flatten)]
+    pub(crate) tier: Tier,
     /// Only the tables of 2 to N pieces [default: all on disk]
     #[arg(long, value_name = "N")]
     pub(crate) pieces: Option<u32>,
@@ -322,6 +335,8 @@ pub(crate) struct Building {
     /// Every table of 2 to N pieces. A game such as connect4:5x4 is stored whole, and takes none
     #[arg(long, value_name = "N")]
     pub(crate) pieces: Option<u32>,
+    #[command(flatten)]
+    pub(crate) tier: Tier,
     /// Only the tables that play can reach from this position
     #[arg(long = "for", value_name = "POSITION", conflicts_with = "pieces")]
     pub(crate) position: Option<String>,

@@ -10,8 +10,8 @@ use foregone::{
 };
 
 use crate::arguments::{
-    Arguments, Building, Command, Common, GameName, PassageCommand, Show, Solve, Subject,
-    TablesCommand,
+    Arguments, Building, Command, Common, GameName, PassageCommand, Selection, Show, Solve,
+    Subject, TablesCommand, Tier,
 };
 use crate::files::{file_named, read, save};
 use crate::output::{self, Exit, Output};
@@ -193,16 +193,21 @@ fn show(
 
 fn tables(command: TablesCommand, options: &Options, output: &Output) -> Result<Exit, Error> {
     let game = |name: &GameName| Game::new_within(&name.game, options);
-    let open = |name: &GameName| -> Result<Tables, Error> { game(name)?.tables(options) };
+    let of = |game: &Game, tier: &Tier, options: &Options| match tier.wdl {
+        true => game.wdl_tables(tier.per_side, options),
+        false => game.tables(options),
+    };
+    let open =
+        |it: &Selection| -> Result<Tables, Error> { of(&game(&it.name)?, &it.tier, options) };
     let prepare = |it: &Building| -> Result<_, Error> {
         let game = game(&it.name)?;
         let position = it.position.as_ref().map(|text| read_position(&game, text)).transpose()?;
-        Ok((game.tables(&options.clone().builder(it.builder))?, position))
+        Ok((of(&game, &it.tier, &options.clone().builder(it.builder))?, position))
     };
     match command {
         TablesCommand::Build { building: it, slice } => {
             output.report(&match (prepare(&it)?, slice) {
-                ((tables, _), Some(job)) => tables.build_slice(&job),
+                ((tables, _), Some(job)) => tables.build_slice_of(&job, it.pieces),
                 ((tables, Some(position)), _) => tables.build_for(&position),
                 ((tables, None), _) => tables.build(it.pieces),
             }?)
@@ -211,9 +216,9 @@ fn tables(command: TablesCommand, options: &Options, output: &Output) -> Result<
             (tables, Some(position)) => tables.plan_for(&position),
             (tables, None) => tables.plan(it.pieces),
         }?),
-        TablesCommand::List(it) => output.report(&open(&it.name)?.list(it.pieces)?),
-        TablesCommand::Stats(it) => output.report(&open(&it.name)?.stats(it.pieces)?),
-        TablesCommand::Verify(it) => output.report(&open(&it.name)?.verify(it.pieces)?),
-        TablesCommand::Remove(it) => output.report(&open(&it.name)?.remove(it.pieces)?),
+        TablesCommand::List(it) => output.report(&open(&it)?.list(it.pieces)?),
+        TablesCommand::Stats(it) => output.report(&open(&it)?.stats(it.pieces)?),
+        TablesCommand::Verify(it) => output.report(&open(&it)?.verify(it.pieces)?),
+        TablesCommand::Remove(it) => output.report(&open(&it)?.remove(it.pieces)?),
     }
 }

@@ -48,8 +48,23 @@ impl Bounds {
 
     /// The slowest that a proved win or loss can be, unless no distance is known.
     pub fn plies_at_most(self) -> Option<u32> {
+        self.slowest().filter(|&plies| plies < Outcome::UNMEASURED)
+    }
+
+    /// Whether it is a win or a loss that rests on a table of values alone.
+    pub fn is_unmeasured(self) -> bool {
+        self.slowest().is_some_and(|plies| plies >= Outcome::UNMEASURED)
+    }
+
+    fn slowest(self) -> Option<u32> {
         let slowest = self.least.plies().max(self.most.plies());
         slowest.filter(|&plies| self.is_decided() && Outcome::Win(plies) > Outcome::ANY_WIN)
+    }
+
+    /// What a table of values alone says.
+    pub fn of_value(value: Ordering) -> Self {
+        let (slowest, quickest) = (Outcome::unmeasured(value), Outcome::ended(value));
+        Self::new(slowest.min(quickest), slowest.max(quickest))
     }
 
     /// What a move to this position is worth to the player who makes it.

@@ -1,5 +1,6 @@
 //! What every game and solver in foregone shares. This crate is internal: use `foregone`.
 
+pub mod bits;
 mod bounds;
 mod budget;
 mod cell;

@@ -17,7 +17,8 @@ pub struct Meter<'a> {
 pub struct Stage<'a> {
     meter: &'a Meter<'a>,
     task: String,
-    seconds: f64,
+    /// The bits of a float.
+    seconds: AtomicU64,
 }
 
 impl<'a> Meter<'a> {
@@ -29,17 +30,28 @@ impl<'a> Meter<'a> {
 
     /// A step that is estimated to take `seconds` of the total.
     pub fn stage(&'a self, task: String, seconds: f64) -> Stage<'a> {
-        Stage { meter: self, task, seconds }
+        Stage { meter: self, task, seconds: seconds.to_bits().into() }
     }
 }
 
 impl Stage<'_> {
+    fn seconds(&self) -> f64 {
+        f64::from_bits(self.seconds.load(Ordering::Relaxed))
+    }
+
+    /// A step that comes before this one's own work, and takes some of its estimated seconds.
+    #[must_use]
+    pub fn split_off(&self, task: String, seconds: f64) -> Self {
+        self.seconds.store((self.seconds() - seconds).max(0.0).to_bits(), Ordering::Relaxed);
+        self.meter.stage(task, seconds)
+    }
+
     /// Reports that another `share` of this step is done.
     pub fn advance(&self, share: f64) {
         /// The estimate counts for this many seconds of measurement, which steadies early reports.
         const PRIOR_SECONDS: f64 = 0.5;
         let meter = self.meter;
-        let added = (share * self.seconds * 1e9) as u64;
+        let added = (share * self.seconds() * 1e9) as u64;
         let done =
             (meter.done_nanoseconds.fetch_add(added, Ordering::Relaxed) + added) as f64 / 1e9;
         let pace = (meter.started.elapsed().as_secs_f64() + PRIOR_SECONDS) / (done + PRIOR_SECONDS);

@@ -21,12 +21,25 @@ impl Outcome {
     /// Above every real loss and below a draw.
     pub const ANY_LOSS: Self = Self::Loss(1 << 30);
 
+    /// Stands for the plies of a win whose length is not known, as a bound that is never shown. A
+    /// search adds its own plies, so that its bounds still fall along a proof.
+    pub const UNMEASURED: u32 = 1 << 28;
+
     /// The outcome of a game that is over, from its [`Outcome::sign`].
     pub fn ended(sign: Ordering) -> Self {
         match sign {
             Ordering::Greater => Self::Win(0),
             Ordering::Equal => Self::Draw,
             Ordering::Less => Self::Loss(0),
+        }
+    }
+
+    /// The slowest outcome of a value whose length is not known.
+    pub fn unmeasured(sign: Ordering) -> Self {
+        match sign {
+            Ordering::Greater => Self::Win(Self::UNMEASURED),
+            Ordering::Equal => Self::Draw,
+            Ordering::Less => Self::Loss(Self::UNMEASURED),
         }
     }
 

@@ -65,6 +65,10 @@ pub struct Request {
     pub position: Option<String>,
     /// The pieces in the largest table.
     pub pieces: Option<u32>,
+    /// Whether the tables hold win, draw or loss alone.
+    pub wdl: bool,
+    /// The most pieces that a side has in them.
+    pub per_side: Option<u32>,
     /// The bytes of memory to allow, if the limit was too low.
     pub memory: Option<u64>,
     /// The folder of tables, unless it is the usual one.
@@ -97,6 +101,8 @@ impl Remedy {
         };
         let folder = request.tables.as_ref().map(|path| quoted(&path.to_string_lossy()));
         command.extend(request.pieces.map(|pieces| format!(" --pieces {pieces}")));
+        command.extend(request.wdl.then_some(" --wdl"));
+        command.extend(request.per_side.map(|pieces| format!(" --per-side {pieces}")));
         command.extend(request.memory.map(|bytes| format!(" --memory {}", Self::size(bytes))));
         command.extend(folder.map(|folder| format!(" --tables={folder}")));
         Some(command)

@@ -1,4 +1,4 @@
-//! Vectors of 32 cells for each instruction set, chosen at run time. All `unsafe` is here.
+//! Vectors of 32 cells for each instruction set, chosen at run time.
 //!
 //! The AVX types are private, and are reached only through [`Instructions::run`] and
 //! [`accelerated`], which first ask the processor. So wherever they run, their instructions exist.

@@ -1,8 +1,10 @@
 //! The sources of answers in draughts. This crate is internal: use `foregone`.
 
+mod cited;
 mod drawing_rule;
 pub mod guess;
 mod sources;
+mod values;
 
 use foregone_core::{Options, Stop};
 use foregone_draughts::{Form, Position, Rules, Sparse, on_fastest};
@@ -12,9 +14,12 @@ use foregone_engine::{
 };
 use foregone_solve::{Fastest, Packed};
 
+pub use crate::cited::cite;
 use crate::drawing_rule::DrawingRule;
 use crate::guess::Leaves;
 use crate::sources::{ConeSource, ForcedCaptures, Shortest};
+pub use crate::values::look_up_values;
+use crate::values::{ValueLibrary, ValueSource};
 
 /// The memory for listing every position. Games that outgrow it nearly always outgrow any budget.
 const LISTING_BYTES: u64 = 32 << 20;
@@ -22,6 +27,8 @@ const LISTING_BYTES: u64 = 32 << 20;
 const CHEAP_TABLES: Turn = Turn { most: 15.0, ..Turn::share(foregone_tablebase::OPTIMISM) };
 /// The longest to spend on the tables below a cone or a search.
 const BASE_SECONDS: f64 = 45.0;
+/// Work that is done before a search is tried in earnest: a cone of values, or small tables.
+const BRIEF: Turn = Turn { most: 3.0, ..Turn::share(0.2) };
 /// A search needs most of the time for itself.
 const THIRD: Turn = Turn::share(1.0 / 3.0);
 
@@ -29,14 +36,22 @@ const THIRD: Turn = Turn::share(1.0 / 3.0);
 pub fn oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop> {
     let library = Library::open(&Folder::new(Endgames::new(*rules), options)?, options);
     let (mut oracle, unlimited) = (Oracle::default(), rules.unlimited());
-    oracle.gap = "this position is above the tables, where a search proves only bounds";
+    oracle.gap =
+        "this position is above the tables of distances, so lengths are unknown or only bounds";
     let listing = oracle.add(Listing::new(fastest(&unlimited, false), Reach::Large(LISTING_BYTES)));
     let cone = oracle.add(ConeSource { library: library.clone(), cone: None });
     oracle.add(ForcedCaptures(library.clone()));
-    let whole = oracle.add(WholeTables { library: library.clone(), game: Sparse::new(*rules) });
-    let smaller = oracle
-        .add(SmallerTables { library: library.clone(), most_pieces: |it| it.saturating_sub(1) });
-    let proving = on_fastest!(&unlimited, |form| oracle.add(proving(form, library.clone())));
+    let values = ValueLibrary::open(unlimited, options)?;
+    let value_cone =
+        on_fastest!(&unlimited, |form| oracle.add(ValueSource::new(form, values.clone())));
+    let rival = rules.draw_after.is_none().then(|| Box::new(values.tables.clone()) as _);
+    let whole =
+        oracle.add(WholeTables { library: library.clone(), game: Sparse::new(*rules), rival });
+    let most_pieces = |pieces: u32| pieces.saturating_sub(1);
+    let smaller = oracle.add(SmallerTables { library: library.clone(), most_pieces });
+    let smaller_values = oracle.add(SmallerTables { library: values.tables.clone(), most_pieces });
+    let proving =
+        on_fastest!(&unlimited, |form| oracle.add(proving(form, library.clone(), values)));
     let shortest = oracle.add(Shortest(library));
 
     // Under a drawing rule, only exact outcomes are of use.
@@ -47,11 +62,22 @@ pub fn oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop
         Some(_) => Vec::new(),
     };
     let step = |source, aim, turn| vec![Step::new(&[source], aim, turn)];
+    let value = |source, turn| {
+        if rules.draw_after.is_none() { step(source, Aim::Value, turn) } else { Vec::new() }
+    };
     oracle.root_steps = [
         step(whole, Aim::Everything, CHEAP_TABLES),
         step(listing, Aim::Everything, Turn::SHORT),
         search(Turn::SHORT),
-        step(smaller, Aim::Value, Turn { most: BASE_SECONDS, ..THIRD }),
+        value(value_cone, BRIEF),
+        value(smaller, BRIEF),
+        search(Turn { share: 0.05, ..BRIEF }),
+        value(value_cone, Turn::ALL),
+        step(
+            if rules.draw_after.is_none() { smaller_values } else { smaller },
+            Aim::Value,
+            Turn { most: BASE_SECONDS, ..THIRD },
+        ),
         search(Turn::SHORT),
         step(cone, Aim::EverythingIfWanted, Turn::ALL),
         step(whole, Aim::EverythingIfWanted, THIRD),
@@ -71,8 +97,14 @@ fn packed<F: Form>(form: F) -> Packed<F, Position> {
     Packed { form, pack: F::pack, heap_bytes: |_, it| F::heap_bytes(it.pieces().len()) }
 }
 
-fn proving<F: Form>(form: F, library: Library<Endgames>) -> impl Source<Position> {
+fn proving<F: Form>(
+    form: F,
+    library: Library<Endgames>,
+    values: ValueLibrary,
+) -> impl Source<Position> {
     Proving::new(packed(form.clone()), 0.5, move |old: Option<&Leaves<F>>| {
-        Some(Leaves::new(form.clone(), library.newer_than(old.map(|it| &it.tables))?))
+        let (tables, values) = (library.reader(), values.reader());
+        let is_same = |old: &Leaves<F>| old.reads(&tables, values.as_ref());
+        (!old.is_some_and(is_same)).then(|| Leaves::new(form.clone(), tables, values))
     })
 }

@@ -38,7 +38,7 @@ impl Material {
     }
 
     /// This material and all that play can reach from it.
-    pub(crate) fn descendants(self) -> impl DoubleEndedIterator<Item = Self> {
+    pub fn descendants(self) -> impl DoubleEndedIterator<Item = Self> {
         let of = move |side| armies(self.side_pieces(side), self.count(Piece::man(side)));
         of(Side::Black).flat_map(move |black| {
             of(Side::White).map(move |white| Self([black[0], black[1], white[0], white[1]]))
@@ -46,7 +46,7 @@ impl Material {
     }
 
     /// Whether play can lead from this material to another, or that is the same.
-    pub(crate) fn can_reach(self, other: Self) -> bool {
+    pub fn can_reach(self, other: Self) -> bool {
         let shrinks = |side| {
             other.side_pieces(side) <= self.side_pieces(side)
                 && other.count(Piece::man(side)) <= self.count(Piece::man(side))
@@ -87,7 +87,7 @@ impl Material {
 
     /// Whether both sides have a piece. Other materials need no table.
     #[inline(always)]
-    pub(crate) fn is_contested(self) -> bool {
+    pub fn is_contested(self) -> bool {
         self.side_pieces(Side::Black) > 0 && self.side_pieces(Side::White) > 0
     }
 
@@ -115,7 +115,7 @@ impl Material {
     }
 
     /// The material after a man of `side` is crowned.
-    pub(crate) fn promoted(self, side: Side) -> Option<Self> {
+    pub fn promoted(self, side: Side) -> Option<Self> {
         Some(self.without(Piece::man(side))?.with(Piece::king(side)))
     }
 
@@ -133,7 +133,7 @@ impl Material {
     }
 
     /// The slices of other materials that one move can lead to, in their true colours.
-    pub(crate) fn exits(self) -> Vec<Slice> {
+    pub fn exits(self) -> Vec<Slice> {
         let mut exits = Vec::new();
         for mover in Side::BOTH {
             let [men, kings] = [Piece::man(mover.other()), Piece::king(mover.other())];

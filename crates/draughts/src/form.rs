@@ -27,6 +27,12 @@ pub trait Form: Symmetric<Move: Sync> + Clone + Send + 'static {
     /// Whether the side to move must capture.
     fn must_capture(&self, position: &Self::Position) -> bool;
 
+    /// Whether the side that waits could capture, if it were to move.
+    fn is_threatened(&self, position: &Self::Position) -> bool;
+
+    /// Whether a move can never be taken back: it is a capture, or a man makes it.
+    fn converts(position: &Self::Position, chosen: &Self::Move) -> bool;
+
     /// Whose turn it is.
     fn to_move(position: &Self::Position) -> Side;
 

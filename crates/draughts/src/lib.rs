@@ -15,5 +15,5 @@ pub use bitboard::{BitMove, BitPosition, Bitboards, Word};
 pub use board::{Board, Direction, Piece, Side, Square};
 pub use form::Form;
 pub use notation::{Marks, draw};
-pub use rules::{LastRow, Numbering, Priority, Rules, VARIANTS};
+pub use rules::{Haul, LastRow, Numbering, Priority, Rules, VARIANTS};
 pub use sparse::{MOST_PIECES, Move, Obstacle, Position, Sparse};

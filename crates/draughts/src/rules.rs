@@ -139,10 +139,13 @@ pub const VARIANTS: [Rules; 8] =
 
 /// A finished capture, as far as priority cares.
 #[derive(Clone, Copy)]
-pub(crate) struct Haul {
-    pub(crate) pieces: u32,
-    pub(crate) kings: u32,
-    pub(crate) by_king: bool,
+pub struct Haul {
+    /// The pieces taken.
+    pub pieces: u32,
+    /// The kings among them.
+    pub kings: u32,
+    /// Whether a king took them.
+    pub by_king: bool,
 }
 
 impl Rules {
@@ -182,7 +185,7 @@ impl Rules {
 
     /// What a piece is as it goes on capturing from a landing square, or none if it must stop.
     #[inline(always)]
-    pub(crate) fn goes_on_as(&self, piece: Piece, on_last_row: bool) -> Option<Piece> {
+    pub fn goes_on_as(&self, piece: Piece, on_last_row: bool) -> Option<Piece> {
         match self.last_row {
             _ if piece.king || !on_last_row => Some(piece),
             LastRow::Stop => None,
@@ -201,7 +204,7 @@ impl Rules {
     ///
     /// Under [`Priority::KingFirst`], the order in which kings are taken breaks a tie.
     #[inline(always)]
-    pub(crate) fn rank(&self, haul: Haul) -> u64 {
+    pub fn rank(&self, haul: Haul) -> u64 {
         let (pieces, kings) = (u64::from(haul.pieces) << 33, u64::from(haul.kings));
         match self.priority {
             Priority::Free => 0,

@@ -151,23 +151,21 @@ impl<'a, G: Notation> Analysis<'a, G> {
         let mut choices = Vec::new();
         for (name, chosen) in names.into_iter().zip(&moves) {
             let is_first = known.is_exact() && answer.line.first() == Some(&name);
-            choices.push((
-                if is_first { known } else { self.worth(root, chosen)? },
-                is_first,
-                name,
-            ));
+            choices.push((name, if is_first { known } else { self.worth(root, chosen)? }));
         }
         let best = |a: Bounds, b: Bounds| Bounds::new(a.least.max(b.least), a.most.max(b.most));
-        answer.bounds = known.and(choices.iter().map(|it| it.0).reduce(best).unwrap_or(known));
+        answer.bounds = known.and(choices.iter().map(|it| it.1).reduce(best).unwrap_or(known));
         if !with_moves {
             return Ok(answer.bounds.is_exact());
         }
-        choices.arrange_by(|&(worth, is_first, _)| Reverse((worth.rank(), is_first)));
-        answer.moves = choices.into_iter().map(|(worth, _, name)| (name, worth)).collect();
-        let has_line = has_line
-            || (answer.bounds.is_decided()
-                && self.follow(root, answer.bounds, &mut answer.line)?);
-        Ok(has_line && answer.moves.iter().all(|it| it.1.is_exact()))
+        let has_line = match has_line || !answer.bounds.is_decided() {
+            true => Ok(has_line),
+            false => self.follow(root, answer.bounds, &mut answer.line),
+        };
+        choices
+            .arrange_by(|(name, worth)| Reverse((worth.rank(), answer.line.first() == Some(name))));
+        answer.moves = choices;
+        Ok(has_line? && answer.moves.iter().all(|it| it.1.is_exact()))
     }
 
     /// The names of a position's moves in order, and the moves.
@@ -199,6 +197,36 @@ impl<'a, G: Notation> Analysis<'a, G> {
         self.oracle.best_child((moves.len(), &child), worth, &self.query)
     }
 
+    /// One of `moves` that keeps a decided value, unless time runs out. By such moves a win ends.
+    pub fn sound_move(
+        &mut self,
+        from: &G::Position,
+        moves: &[G::Move],
+        known: Bounds,
+    ) -> Result<Option<usize>, Stop> {
+        if known.is_unmeasured()
+            && let Some(next) = self.oracle.progress(from, &self.query)?
+        {
+            return Ok(moves.iter().position(|it| self.game.play(from, it) == next));
+        } else if known.is_exact()
+            && let Some(at) = self.best_move(from, moves, known.least)?
+        {
+            return Ok(Some(at));
+        }
+        // Each side takes the move with the best bound, and those fall along a proof.
+        let (is_winning, mut best) = (known.least > Outcome::Draw, None);
+        for (at, chosen) in moves.iter().enumerate() {
+            let worth = self.known(&self.game.play(from, chosen))?.for_parent();
+            let bound = if is_winning { worth.least } else { worth.most };
+            let keeps = worth.value() == known.value() && (!is_winning || bound >= known.least);
+            best = best.max(keeps.then_some((bound, Reverse(at))));
+        }
+        match best {
+            None if is_winning => self.best_move(from, moves, known.least),
+            _ => Ok(best.map(|it| it.1.0)),
+        }
+    }
+
     /// Sets `line` to play that keeps a decided value, and says whether it is whole and best.
     pub fn follow(
         &mut self,
@@ -209,26 +237,19 @@ impl<'a, G: Notation> Analysis<'a, G> {
         if known.is_exact() && self.follow_best(root, known.least, line)? {
             return Ok(true);
         }
-        // Each side takes the move with the best bound, and those fall along a proof. With no
-        // bound on the plies nothing falls, and a line could go round for ever.
-        let (mut position, mut proved) = (root.clone(), Vec::new());
-        while proved.len() < known.plies_at_most().unwrap_or(0) as usize {
-            let is_winning = (known.least > Outcome::Draw) == proved.len().is_multiple_of(2);
-            let mut best: Option<(Outcome, String, G::Position)> = None;
-            let (names, moves) = self.named_moves(&position)?;
-            for (name, child) in
-                names.into_iter().zip(moves.iter().map(|it| self.game.play(&position, it)))
-            {
-                let worth = self.known(&child)?.for_parent();
-                let bound = if is_winning { worth.least } else { worth.most };
-                let keeps = bound.sign().is_gt() == is_winning && worth.is_decided();
-                if keeps && best.as_ref().is_none_or(|it| bound > it.0) {
-                    best = Some((bound, name, child));
-                }
-            }
-            let Some((_, name, child)) = best else { break };
-            proved.push(name);
-            position = child;
+        let (mut position, mut known) = (root.clone(), known);
+        let (mut proved, mut seen) = (Vec::new(), FxHashSet::default());
+        // With no bound on the plies and no table of values, nothing brings the end nearer.
+        while (known.is_unmeasured() || known.plies_at_most().is_some())
+            && seen.insert(position.clone())
+        {
+            let (mut names, moves) = self.named_moves(&position)?;
+            let Some(Some(at)) = in_limits(self.sound_move(&position, &moves, known))? else {
+                break;
+            };
+            proved.push(names.swap_remove(at));
+            position = self.game.play(&position, &moves[at]);
+            known = self.known(&position)?;
         }
         if proved.len() > line.len() {
             *line = proved;

@@ -17,4 +17,4 @@ pub use opponent::Pick;
 pub use oracle::Oracle;
 pub use searches::{Endings, Listing, Proving, Reach, for_any_game};
 pub use source::{Aim, Lesson, Query, Role, Source, SourceId, Step, Turn};
-pub use tables::{Library, SmallerTables, WholeTables};
+pub use tables::{Library, Settling, SmallerTables, WholeTables};

@@ -1,6 +1,6 @@
 //! Chooses a move to play: the quickest win, or else the one that is hardest to answer.
 
-use foregone_core::{Bounds, Error, Notation, Outcome, Shortfall, Stop};
+use foregone_core::{Bounds, Error, Notation, Outcome, Shortfall, Stop, in_limits};
 
 use crate::Analysis;
 
@@ -56,6 +56,11 @@ impl<G: Notation> Analysis<'_, G> {
                 chosen = (best, worths[best]);
                 is_proved = moves.len() == 1
                     || worths.iter().all(|other| other.most.sign() <= chosen.1.least.sign());
+                // Values alone do not tell a move that makes progress from one that goes round.
+                if chosen.1.is_unmeasured() && known.is_unmeasured() {
+                    let at = in_limits(this.sound_move(root, &moves, known))?.flatten();
+                    chosen = at.map_or(chosen, |at| (at, worths[at]));
+                }
                 return Ok(is_proved && chosen.1.is_exact());
             };
             (chosen, is_proved) = ((sound, known), true);

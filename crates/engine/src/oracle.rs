@@ -15,6 +15,8 @@ const FIRST_SECONDS: f64 = 0.005;
 const GROWTH: f64 = 1.22;
 /// The positions that each move gets at first, when any one that is good enough will do.
 const FIRST_ALLOWANCE: u64 = 1 << 14;
+/// The longest step for a root whose value is known at once, unless the caller gave a time.
+const DETAIL_SECONDS: f64 = 3.0;
 const MOST_KEPT: usize = 1 << 14;
 
 /// Knows bounds on the outcomes of one game's positions, and can learn more.
@@ -153,11 +155,13 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
         let steps = if role == Role::Root { &self.root_steps } else { &self.move_steps }.clone();
         let (started, mut failure, whole) = (Instant::now(), None, &query.budget);
         let mut known = self.bounds_now(position, whole)?;
+        let is_detail = known.is_decided() && !query.options.has_time();
         for step in &steps {
             if step.aim.is_met(known, query) {
                 continue;
             }
             let seconds = step.turn.seconds(started.elapsed().as_secs_f64(), query);
+            let seconds = if is_detail { seconds.min(DETAIL_SECONDS) } else { seconds };
             let budget = &whole.within(seconds);
             let mut lesson = Lesson { position, known, role, query, seconds, budget };
             let result = self.run(step, &mut lesson);
@@ -211,6 +215,13 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
         let turn = &Query { budget: budget.within(seconds), ..query.clone() };
         in_limits(query.options.on_threads(|| self.work(position, role, turn)))?;
         self.bounds_now(position, budget)
+    }
+
+    /// As [`Source::progress`], from the first source that has it.
+    pub(crate) fn progress(&mut self, position: &P, query: &Query) -> Result<Option<P>, Stop> {
+        let mut found =
+            self.sources.iter_mut().filter_map(|it| it.progress(position, query).transpose());
+        found.next().transpose()
     }
 
     /// Which of some children makes its move `worth` so much or more, unless time runs out.

@@ -81,6 +81,12 @@ pub trait Source<P>: Send {
         Ok(stop)
     }
 
+    /// For a win or a loss of which it knows only the value, the position after a move that makes
+    /// progress, or that resists.
+    fn progress(&mut self, _position: &P, _query: &Query) -> Result<Option<P>, Stop> {
+        Ok(None)
+    }
+
     /// A search that finds a move of some worth sooner than by valuing each in turn.
     fn prover(&mut self, _worth: Outcome) -> Option<&mut dyn Prover<P>> {
         None

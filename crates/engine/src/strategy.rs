@@ -107,7 +107,8 @@ impl<G: Notation> Writer<'_, '_, G> {
             sound.extend((least >= floor).then_some((at, least, child)));
         }
         let fastest = sound.iter().map(|it| it.1).max().filter(|_| goal.must_win);
-        let mut best = None;
+        let (known, mut best) = (self.analysis.known(position)?, None);
+        let needs_progress = goal.must_win && known.is_unmeasured();
         for (at, least, child) in sound {
             let is_free =
                 |this: &mut Self, position: &G::Position, is_own: bool| -> Result<bool, Stop> {
@@ -116,7 +117,7 @@ impl<G: Notation> Writer<'_, '_, G> {
                 };
             if self.cited.outcome(&child, false)?.is_some() {
                 return Ok(at);
-            } else if fastest.is_some_and(|fastest| least < fastest) {
+            } else if needs_progress || fastest.is_some_and(|fastest| least < fastest) {
                 continue;
             } else if is_free(self, &child, false)? {
                 return Ok(at);
@@ -129,6 +130,9 @@ impl<G: Notation> Writer<'_, '_, G> {
         }
         match best {
             Some((_, at)) => Ok(at),
+            None if needs_progress => {
+                Ok(self.analysis.sound_move(position, moves, known)?.ok_or(Stop::OutOfTime)?)
+            }
             None => Ok(self.analysis.best_move(position, moves, floor)?.ok_or(Stop::OutOfTime)?),
         }
     }

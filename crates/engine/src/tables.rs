@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use foregone_core::{Bounds, Budget, Message, Notation, Options, Remedy, Shortfall, Stop};
+use foregone_core::{Bounds, Budget, Cost, Message, Notation, Options, Remedy, Shortfall, Stop};
 use foregone_tablebase::{Folder, Plan, Reader, Scheme};
 
 use crate::{Lesson, Query, Source};
@@ -93,6 +93,28 @@ pub struct WholeTables<S: Scheme, G> {
     pub library: Library<S>,
     /// The game, which writes the position in a remedy.
     pub game: G,
+    /// Tables of another kind that would give a value too.
+    pub rival: Option<Box<dyn Settling<S::Position>>>,
+}
+
+/// What the tables that settle a position need, and how to get them unless they cannot exist.
+type Offer = (Cost, Option<Remedy>);
+
+/// Tables that can be offered.
+pub trait Settling<P>: Send {
+    /// Those for a position, which is given with its text.
+    fn offer(&self, root: (&P, String), query: &Query) -> Result<Offer, Stop>;
+}
+
+impl<S: Scheme> Settling<S::Position> for Library<S> {
+    fn offer(&self, (root, text): (&S::Position, String), query: &Query) -> Result<Offer, Stop> {
+        let folder = &self.reader().folder;
+        let plan = folder.plan_from(&self.materials(root, &query.budget.untimed().within(0.5))?);
+        let mut request = folder.request(&query.options, plan.cost().memory_bytes);
+        request.position = Some(text);
+        let remedy = if request.wdl { Remedy::Build(request) } else { Remedy::Solve(request) };
+        Ok((plan.cost(), plan.is_possible.then_some(remedy)))
+    }
 }
 
 impl<S: Scheme, G: Notation<Position = S::Position> + Send> Source<S::Position>
@@ -106,13 +128,15 @@ impl<S: Scheme, G: Notation<Position = S::Position> + Send> Source<S::Position>
     }
 
     fn explain(&self, root: &S::Position, stop: Stop, query: &Query) -> Result<Stop, Stop> {
-        let folder = &self.library.reader().folder;
-        let plan =
-            folder.plan_from(&self.library.materials(root, &query.budget.untimed().within(0.5))?);
-        let mut request = query.options.request(&folder.names().short, plan.cost().memory_bytes);
-        request.position = Some(self.game.write_position(root));
-        let needs = plan.cost().in_words(plan.is_possible);
-        let reason = match plan.is_possible && plan.cost().is_within_reach() {
+        let offer =
+            |tables: &dyn Settling<_>| tables.offer((root, self.game.write_position(root)), query);
+        let (own, rival) =
+            (offer(&self.library)?, self.rival.as_deref().map(|it| offer(it)).transpose()?);
+        let is_cheaper =
+            |it: &Offer| it.1.is_some() && (own.1.is_none() || it.0.seconds < own.0.seconds);
+        let (cost, remedy) = rival.filter(is_cheaper).unwrap_or(own);
+        let needs = cost.in_words(remedy.is_some());
+        let reason = match remedy.is_some() && cost.is_within_reach() {
             true => format!("{stop}; the tables that would settle it need {needs}").into(),
             false => Message::from(format!(
                 "{stop}; this position is beyond any tables, so only a search can settle it"
@@ -120,8 +144,7 @@ impl<S: Scheme, G: Notation<Position = S::Position> + Send> Source<S::Position>
             .and("; allow longer with {}", Remedy::Time)
             .and(", or ask about a later position with {}", Remedy::Moves),
         };
-        let tables = Some((plan.cost(), plan.is_possible.then_some(Remedy::Solve(request))));
-        Ok(Shortfall { reason, tables, positions: None }.into())
+        Ok(Shortfall { reason, tables: Some((cost, remedy)), positions: None }.into())
     }
 }
 

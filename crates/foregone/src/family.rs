@@ -29,6 +29,13 @@ pub(crate) trait Family: Depicted + Symmetric + Send + 'static {
         Err(Error::input("this game has no tables", "use `solve`, which needs none"))
     }
 
+    fn wdl_tables(&self, _per_side: Option<u32>, _: &Options) -> Result<Box<dyn TableSet>, Error> {
+        Err(Error::input(
+            "only draughts has tables of values alone",
+            "use the game's ordinary tables",
+        ))
+    }
+
     /// The tables at which a proof may end its lines.
     fn cite(
         &self,

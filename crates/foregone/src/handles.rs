@@ -43,6 +43,11 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     fn position(self: Arc<Self>, text: &str) -> Result<Position, InputError>;
     fn read_array(self: Arc<Self>, cells: &[i8]) -> Result<Position, Error>;
     fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error>;
+    fn wdl_tables(
+        &self,
+        per_side: Option<u32>,
+        options: &Options,
+    ) -> Result<Box<dyn TableSet>, Error>;
     fn placements(&self, budget: &Budget) -> Result<Figure, Error>;
 }
 
@@ -156,6 +161,14 @@ impl<F: Family> AnyGame for Named<F> {
 
     fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error> {
         self.family.tables(options)
+    }
+
+    fn wdl_tables(
+        &self,
+        per_side: Option<u32>,
+        options: &Options,
+    ) -> Result<Box<dyn TableSet>, Error> {
+        self.family.wdl_tables(per_side, options)
     }
 
     fn placements(&self, budget: &Budget) -> Result<Figure, Error> {

@@ -1,6 +1,7 @@
 //! Values for many positions at once, and samples of positions where the choice of move matters.
 
-use foregone_core::{Error, ErrorKind};
+use foregone_core::{Bounds, Error, ErrorKind};
+use foregone_present::report::MoveValue;
 use foregone_present::report::Value;
 use rustc_hash::FxHashSet;
 
@@ -86,11 +87,16 @@ impl Tables {
     fn labels(&self, positions: &[Position], may_build: bool) -> Result<Vec<Label>, Error> {
         check_game(positions, &self.game)?;
         let inner: Vec<_> = positions.iter().map(|position| position.0.inner()).collect();
-        let outcomes = self.set.look_up(&inner, may_build)?.into_iter().zip(positions);
-        let known = outcomes.map(|(outcome, position)| outcome.or_else(|| position.0.ending()));
-        Ok(known
-            .map(|it| it.map_or(UNKNOWN, |it| Label { value: Value::of(it), plies: it.plies() }))
-            .collect())
+        let label = |(known, position): (Bounds, &Position)| {
+            let known = if known.is_exact() {
+                known
+            } else {
+                position.0.ending().map_or(known, Bounds::from)
+            };
+            let MoveValue { value, plies, .. } = MoveValue::new(String::new(), known);
+            Label { value, plies }
+        };
+        Ok(self.set.look_up(&inner, may_build)?.into_iter().zip(positions).map(label).collect())
     }
 }
 

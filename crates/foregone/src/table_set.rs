@@ -4,7 +4,7 @@ use std::any::Any;
 use std::collections::BTreeSet;
 
 use foregone_core::{
-    Budget, Error, ErrorKind, Message, Options, Outcome, Remedy, Request, Stop, in_limits, words,
+    Bounds, Budget, Error, ErrorKind, Message, Options, Remedy, Stop, in_limits, words,
 };
 use foregone_engine::DEFAULT_TIME;
 use foregone_present::report::{
@@ -30,9 +30,9 @@ pub(crate) enum Scope<'a> {
 pub(crate) trait TableSet: Send + Sync {
     fn plan(&self, scope: Scope) -> Result<TablePlan, Error>;
     fn build(&self, scope: Scope) -> Result<TableList, Error>;
-    fn build_slice(&self, name: &str) -> Result<TableList, Error>;
+    fn build_slice(&self, name: &str, pieces: Option<u32>) -> Result<TableList, Error>;
     /// With `may_build`, it first builds those of the missing tables that fit the budget.
-    fn look_up(&self, positions: &[Inner], may_build: bool) -> Result<Vec<Option<Outcome>>, Error>;
+    fn look_up(&self, positions: &[Inner], may_build: bool) -> Result<Vec<Bounds>, Error>;
     fn list(&self, pieces: Option<u32>) -> Result<TableList, Error>;
     fn stats(&self, pieces: Option<u32>) -> Result<TableStats, Error>;
     fn verify(&self, pieces: Option<u32>) -> Result<TableList, Error>;
@@ -43,10 +43,26 @@ pub(crate) fn table_set<S: Scheme>(
     scheme: S,
     options: &Options,
 ) -> Result<Box<dyn TableSet>, Error> {
-    Ok(Box::new(Commands { folder: Folder::new(scheme, options)?, options: options.clone() }))
+    table_set_with(scheme, Box::new(|_, _| Ok(())), options)
 }
 
-struct Commands<S> {
+/// Fills in what tables of values say of those of some positions whose bounds are unknown.
+pub(crate) type Values<P> = Box<dyn Fn(&[&P], &mut [Bounds]) -> Result<(), Stop> + Send + Sync>;
+
+pub(crate) fn table_set_with<S: Scheme>(
+    scheme: S,
+    values: Values<S::Position>,
+    options: &Options,
+) -> Result<Box<dyn TableSet>, Error> {
+    Ok(Box::new(Commands {
+        folder: Folder::new(scheme, options)?,
+        values,
+        options: options.clone(),
+    }))
+}
+
+struct Commands<S: Scheme> {
+    values: Values<S::Position>,
     folder: Folder<S>,
     options: Options,
 }
@@ -74,7 +90,7 @@ impl<S: Scheme> Commands<S> {
     }
 
     fn remedy(&self, scope: Scope, bytes: f64) -> Remedy {
-        let mut request: Request = self.options.request(&self.folder.names().short, bytes);
+        let mut request = self.folder.request(&self.options, bytes);
         match scope {
             Scope::Pieces(pieces) => request.pieces = pieces.filter(|&it| it > 0),
             Scope::Reach(_, text) => request.position = Some(text.to_owned()),
@@ -97,7 +113,12 @@ impl<S: Scheme> Commands<S> {
                     .downcast_ref()
                     .map(|root| folder.roots(root, budget))
                     .transpose()?;
-                Ok(folder.plan_from(&folder.materials(roots.iter().flatten())))
+                let materials = folder.materials(roots.iter().flatten());
+                if !materials.iter().all(|&it| folder.includes(it)) {
+                    let cause = "a side has more pieces in this position than the tables may";
+                    return Err(Error::input(cause, "allow more pieces a side"));
+                }
+                Ok(folder.plan_from(&materials))
             }
         })
     }
@@ -222,11 +243,12 @@ impl<S: Scheme> TableSet for Commands<S> {
         self.carry_out(&plan, &budget)
     }
 
-    fn build_slice(&self, name: &str) -> Result<TableList, Error> {
+    fn build_slice(&self, name: &str, pieces: Option<u32>) -> Result<TableList, Error> {
+        let goal = pieces.map_or(Ok(0), |_| checked(pieces, S::MOST_PIECES))?;
         let (folder, budget) = (&self.folder, self.options.budget(None));
         let (plan, material) = self.options.on_threads(|| {
             folder
-                .plan_job(name)
+                .plan_job(name, goal)
                 .map(|(plan, material)| (folder.cut_to_fit(plan, budget.memory), material))
         })?;
         self.require(
@@ -248,23 +270,30 @@ impl<S: Scheme> TableSet for Commands<S> {
         self.carry_out(&plan, &budget)
     }
 
-    fn look_up(&self, positions: &[Inner], may_build: bool) -> Result<Vec<Option<Outcome>>, Error> {
-        let (Self { folder, options }, budget) = (self, self.options.budget(Some(DEFAULT_TIME)));
+    fn look_up(&self, positions: &[Inner], may_build: bool) -> Result<Vec<Bounds>, Error> {
+        let (Self { folder, values, options }, budget) =
+            (self, self.options.budget(Some(DEFAULT_TIME)));
         let plain =
             positions.iter().map(|&it| (it as &dyn Any).downcast_ref()).collect::<Option<Vec<_>>>();
         let Some(plain) = plain.filter(|_| folder.is_exact()) else {
-            return Ok(vec![None; positions.len()]);
+            return Ok(vec![Bounds::UNKNOWN; positions.len()]);
         };
         // A whole game's table may cost far more than the searches that it would save.
-        let may_build = may_build && options.may_build() && S::MOST_PIECES > 0;
+        let may_build =
+            may_build && options.may_build() && S::MOST_PIECES > 0 && S::VALUES.is_none();
+        let on_disk = || {
+            let mut found: Vec<_> =
+                folder.look_up(&plain, &budget.untimed())?.into_iter().map(Bounds::from).collect();
+            values(&plain, &mut found).map(|()| found)
+        };
         Ok(options.on_threads(|| {
-            let found = folder.look_up(&plain, &budget.untimed())?;
-            let missing = found.iter().zip(&plain).filter(|it| may_build && it.0.is_none());
+            let found = on_disk()?;
+            let missing = found.iter().zip(&plain).filter(|it| may_build && !it.0.is_decided());
             let missing: Vec<_> = missing.map(|it| *it.1).collect();
             let plan = folder.plan_many(&missing, &budget).filter(|plan| !plan.jobs.is_empty());
             let Some(plan) = plan else { return Ok(found) };
             in_limits(folder.build(&plan, &budget))?;
-            folder.look_up(&plain, &budget.untimed())
+            on_disk()
         })?)
     }
 

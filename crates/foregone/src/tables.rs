@@ -23,6 +23,16 @@ impl Game {
     pub fn tables(&self, options: &Options) -> Result<Tables, Error> {
         Ok(Tables { game: self.clone(), set: self.0.tables(options)? })
     }
+
+    /// A draughts game's tables of win, draw or loss alone, which are far smaller and quicker to
+    /// build. `per_side` leaves out those in which a side has more pieces.
+    pub fn wdl_tables(
+        &self,
+        per_side: impl Into<Option<u32>>,
+        options: &Options,
+    ) -> Result<Tables, Error> {
+        Ok(Tables { game: self.clone(), set: self.0.wdl_tables(per_side.into(), options)? })
+    }
 }
 
 impl Tables {
@@ -56,7 +66,17 @@ impl Tables {
 
     /// Does one job of a plan, unless it is done. The jobs that it comes after must be done.
     pub fn build_slice(&self, name: &str) -> Result<TableList, Error> {
-        let mut built = self.set.build_slice(name)?;
+        self.build_slice_of(name, None)
+    }
+
+    /// The same, for the plan of so many `pieces`. A job of [`Game::wdl_tables`] then keeps what
+    /// larger ones need, so that they do not have to solve it again.
+    pub fn build_slice_of(
+        &self,
+        name: &str,
+        pieces: impl Into<Option<u32>>,
+    ) -> Result<TableList, Error> {
+        let mut built = self.set.build_slice(name, pieces.into())?;
         built.slice = Some(name.to_owned());
         Ok(built)
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use foregone::{Error, ErrorKind, Proof, Reviewer, Text};
 use pyo3::exceptions::PyKeyboardInterrupt;
 
-use crate::game::Game;
+use crate::game::{Game, Position};
 use crate::limits::Limits;
 use crate::report::Report;
 
@@ -63,17 +63,25 @@ pub(crate) fn verify(
 pub(crate) fn tables(
     py: Python<'_>,
     game: &Game,
-    action: &str,
-    pieces: Option<u32>,
-    slice: Option<&str>,
+    work: (String, Option<u32>, Option<String>),
+    position: Option<&Position>,
+    tier: (bool, Option<u32>),
     limits: &Limits,
 ) -> PyResult<Report> {
+    let ((action, pieces, slice), (wdl, per_side)) = ((&*work.0, work.1, work.2.as_deref()), tier);
     limits.run(py, |options| {
-        let tables = game.0.tables(options)?;
+        let tables =
+            if wdl { game.0.wdl_tables(per_side, options) } else { game.0.tables(options) }?;
         Ok(Report::of(&match (action, slice) {
-            ("plan", _) => return Ok(Report::of(&tables.plan(pieces)?)),
-            ("build", Some(name)) => tables.build_slice(name)?,
-            ("build", None) => tables.build(pieces)?,
+            ("plan", _) => {
+                let plan =
+                    position.map_or_else(|| tables.plan(pieces), |it| tables.plan_for(&it.0));
+                return Ok(Report::of(&plan?));
+            }
+            ("build", Some(name)) => tables.build_slice_of(name, pieces)?,
+            ("build", None) => {
+                position.map_or_else(|| tables.build(pieces), |it| tables.build_for(&it.0))?
+            }
             ("list", _) => tables.list(pieces)?,
             ("verify", _) => tables.verify(pieces)?,
             ("remove", _) => tables.remove(pieces)?,

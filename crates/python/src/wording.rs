@@ -20,8 +20,15 @@ pub(crate) fn as_keyword(remedy: &Remedy) -> Option<String> {
         Remedy::Format(format) => return Some(format!("format=\"{format}\"")),
         Remedy::Build(it) => {
             let pieces = it.pieces.map(|pieces| pieces.to_string()).unwrap_or_default();
+            let call = it
+                .position
+                .as_ref()
+                .map_or(format!("build({pieces})"), |it| format!("build_for({})", literal(it)));
+            let per_side =
+                it.per_side.map(|pieces| format!(", per_side={pieces}")).unwrap_or_default();
+            let wdl = if it.wdl { ", wdl=True" } else { "" };
             return Some(format!(
-                "foregone.Tables({}{}).build({pieces})",
+                "foregone.Tables({}{wdl}{per_side}{}).{call}",
                 literal(&it.game),
                 limits(it)
             ));

@@ -8,6 +8,7 @@ mod error;
 mod header;
 pub mod keyed;
 mod lock;
+pub mod packed;
 mod publisher;
 mod reader;
 mod writer;

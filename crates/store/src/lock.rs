@@ -36,13 +36,27 @@ impl Lock {
 
     /// Takes the lock called `name` in `folder`, unless another builder holds it.
     pub fn try_take(folder: &Path, name: &str) -> Result<Option<Self>, StoreError> {
+        Self::try_with(folder, name, File::try_lock)
+    }
+
+    /// The same, but any number of builders may share it.
+    pub fn try_share(folder: &Path, name: &str) -> Result<Option<Self>, StoreError> {
+        Self::try_with(folder, name, File::try_lock_shared)
+    }
+
+    fn try_with(
+        folder: &Path,
+        name: &str,
+        lock: fn(&File) -> Result<(), TryLockError>,
+    ) -> Result<Option<Self>, StoreError> {
         let locks = folder.join(".locks");
         fs::create_dir_all(&locks).map_err(StoreError::writing(folder))?;
         // Lock files are never deleted: two builders could then lock two files of one name.
         let path = locks.join(name);
-        let opened = File::options().create(true).write(true).truncate(false).open(&path);
+        let opened =
+            File::options().create(true).read(true).write(true).truncate(false).open(&path);
         let file = opened.map_err(StoreError::writing(&path))?;
-        Ok(is_ours(file.try_lock())
+        Ok(is_ours(lock(&file))
             .map_err(StoreError::writing(&path))?
             .then_some(Self { _file: file }))
     }

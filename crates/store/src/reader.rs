@@ -173,15 +173,22 @@ impl TableFile {
     }
 
     pub(crate) fn read_block(&self, block: u64) -> Result<Vec<u8>, StoreError> {
-        let damaged =
-            |cause: &str| StoreError::damaged(&self.path, format!("block {block} {cause}"));
         let held = self.header.block_range(block);
         let cell_bytes = (held.end - held.start) as usize * usize::from(self.header.cell_bytes);
+        let cells = unpack(&self.read_packed(block, cell_bytes)?, cell_bytes);
+        cells.filter(|cells| cells.len() == cell_bytes).ok_or_else(|| {
+            StoreError::damaged(&self.path, format!("block {block} does not unpack to its size"))
+        })
+    }
 
+    /// A block that unpacks to at most so many bytes, checked but still compressed.
+    pub(crate) fn read_packed(&self, block: u64, bytes: usize) -> Result<Vec<u8>, StoreError> {
+        let damaged =
+            |cause: &str| StoreError::damaged(&self.path, format!("block {block} {cause}"));
         let mut offsets = [0; 2 * OFFSET_BYTES];
         self.read_at(self.directory_start + block * OFFSET_BYTES as u64, &mut offsets)?;
         let (start, end) = (number(&offsets[..OFFSET_BYTES]), number(&offsets[OFFSET_BYTES..]));
-        let most_bytes = zstd::zstd_safe::compress_bound(cell_bytes) + CHECKSUM_BYTES;
+        let most_bytes = zstd::zstd_safe::compress_bound(bytes) + CHECKSUM_BYTES;
         let length = end.saturating_sub(start);
         if end > self.bytes || !(CHECKSUM_BYTES as u64..=most_bytes as u64).contains(&length) {
             return Err(damaged("has an impossible place in the file"));
@@ -192,11 +199,16 @@ impl TableFile {
         if block_checksum(self.description_checksum, block, compressed) != checksum {
             return Err(damaged("fails its checksum"));
         }
-        match UNPACKER.with_borrow_mut(|it| it.decompress(compressed, cell_bytes)) {
-            Ok(cells) if cells.len() == cell_bytes => Ok(cells),
-            _ => Err(damaged("does not unpack to its size")),
-        }
+        stored.truncate(stored.len() - CHECKSUM_BYTES);
+        Ok(stored)
     }
+}
+
+/// Unpacks a block, unless it is broken or has more than some bytes.
+pub(crate) fn unpack(compressed: &[u8], most_bytes: usize) -> Option<Vec<u8>> {
+    let stated = zstd::zstd_safe::get_frame_content_size(compressed).ok()?;
+    let bytes = stated.map_or(most_bytes, |it| it.min(most_bytes as u64) as usize);
+    UNPACKER.with_borrow_mut(|it| it.decompress(compressed, bytes)).ok()
 }
 
 impl Drop for TableFile {

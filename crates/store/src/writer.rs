@@ -42,18 +42,50 @@ impl Draft {
         header: &Header,
         fill: impl Fn(Range<u64>, &mut Vec<u8>) + Sync,
     ) -> Result<Self, StoreError> {
+        Self::create(path, header, &|blocks, take| {
+            let mut compressor = zstd::bulk::Compressor::new(ZSTD_LEVEL)?;
+            let (mut cells, mut compressed) = (Vec::new(), Vec::new());
+            for block in blocks {
+                cells.clear();
+                fill(header.block_range(block), &mut cells);
+                compressed.clear();
+                compressed.reserve(zstd::zstd_safe::compress_bound(cells.len()));
+                compressor.compress_to_buffer(&cells, &mut compressed)?;
+                take(block, &compressed);
+            }
+            Ok(())
+        })
+    }
+
+    /// The same for blocks that are [packed](crate::packed::pack) already.
+    pub fn write_packed(
+        path: &Path,
+        header: &Header,
+        packed: &[Box<[u8]>],
+    ) -> Result<Self, StoreError> {
+        Self::create(path, header, &|blocks, take| {
+            blocks.for_each(|block| take(block, &packed[block as usize]));
+            Ok(())
+        })
+    }
+
+    fn create(path: &Path, header: &Header, compress: Compress) -> Result<Self, StoreError> {
         let file = File::create(partial_path(path)).map_err(StoreError::writing(path))?;
         let draft = Self { path: path.to_owned(), file };
-        write_file(&draft.file, header, &fill).map_err(StoreError::writing(path))?;
+        write_file(&draft.file, header, compress).map_err(StoreError::writing(path))?;
         Ok(draft)
     }
 
     /// Waits until the disk has the table, and then gives it its name.
     pub fn publish(self) -> Result<(), StoreError> {
         // Some file systems report a full disk only now.
-        let synced = self.file.sync_data();
-        let renamed = synced.and_then(|()| fs::rename(partial_path(&self.path), &self.path));
-        renamed.map_err(StoreError::writing(&self.path))
+        self.file.sync_data().map_err(StoreError::writing(&self.path))?;
+        self.publish_at_once()
+    }
+
+    /// Gives it its name with no wait. A power cut may then leave it damaged.
+    pub fn publish_at_once(self) -> Result<(), StoreError> {
+        fs::rename(partial_path(&self.path), &self.path).map_err(StoreError::writing(&self.path))
     }
 }
 
@@ -70,11 +102,10 @@ struct Run {
     block_ends: Vec<usize>,
 }
 
-fn write_file(
-    mut file: &File,
-    header: &Header,
-    fill: &(dyn Fn(Range<u64>, &mut Vec<u8>) + Sync),
-) -> io::Result<()> {
+/// Hands over each of some blocks, compressed.
+type Compress<'a> = &'a (dyn Fn(Range<u64>, &mut dyn FnMut(u64, &[u8])) -> io::Result<()> + Sync);
+
+fn write_file(mut file: &File, header: &Header, compress: Compress) -> io::Result<()> {
     let description = serde_json::to_vec(header)?;
     if description.len() > crate::header::MOST_DESCRIPTION_BYTES {
         return Err(io::Error::other("the rules are too long for a table's header"));
@@ -86,19 +117,12 @@ fn write_file(
     let mut directory = end.to_le_bytes().to_vec();
 
     let compress_run = |&first: &u64| -> io::Result<Run> {
-        let mut compressor = zstd::bulk::Compressor::new(ZSTD_LEVEL)?;
         let mut run = Run { bytes: Vec::new(), block_ends: Vec::new() };
-        let (mut cells, mut compressed) = (Vec::new(), Vec::new());
-        for block in first..blocks.min(first + BLOCKS_PER_RUN) {
-            cells.clear();
-            fill(header.block_range(block), &mut cells);
-            compressed.clear();
-            compressed.reserve(zstd::zstd_safe::compress_bound(cells.len()));
-            compressor.compress_to_buffer(&cells, &mut compressed)?;
-            run.bytes.extend(&compressed);
-            run.bytes.extend(block_checksum(description_checksum, block, &compressed));
+        compress(first..blocks.min(first + BLOCKS_PER_RUN), &mut |block, compressed| {
+            run.bytes.extend(compressed);
+            run.bytes.extend(block_checksum(description_checksum, block, compressed));
             run.block_ends.push(run.bytes.len());
-        }
+        })?;
         Ok(run)
     };
 

@@ -41,6 +41,16 @@ impl<S: Scheme> Folder<S> {
     ///
     /// Returns the tables that this call wrote; another process may have written the rest.
     pub fn build(&self, plan: &Plan<S::Material>, budget: &Budget) -> Result<Vec<S::Slice>, Stop> {
+        let folder = self.aimed_at(plan.goal);
+        let written = folder.carry_out(plan, budget)?;
+        let is_over = || folder.up_to(plan.goal).into_iter().all(|it| folder.has_all(it));
+        if folder.scratch_name().is_some() && (!plan.is_one_job || is_over()) {
+            folder.remove_scratch()?;
+        }
+        Ok(written)
+    }
+
+    fn carry_out(&self, plan: &Plan<S::Material>, budget: &Budget) -> Result<Vec<S::Slice>, Stop> {
         if plan.jobs.is_empty() {
             // A join that was killed at its very end has left its parts. The folder may be read-only.
             let _ = self.remove_parts(|material| self.has_all(material));
@@ -56,6 +66,8 @@ impl<S: Scheme> Folder<S> {
         }
         let (meter, (kept, publisher, written)) =
             (&Meter::new(plan.cost().seconds, budget), Default::default());
+        let _scratch =
+            self.hold_scratch(&meter.stage("waiting for another process".to_owned(), 0.0))?;
         let mut run = Run { folder: self, meter, kept, publisher, written };
         for (step, job) in plan.jobs.iter().enumerate() {
             let is_read = &|slice| last_read.get(&slice).is_some_and(|&last| last >= step);

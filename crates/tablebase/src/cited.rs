@@ -38,7 +38,13 @@ impl<P> Cited<P> for () {}
 struct Used<S: Scheme>(Reader<S>, FxHashSet<S::Slice>);
 
 impl<S: Scheme> Folder<S> {
-    fn supply(&self, slices: &[S::Slice], options: &Options, budget: &Budget) -> Result<(), Stop> {
+    /// Builds those of some tables that are missing, with all below them, if that is allowed.
+    pub fn supply(
+        &self,
+        slices: &[S::Slice],
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         let missing: Vec<_> =
             slices.iter().filter(|&&it| !self.has(it)).map(|&it| self.material(it)).collect();
         if !options.may_build() && !missing.is_empty() {
@@ -48,6 +54,28 @@ impl<S: Scheme> Folder<S> {
                 .into());
         }
         self.build(&self.plan_from(&missing), budget).map(drop)
+    }
+
+    /// Some tables, and all below them.
+    pub fn with_all_below(&self, mut seen: FxHashSet<S::Slice>) -> Vec<S::Slice> {
+        let (mut slices, mut next) = (Vec::from_iter(seen.iter().copied()), 0);
+        while let Some(&slice) = slices.get(next) {
+            slices.extend(self.children(slice).into_iter().filter(|&it| seen.insert(it)));
+            next += 1;
+        }
+        slices
+    }
+
+    /// Checks every value of those, which are built if need be.
+    pub fn recheck(
+        &self,
+        slices: FxHashSet<S::Slice>,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        let slices = self.with_all_below(slices);
+        self.supply(&slices, options, budget)?;
+        self.verify(&slices, budget)
     }
 
     /// Opens tables for a proof.
@@ -103,13 +131,6 @@ impl<S: Scheme> Cited<S::Position> for Used<S> {
     }
 
     fn recheck(&self, options: &Options, budget: &Budget) -> Result<(), Stop> {
-        let (folder, mut seen) = (&self.0.folder, self.1.clone());
-        let (mut slices, mut next) = (Vec::from_iter(seen.iter().copied()), 0);
-        while let Some(&slice) = slices.get(next) {
-            slices.extend(folder.children(slice).into_iter().filter(|&it| seen.insert(it)));
-            next += 1;
-        }
-        folder.supply(&slices, options, budget)?;
-        folder.verify(&slices, budget)
+        self.0.folder.recheck(self.1.clone(), options, budget)
     }
 }

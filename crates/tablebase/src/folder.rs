@@ -5,14 +5,17 @@ use std::io::ErrorKind;
 use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
 
-use foregone_core::{Arrange, Cell, Error, Options};
+use foregone_core::{Arrange, Cell, Error, Options, Request, Stage, Stop};
 use foregone_store::cells::{self, write_cells};
-use foregone_store::{Draft, Header, Lock, StoreError, TableFile, Tally, keyed, partial_path};
+use foregone_store::{
+    Draft, Header, Lock, StoreError, TableFile, Tally, keyed, packed, partial_path,
+};
 
 use crate::{Method, Scheme};
 
 /// The ending of a finished table's name.
 pub(crate) const EXTENSION: &str = "fgt";
+const SCRATCH: &str = "scratch";
 
 /// The folder of one game's tables. It also serves as its [`Scheme`].
 #[derive(Clone, Debug)]
@@ -48,6 +51,18 @@ fn delete(path: &Path) -> Result<Option<u64>, StoreError> {
     }
 }
 
+/// Deletes a folder. Another builder that is still writing there will do that when it has finished.
+pub(crate) fn delete_folder(path: &Path) -> Result<(), StoreError> {
+    match fs::remove_dir_all(path) {
+        Err(error)
+            if [ErrorKind::NotFound, ErrorKind::DirectoryNotEmpty].contains(&error.kind()) =>
+        {
+            Ok(())
+        }
+        other => other.map_err(StoreError::writing(path)),
+    }
+}
+
 impl<S: Scheme> Folder<S> {
     /// The game's own folder. Nothing is created until a table is written.
     pub fn new(scheme: S, options: &Options) -> Result<Self, Error> {
@@ -57,6 +72,42 @@ impl<S: Scheme> Folder<S> {
             method: if scheme.has_kernel() { method } else { Method::General },
             scheme,
         })
+    }
+
+    /// The same folder, [for a build](Scheme::aimed_at) of up to so many pieces.
+    #[must_use]
+    pub fn aimed_at(&self, pieces: u32) -> Self {
+        Self { scheme: self.scheme.aimed_at(pieces), ..self.clone() }
+    }
+
+    /// Where a job of this build leaves what later ones need of a slice.
+    pub fn scratch_path(&self, slice: S::Slice) -> PathBuf {
+        let folder = self.path.join(SCRATCH).join(self.scratch_name().unwrap_or_default());
+        folder.join(format!("{}.{EXTENSION}", self.stem(slice)))
+    }
+
+    /// Keeps other builders from deleting those files, if there are any.
+    pub(crate) fn hold_scratch(&self, waiting: &Stage) -> Result<Option<Lock>, Stop> {
+        let hold = |name: String| Lock::wait(waiting, || Lock::try_share(&self.path, &name));
+        self.scratch_name().map(hold).transpose()
+    }
+
+    /// Deletes them, unless another builder holds them.
+    pub(crate) fn remove_scratch(&self) -> Result<(), StoreError> {
+        let all = self.path.join(SCRATCH);
+        if let Some(name) = self.scratch_name().filter(|it| all.join(it).exists())
+            && let Some(_lock) = Lock::try_take(&self.path, &name)?
+        {
+            delete_folder(&all.join(name))?;
+        }
+        Ok(())
+    }
+
+    /// A request for these tables, with enough memory for work that needs some bytes.
+    pub fn request(&self, options: &Options, bytes: f64) -> Request {
+        let mut request = options.request(&self.names().short, bytes);
+        (request.wdl, request.per_side) = (S::VALUES.is_some(), self.per_side());
+        request
     }
 
     /// Where the folder is.
@@ -98,6 +149,7 @@ impl<S: Scheme> Folder<S> {
         };
         let keyed = |slice| ((self.pieces_in(slice), self.name(slice)), slice);
         let mut all: Vec<_> = entries(&self.path)?.iter().filter_map(slice).map(keyed).collect();
+        all.retain(|it| self.includes(self.material(it.1)));
         all.arrange_with(|a, b| a.0 < b.0);
         all.dedup();
         Ok(all.into_iter().map(|it| it.1).collect())
@@ -116,6 +168,7 @@ impl<S: Scheme> Folder<S> {
     /// Deletes the tables of up to so many pieces, and their parts. It gives each with its size.
     pub fn remove(&self, most_pieces: u32) -> Result<Vec<(S::Slice, u64)>, StoreError> {
         self.remove_parts(|material| S::pieces(material) <= most_pieces)?;
+        delete_folder(&self.path.join(SCRATCH))?;
         let (mut slices, mut removed) = (self.list_with(&[EXTENSION, "partial"])?, Vec::new());
         slices.retain(|&slice| self.pieces_in(slice) <= most_pieces);
         for slice in slices {
@@ -130,15 +183,22 @@ impl<S: Scheme> Folder<S> {
     }
 
     /// The right to build a material, unless another builder has it.
-    pub(crate) fn try_lock(&self, material: S::Material) -> Result<Option<Lock>, StoreError> {
+    pub fn try_lock(&self, material: S::Material) -> Result<Option<Lock>, StoreError> {
         let stems = self.slices(material).into_iter().map(|slice| self.stem(slice));
         Lock::try_take(&self.path, &stems.min().unwrap_or_default())
     }
 
     /// The header of a table of cells.
-    pub(crate) fn header(&self, slice: S::Slice, tally: Tally) -> Header {
+    pub fn header(&self, slice: S::Slice, tally: Tally) -> Header {
         let (words, cells) = self.describe(slice, &self.index(slice));
-        cells::header(words, cells.unwrap_or(0), tally)
+        Self::header_of(words, cells.unwrap_or(0), tally)
+    }
+
+    fn header_of(words: [String; 4], cells: u64, tally: Tally) -> Header {
+        match S::VALUES {
+            Some(coding) => packed::header(words, coding, cells, tally),
+            None => cells::header(words, cells, tally),
+        }
     }
 
     /// Opens a table, and checks that it is the one that its name promises.
@@ -153,7 +213,7 @@ impl<S: Scheme> Folder<S> {
         let (file, index) = (TableFile::open(&self.path_of(slice))?, self.index(slice));
         let Header { slice_cells, tally, .. } = *file.header();
         file.expect(&match self.describe(slice, &index) {
-            (words, Some(cells)) => cells::header(words, cells, tally),
+            (words, Some(cells)) => Self::header_of(words, cells, tally),
             (words, None) => keyed::header(words, slice_cells, tally),
         })?;
         Ok((file, index))

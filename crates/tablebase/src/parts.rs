@@ -1,7 +1,6 @@
 //! The files of a material's parts, and the joining of them into its tables.
 
 use std::fs;
-use std::io::ErrorKind::{DirectoryNotEmpty, NotFound};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -11,7 +10,7 @@ use foregone_store::cells::{read_cells, write_cells};
 use foregone_store::{Draft, Header, StoreError, TableFile, Tally};
 
 use crate::cut::axes;
-use crate::folder::{EXTENSION, entries};
+use crate::folder::{EXTENSION, delete_folder, entries};
 use crate::{Cut, Folder, Part, Scheme, Window, Work};
 
 const PARTS: &str = "parts";
@@ -123,14 +122,7 @@ impl<S: Scheme> Folder<S> {
     ) -> Result<(), StoreError> {
         let names = entries(&self.path().join(PARTS))?;
         let materials = names.iter().filter_map(|it| Some(self.material(self.with_stem(it)?)));
-        for path in materials.filter(|&it| test(it)).map(|it| self.parts_path(it)) {
-            match fs::remove_dir_all(&path) {
-                // A builder that is still writing a part removes the folder when it finds the tables.
-                Err(error) if [NotFound, DirectoryNotEmpty].contains(&error.kind()) => {}
-                other => other.map_err(StoreError::writing(&path))?,
-            }
-        }
-        Ok(())
+        materials.filter(|&it| test(it)).try_for_each(|it| delete_folder(&self.parts_path(it)))
     }
 
     /// Writes a table from its parts, a block at a time.

@@ -28,6 +28,10 @@ pub struct Plan<M> {
     pub jobs: Vec<Job<M>>,
     /// Whether every table is small enough to exist. If not, the cost is only a floor.
     pub is_possible: bool,
+    /// The pieces in the largest table of the build.
+    pub(crate) goal: u32,
+    /// Whether it is one job of a build, whose others are done elsewhere.
+    pub(crate) is_one_job: bool,
 }
 
 impl<M> Plan<M> {
@@ -84,11 +88,23 @@ impl<S: Scheme> Folder<S> {
     }
 
     /// Plans those of some materials, in building order, that are missing.
-    pub fn plan(&self, mut materials: Vec<S::Material>) -> Plan<S::Material> {
+    pub fn plan(&self, materials: Vec<S::Material>) -> Plan<S::Material> {
+        self.plan_towards(materials, 0)
+    }
+
+    /// The same, for a build that goes on to some pieces.
+    fn plan_towards(&self, mut materials: Vec<S::Material>, goal: u32) -> Plan<S::Material> {
+        let goal = materials.iter().map(|&it| S::pieces(it)).fold(goal, u32::max);
+        let folder = self.aimed_at(goal);
         materials.retain(|&material| !self.has_all(material));
+        let mut jobs: Vec<_> =
+            materials.iter().map(|&it| whole(it, folder.cost(it, self.method))).collect();
+        S::add_scratch_costs(&folder, &mut jobs);
         Plan {
-            jobs: materials.iter().map(|&it| whole(it, self.cost(it, self.method))).collect(),
-            is_possible: materials.iter().all(|&material| self.can_store(material)),
+            jobs,
+            is_possible: materials.iter().all(|&it| self.can_store(it)),
+            goal,
+            is_one_job: false,
         }
     }
 
@@ -97,7 +113,7 @@ impl<S: Scheme> Folder<S> {
         let mut too_large = roots.to_vec();
         too_large.retain(|&root| S::pieces(root) <= most_pieces && !self.can_store(root));
         if let Some(job) = too_large.iter().find_map(|&it| Some(whole(it, self.least_cost(it)?))) {
-            return Plan { jobs: vec![job], is_possible: false };
+            return Plan { jobs: vec![job], is_possible: false, goal: 0, is_one_job: false };
         }
         let most = roots.iter().map(|&root| S::pieces(root)).max().unwrap_or(0);
         let mut materials = self.up_to(most.min(most_pieces).min(S::MOST_PIECES));
@@ -124,12 +140,19 @@ impl<S: Scheme> Folder<S> {
         plans.take_while(|plan| plan.fits(OPTIMISM * budget.seconds_left(), budget)).last()
     }
 
-    /// Plans the job with a name, unless it is done. It also gives the job's material.
-    pub fn plan_job(&self, name: &str) -> Result<(Plan<S::Material>, S::Material), Error> {
-        let work = Work::from_name(&**self, name).ok_or_else(|| {
-            Error::input(format!("there is no job called `{}`", excerpt(name)), S::JOB_NAMES)
-        })?;
-        let mut plan = self.plan(vec![work.material()]);
+    /// Plans the job with a name, unless it is done, for a build that goes on to some pieces. It
+    /// also gives the job's material.
+    pub fn plan_job(
+        &self,
+        name: &str,
+        goal: u32,
+    ) -> Result<(Plan<S::Material>, S::Material), Error> {
+        let work = Work::from_name(&**self, name)
+            .filter(|it| self.includes(it.material()))
+            .ok_or_else(|| {
+                Error::input(format!("there is no job called `{}`", excerpt(name)), S::JOB_NAMES)
+            })?;
+        let mut plan = Plan { is_one_job: true, ..self.plan_towards(vec![work.material()], goal) };
         match work {
             Work::Whole(_) => {}
             _ if self.method == Method::General => {

@@ -8,7 +8,7 @@ use foregone_core::{Budget, Builder, Cost, Error, Names, Stage, Stop};
 use foregone_store::Draft;
 
 use crate::rates::Rate;
-use crate::{Cut, Folder, Order, Part};
+use crate::{Cut, Folder, Job, Order, Part};
 
 /// How tables are built. Every method writes the same bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +64,8 @@ pub trait Scheme: Clone + Send + Sync + 'static {
     const JOB_NAMES: &str;
     /// The time to check one cell.
     const CHECKING: Rate;
+    /// The name of the coding, if the cells are [packed blocks](foregone_store::packed) of values.
+    const VALUES: Option<&str> = None;
 
     /// The full name and the rules are those of the tables, and the short name is the user's game.
     fn names(&self) -> Names;
@@ -89,6 +91,16 @@ pub trait Scheme: Clone + Send + Sync + 'static {
 
     /// The table that would hold a position.
     fn slice_of(&self, position: &Self::Position) -> Self::Slice;
+
+    /// The most pieces that a side has in the materials that are wanted, if that is limited.
+    fn per_side(&self) -> Option<u32> {
+        None
+    }
+
+    /// Whether a material is one of those that are wanted.
+    fn includes(&self, _material: Self::Material) -> bool {
+        true
+    }
 
     /// The material of a table, in the form in which plans list it.
     fn material(&self, slice: Self::Slice) -> Self::Material;
@@ -128,6 +140,20 @@ pub trait Scheme: Clone + Send + Sync + 'static {
     /// What a table's header says: its rules, its slice, the side to move and the name of its
     /// index; and its cells, or none if it holds keys.
     fn describe(&self, slice: Self::Slice, index: &Self::Index) -> ([String; 4], Option<u64>);
+
+    /// The same scheme for a build of up to so many pieces, if that changes what its jobs keep.
+    #[must_use]
+    fn aimed_at(&self, _pieces: u32) -> Self {
+        self.clone()
+    }
+
+    /// A name for the files that the jobs of one build leave for each other, if there are any.
+    fn scratch_name(&self) -> Option<String> {
+        None
+    }
+
+    /// Adds the cost of making again those of these files that are missing.
+    fn add_scratch_costs(_: &Folder<Self>, _: &mut [Job<Self::Material>]) {}
 
     /// What it takes to build a material.
     fn cost(&self, material: Self::Material, method: Method) -> Cost;

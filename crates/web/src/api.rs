@@ -102,7 +102,16 @@ fn tables(job: &mut Job) -> Result<(Tables, Option<Position>, Option<u32>), Erro
     let game = job.fields.game()?;
     match (job.fields.position(&game)?, job.fields.number("pieces")?) {
         (Some(_), Some(_)) => Err(bad_input("there are both `position` and `pieces`", "give one")),
-        (position, pieces) => Ok((game.tables(&job.options()?)?, position, pieces)),
+        (position, pieces) => {
+            let tables = match (job.fields.flag("wdl")?, job.fields.number("per_side")?) {
+                (true, per_side) => game.wdl_tables(per_side, &job.options()?),
+                (false, None) => game.tables(&job.options()?),
+                (false, Some(_)) => {
+                    Err(bad_input("`per_side` is for tables of values", "set `wdl` too"))
+                }
+            };
+            Ok((tables?, position, pieces))
+        }
     }
 }
 

@@ -12,3 +12,4 @@ mod serve;
 mod solve;
 mod tables;
 mod theory;
+mod values;

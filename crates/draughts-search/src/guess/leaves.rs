@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foregone_core::{Outcome, Stop};
 use foregone_draughts::{Form, Piece};
 use foregone_draughts_tables::{Material, Reader};
+use foregone_draughts_values::Reader as Values;
 use foregone_solve::proving::{Advisor, Hint};
 use smallvec::SmallVec;
 
@@ -22,8 +23,9 @@ const FORMULA_SHARE: f32 = 0.6;
 /// Advises the search on one form of a game.
 pub struct Leaves<F> {
     form: F,
-    /// The tables in which lines end.
-    pub tables: Arc<Reader>,
+    /// The tables in which lines end, and the pieces in the largest of distances.
+    tables: Arc<Reader>,
+    values: Option<Arc<Values>>,
     most_pieces: u32,
     formula: Formula,
     network: Option<Arc<Network>>,
@@ -31,11 +33,25 @@ pub struct Leaves<F> {
 
 impl<F: Form> Leaves<F> {
     /// Ends lines in some tables.
-    pub fn new(form: F, tables: Arc<Reader>) -> Self {
+    pub fn new(form: F, tables: Arc<Reader>, values: Option<Arc<Values>>) -> Self {
         let most_pieces = tables.slices().map(|it| it.material.pieces()).max().unwrap_or(0);
-        let has_network = Features::suit(form.rules()) && most_pieces >= NETWORK_TABLE_PIECES;
-        let formula = Formula::new(form.rules().board, most_pieces);
-        Self { network: has_network.then(Network::trained), formula, form, tables, most_pieces }
+        let reach = values.as_ref().map_or(0, |it| it.most_pieces()).max(most_pieces);
+        let has_network = Features::suit(form.rules()) && reach >= NETWORK_TABLE_PIECES;
+        let formula = Formula::new(form.rules().board, reach);
+        Self {
+            network: has_network.then(Network::trained),
+            formula,
+            form,
+            tables,
+            values,
+            most_pieces,
+        }
+    }
+
+    /// Whether it reads these very tables.
+    pub(crate) fn reads(&self, tables: &Arc<Reader>, values: Option<&Arc<Values>>) -> bool {
+        Arc::ptr_eq(&self.tables, tables)
+            && self.values.as_ref().map(Arc::as_ptr) == values.map(Arc::as_ptr)
     }
 
     /// The same, with a network whatever the tables. The game must [suit](Features::suit) it.
@@ -53,9 +69,26 @@ impl<F: Form> Leaves<F> {
         material
     }
 
-    /// The outcome that a table holds.
+    /// The outcome that a table holds, or the slowest that its value allows.
     #[inline]
     fn stored(&self, position: &F::Position, material: Material) -> Result<Option<Outcome>, Stop> {
+        let outcome = self.with_distance(position, material)?;
+        let has_table = |it: &&Arc<Values>| {
+            material.pieces() <= it.most_pieces()
+                && it.has(material.with_turn(F::to_move(position)))
+        };
+        match self.values.as_ref().filter(|it| outcome.is_none() && has_table(it)) {
+            Some(values) => Ok(values.value(&self.form, position)?.map(Outcome::unmeasured)),
+            None => Ok(outcome),
+        }
+    }
+
+    #[inline]
+    fn with_distance(
+        &self,
+        position: &F::Position,
+        material: Material,
+    ) -> Result<Option<Outcome>, Stop> {
         let Reader { folder, cache, .. } = &*self.tables;
         if material.pieces() > self.most_pieces {
             return Ok(None);

@@ -67,7 +67,7 @@ fn the_search_agrees_with_tables_that_it_cannot_see() {
         let (game, form) = (Sparse::new(rules(name)), Bitboards::<u64>::new(rules(name)).unwrap());
         let ([_whole, below], truth) = folders(rules(name), pieces, base);
         let tables = Arc::new(below.reader());
-        let mut leaves = Leaves::new(form.clone(), tables);
+        let mut leaves = Leaves::new(form.clone(), tables, None);
         if Features::suit(form.rules()) {
             leaves = leaves.with_network(Network::trained());
         }

@@ -1,4 +1,4 @@
-//! Copies finished blocks into the sheets.
+//! Copies finished blocks into the sheets, and back.
 //!
 //! A block holds a position once for each piece of the lane's kind, so only the copy where the
 //! lane piece is the first of them is taken.
@@ -68,6 +68,21 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
                     value.put(&to.cells[stride * rank as usize]);
                 }
             }
+        }
+    }
+
+    /// Fills one side's rows of a block from a sheet that has all its positions.
+    pub(super) fn import(&self, men: [u32; 2], rows: &mut [C], source: &Target<C>) {
+        let (lane, stride) = (self.layout.lane, source.strides[self.layout.lane.kind()]);
+        for (number, row) in rows.chunks_exact_mut(self.lanes).enumerate() {
+            let from = self.destination(men, number, source);
+            row.fill(C::HOLE);
+            for lane in self.lane_moves.range.clone() {
+                row[lane] = C::get(&from.cells[stride * from.ranks[lane] as usize]);
+            }
+            let rank = self.shape.ranks(men, number).of(lane);
+            let taken = self.group(self.fixed, lane).placements[rank as usize].lanes;
+            taken.places().for_each(|lane| row[lane as usize] = C::HOLE);
         }
     }
 

@@ -74,6 +74,12 @@ impl Layout {
         self.material.count(piece) + u32::from(can_grow)
     }
 
+    /// Whether each block has the positions of another, with the colours swapped.
+    pub(super) fn has_twins(self, rules: &Rules) -> bool {
+        let has_men = self.material.count(Piece::man(Side::Black)) > 0;
+        self.lane.king && has_men && self.material.slices(rules.board).len() == 1
+    }
+
     /// Whether a side has moves that stay inside a block.
     pub(super) fn moves_within_block(self, side: Side) -> bool {
         side == self.lane.side || self.fixed(Piece::king(side)) > 0
@@ -130,8 +136,11 @@ impl Needs {
     pub(crate) fn of(rules: &Rules, material: Material) -> Self {
         let sheets = [material.slices(rules.board), material.stored_exits(rules.board)].concat();
         let sheet_cells: f64 = sheets.iter().map(|&slice| sheet_cells(rules.board, slice)).sum();
+        /// Half of the blocks, those that are their own twins, and the copying of some others.
+        const WITH_TWINS: f64 = 0.65;
         let working = Self::of_share(rules, material, 1.0);
-        Self { cells: working.cells + sheet_cells, ..working }
+        let share = if Layout::choose(rules, material).has_twins(rules) { WITH_TWINS } else { 1.0 };
+        Self { seconds: share * working.seconds, cells: working.cells + sheet_cells, ..working }
     }
 
     /// What a share of the blocks needs, without the sheets.

@@ -1,5 +1,9 @@
 //! Solves a material block by block. A man's step raises the men's total advance by one, so the
 //! blocks of one *level* of advance depend only on the level above, and can be solved in parallel.
+//!
+//! Where both sides have the same pieces, only the blocks in which Black's men have come at least as
+//! far are solved. Each fills the sheet for its twin too, and a twin into which a man can step is
+//! copied back from there.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -19,6 +23,13 @@ pub(super) const LONE_BLOCK_ROWS: usize = 16 * TASK_ROWS;
 
 /// The rank of each side's fixed men.
 type Men = [u32; 2];
+
+/// The blocks of one level. Those that are solved come first, and the twins that are copied last.
+#[derive(Default)]
+struct Level {
+    blocks: Vec<Men>,
+    solved: usize,
+}
 
 /// The loops over one side's rows. Only they are compiled for each width and instruction set.
 pub(super) trait Mover<C>: Sync {
@@ -50,22 +61,25 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
         let blank = if scope.portion().is_some() { Sheet::sparse } else { Sheet::blank };
         let blank = material.slices(board).into_iter().map(|slice| blank(board, slice));
         let mut sheets = blank.collect::<Result<Vec<_>, _>>()?;
-        let targets = sheets.iter_mut().zip(Side::BOTH).map(|(sheet, side)| Target {
+        let has_twins = matches!(scope, Scope::Whole) && self.layout.has_twins(self.game.rules());
+        let mut shared: Vec<_> = sheets.iter_mut().map(|sheet| sheet.cells.shared()).collect();
+        shared.extend(has_twins.then_some(shared[0]));
+        let targets = shared.into_iter().zip(Side::BOTH).map(|(cells, side)| Target {
             side,
-            cells: sheet.cells.shared(),
+            cells,
             strides: strides(board, material.with_turn(side)),
         });
         let targets: Vec<_> = targets.collect();
 
-        let (levels, slots) = self.levels(scope);
+        let (levels, slots) = self.levels(scope, has_twins);
         let (rows, lanes) = (self.shape.rows, self.lanes);
         let block_cells = if levels.len() > 1 { 2 * rows * lanes } else { 1 };
-        let most_blocks = levels.iter().map(Vec::len).max().unwrap_or(1);
+        let most_blocks = levels.iter().map(|it| it.blocks.len()).max().unwrap_or(1);
         let level_cells = most_blocks * block_cells;
         let mut two_levels = Pages::zeroed(2 * level_cells)?;
         let (mut current, mut finished) = two_levels.split_at_mut(level_cells);
 
-        let blocks = levels.iter().map(Vec::len).sum::<usize>() as f64;
+        let blocks = levels.iter().map(|it| it.solved).sum::<usize>() as f64;
         let task_blocks = match scope.portion().is_some() && self.shape.rows > LONE_BLOCK_ROWS {
             true => most_blocks,
             false => (TASK_ROWS / 4).div_ceil(self.shape.rows),
@@ -75,8 +89,10 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
 
         for level in levels.iter().rev() {
             let above = Above { rows: finished, slots: &slots, scope };
-            let kept = current.chunks_mut(task_blocks * block_cells);
-            parallel::try_map(level.chunks(task_blocks).zip(kept), |(task, kept)| {
+            let (solved, copied) = level.blocks.split_at(level.solved);
+            let (kept, copies) = current.split_at_mut(solved.len() * block_cells);
+            let kept = kept.chunks_mut(task_blocks * block_cells);
+            parallel::try_map(solved.chunks(task_blocks).zip(kept), |(task, kept)| {
                 stage.check()?;
                 let spare = spares().pop();
                 let mut halves = match spare {
@@ -108,6 +124,10 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
                 stage.advance(task.len() as f64 / blocks);
                 Ok::<_, Stop>(())
             })?;
+            // Only White's men step into a twin, which leaves Black to move.
+            parallel::map(copied.iter().zip(copies.chunks_mut(block_cells)), |(&men, block)| {
+                self.import(men, &mut block[..rows * lanes], &targets[0]);
+            });
             std::mem::swap(&mut current, &mut finished);
         }
         Ok(sheets)
@@ -119,7 +139,7 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
     }
 
     /// The blocks of each level, and each block's number within its level.
-    fn levels(&self, scope: Scope) -> (Vec<Vec<Men>>, Vec<u32>) {
+    fn levels(&self, scope: Scope, has_twins: bool) -> (Vec<Level>, Vec<u32>) {
         let board = self.game.rules().board;
         let [black, white] = Side::BOTH.map(|side| {
             let advance = |lane: u32| board.advance(side, board.square(lane.into())) as usize;
@@ -138,17 +158,27 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
             listed.filter(|men| men.3 != 0).collect::<Vec<(u32, _, usize, u64)>>()
         });
         let count = |side: Side| self.group(self.fixed, Piece::man(side)).placements.len();
-        let mut levels: Vec<Vec<Men>> = Vec::new();
+        let mut levels: Vec<Level> = Vec::new();
         let mut slots = vec![0; count(Side::Black) * count(Side::White)];
-        for black in &black {
-            for white in white.iter().filter(|it| !(it.1 & black.1).any() && it.3 & black.3 != 0) {
-                let (men, level) = ([black.0, white.0], black.2 + white.2);
-                levels.resize_with(levels.len().max(level + 1), Vec::new);
-                slots[self.men_number(men)] = levels[level].len() as u32;
-                levels[level].push(men);
+        for is_solved in [true, false].into_iter().take(1 + usize::from(has_twins)) {
+            for black in &black {
+                let is_listed = |white: usize| {
+                    if is_solved { !has_twins || white <= black.2 } else { white == black.2 + 1 }
+                };
+                for white in white
+                    .iter()
+                    .filter(|it| !(it.1 & black.1).any() && it.3 & black.3 != 0 && is_listed(it.2))
+                {
+                    let (men, advance) = ([black.0, white.0], black.2 + white.2);
+                    levels.resize_with(levels.len().max(advance + 1), Level::default);
+                    let level = &mut levels[advance];
+                    slots[self.men_number(men)] = level.blocks.len() as u32;
+                    level.blocks.push(men);
+                    level.solved += usize::from(is_solved);
+                }
             }
         }
-        levels.retain(|level| !level.is_empty());
+        levels.retain(|level| !level.blocks.is_empty());
         (levels, slots)
     }
 

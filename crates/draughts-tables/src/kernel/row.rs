@@ -16,6 +16,7 @@ pub(super) trait SharedCell: Cell + FromBytes + IntoBytes + Immutable + KnownLay
     type Atomic: FromBytes + IntoBytes + KnownLayout + Sync;
 
     fn put(self, place: &Self::Atomic);
+    fn get(place: &Self::Atomic) -> Self;
 }
 
 impl SharedCell for u8 {
@@ -25,6 +26,11 @@ impl SharedCell for u8 {
     fn put(self, place: &AtomicU8) {
         place.store(self, Ordering::Relaxed);
     }
+
+    #[inline(always)]
+    fn get(place: &AtomicU8) -> Self {
+        place.load(Ordering::Relaxed)
+    }
 }
 
 impl SharedCell for u16 {
@@ -33,6 +39,11 @@ impl SharedCell for u16 {
     #[inline(always)]
     fn put(self, place: &AtomicU16) {
         place.store(self, Ordering::Relaxed);
+    }
+
+    #[inline(always)]
+    fn get(place: &AtomicU16) -> Self {
+        place.load(Ordering::Relaxed)
     }
 }
 

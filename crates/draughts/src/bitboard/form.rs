@@ -2,7 +2,7 @@
 
 use foregone_core::Symmetric;
 
-use super::{BitPosition, Bitboards, Word};
+use super::{BitMove, BitPosition, Bitboards, Word};
 use crate::board::{Piece, Side};
 use crate::form::Form;
 use crate::rules::Rules;
@@ -61,6 +61,22 @@ impl<W: Word> Form for Bitboards<W> {
     #[inline(always)]
     fn must_capture(&self, position: &BitPosition<W>) -> bool {
         self.capturers(position).any()
+    }
+
+    #[inline(always)]
+    fn is_threatened(&self, position: &BitPosition<W>) -> bool {
+        let BitPosition { mover, opponent, kings, to_move } = *position;
+        self.must_capture(&BitPosition {
+            mover: opponent,
+            opponent: mover,
+            kings,
+            to_move: to_move.other(),
+        })
+    }
+
+    #[inline(always)]
+    fn converts(position: &BitPosition<W>, chosen: &BitMove<W>) -> bool {
+        (chosen.taken | chosen.from & !position.kings).any()
     }
 
     fn heap_bytes(_pieces: usize) -> usize {

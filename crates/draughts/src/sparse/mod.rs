@@ -243,6 +243,14 @@ impl Form for Sparse {
         Self::must_capture(self, position)
     }
 
+    fn is_threatened(&self, position: &Position) -> bool {
+        self.must_capture(&Position { to_move: position.to_move.other(), ..position.clone() })
+    }
+
+    fn converts(position: &Position, chosen: &Move) -> bool {
+        !chosen.taken().is_empty() || position.piece_on(chosen.ends().0).is_some_and(|it| !it.king)
+    }
+
     fn heap_bytes(pieces: usize) -> usize {
         pieces * size_of::<(Square, Piece)>()
     }

@@ -1,23 +1,31 @@
 //! The draughts family.
 
-use foregone_core::{Budget, Error, Names, Options, Stop, words};
+use foregone_core::{Budget, Builder, Error, Names, Options, Stop, words};
 use foregone_draughts::{Form, MOST_PIECES, Position, Rules, Sparse, array};
 use foregone_draughts_tables::Endgames;
+use foregone_draughts_values::Values;
 use foregone_engine::Oracle;
 use foregone_markov::UBig;
 use foregone_proof::{Mill, Rejection};
 use foregone_solve::Fastest;
-use foregone_tablebase::{Citations, Cited, Folder};
+use foregone_tablebase::{Citations, Cited};
 
 use crate::family::{Family, Figure, MOST_BOUND_CELLS};
 use crate::handles::Game;
-use crate::table_set::{TableSet, table_set};
+use crate::table_set::{self, TableSet, table_set_with};
 
 pub(crate) fn game(rules: Rules) -> Game {
     Game::of(
         Sparse::new(rules),
         Names::new([rules.full_name(), rules.short_name()], rules.sentence()),
     )
+}
+
+fn values(rules: Rules, options: &Options) -> table_set::Values<Position> {
+    let options = options.clone();
+    Box::new(move |positions, found| {
+        foregone_draughts_search::look_up_values(rules, positions, found, &options)
+    })
 }
 
 impl Family for Sparse {
@@ -38,7 +46,31 @@ impl Family for Sparse {
     }
 
     fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error> {
-        table_set(Endgames::new(*self.rules()), options)
+        table_set_with(Endgames::new(*self.rules()), values(*self.rules(), options), options)
+    }
+
+    fn wdl_tables(
+        &self,
+        per_side: Option<u32>,
+        options: &Options,
+    ) -> Result<Box<dyn TableSet>, Error> {
+        let (cause, fix) = if self.rules().draw_after.is_some() {
+            (
+                "a drawing rule needs tables of distances",
+                "leave draw_after out, or use the ordinary tables",
+            )
+        } else if options.chosen_builder() == Builder::General {
+            ("the general builder makes only tables of distances", "use the portable one")
+        } else if per_side == Some(0) {
+            ("no table has 0 pieces a side", "allow 1 or more")
+        } else {
+            return table_set_with(
+                Values::new(*self.rules(), per_side),
+                values(*self.rules(), options),
+                options,
+            );
+        };
+        Err(Error::input(cause, fix))
     }
 
     fn cite(
@@ -47,7 +79,7 @@ impl Family for Sparse {
         options: &Options,
         budget: &Budget,
     ) -> Result<Box<dyn Cited<Position>>, Stop> {
-        Folder::new(Endgames::new(*self.rules()), options)?.cite(which, options, budget)
+        foregone_draughts_search::cite(*self.rules(), which, options, budget)
     }
 
     fn check_mill(

@@ -150,5 +150,16 @@ fn better_move(
     known: Bounds,
 ) -> Result<Option<String>, Stop> {
     let (mut names, moves) = analysis.named_moves(position)?;
-    Ok(analysis.best_move(position, &moves, known.least)?.map(|at| names.swap_remove(at)))
+    let found = match known.is_unmeasured() {
+        // Any move that keeps the win is better, if none can be shown to make progress in time.
+        true => match in_limits(analysis.sound_move(position, &moves, known))?.flatten() {
+            None => {
+                analysis.restart_clock();
+                analysis.best_move(position, &moves, Outcome::ANY_WIN)?
+            }
+            found => found,
+        },
+        false => analysis.best_move(position, &moves, known.least)?,
+    };
+    Ok(found.map(|at| names.swap_remove(at)))
 }

@@ -119,7 +119,7 @@ pub struct SliceStats {
     /// Positions lost.
     #[serde(serialize_with = "count")]
     pub losses: u64,
-    /// The plies of the slowest win, if there is a win.
+    /// The plies of the slowest win, if there is a win and the table holds distances.
     pub longest_win: Option<u32>,
 }
 
@@ -152,25 +152,23 @@ impl fmt::Display for TableStats {
             losses: sum(|slice| slice.losses),
             longest_win: self.slices.iter().filter_map(|slice| slice.longest_win).max(),
         };
+        let has_lengths = all.wins == 0 || all.longest_win.is_some();
         let row = |slice: &SliceStats| {
-            let longest = slice.longest_win.map_or("none".to_owned(), grouped);
-            vec![
-                slice.name.clone(),
-                grouped(slice.wins),
-                grouped(slice.draws),
-                grouped(slice.losses),
-                longest,
-            ]
+            let longest = has_lengths.then(|| slice.longest_win.map_or("none".to_owned(), grouped));
+            let counts = [slice.wins, slice.draws, slice.losses].map(grouped);
+            [slice.name.clone()].into_iter().chain(counts).chain(longest).collect()
         };
-        let headings = ["Table", "Wins", "Draws", "Losses", "Longest win"];
+        let headings =
+            &["Table", "Wins", "Draws", "Losses", "Longest win"][..4 + usize::from(has_lengths)];
         let is_whole = matches!(&self.slices[..], [only] if only.name == "whole");
-        write_table(f, &headings, self.slices.iter().chain((!is_whole).then_some(&all)).map(row))?;
+        write_table(f, headings, self.slices.iter().chain((!is_whole).then_some(&all)).map(row))?;
         let scope = if is_whole {
             "in each position that play can reach"
         } else {
             "whose pieces are named first"
         };
-        paragraph(f, &format!("Values are for the side to move, {scope}. Lengths are in plies."))?;
+        let unit = if has_lengths { " Lengths are in plies." } else { "" };
+        paragraph(f, &format!("Values are for the side to move, {scope}.{unit}"))?;
         write_rules(f, &self.rules)
     }
 }

@@ -130,17 +130,19 @@ export class Analysis {
     const { scene, game } = this.desk;
     if (!scene || scene.ending) return this.offer.withdraw();
     const subject = this.desk.subject();
-    let hasOffered = false;
-    const offer = () => {
-      if (!hasOffered && scene === this.desk.scene)
-        this.offer.make(game, { ...game, position: scene.position });
-      hasOffered = true;
+    /** @type {boolean | undefined} */
+    let offered;
+    const offer = (isDecided = false) => {
+      if (offered !== isDecided && scene === this.desk.scene)
+        this.offer.make(game, { ...game, position: scene.position }, isDecided);
+      offered = isDecided;
     };
     const timer = setTimeout(offer, PATIENCE_MILLISECONDS);
     const solution = await this.solve(scene, subject);
     clearTimeout(timer);
     if (!solution || scene !== this.desk.scene) return;
-    if (![solution, ...solution.moves].every(isExact)) offer();
+    const worths = [solution, ...solution.moves];
+    if (!worths.every(isExact)) offer(worths.every((it) => it.value !== "unknown"));
     else this.offer.withdraw();
     this.#record(solution);
   }

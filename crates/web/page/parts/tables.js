@@ -37,7 +37,9 @@ async function build(request) {
  * @param {number} mostSeconds
  */
 async function affordable(request, mostSeconds) {
-  const plan = await ask("tables/plan", request);
+  // Not every game has every kind of table, and an offer is only a help.
+  const plan = await ask("tables/plan", request).catch(() => undefined);
+  if (!plan) return undefined;
   const { command, seconds, memory_bytes } = plan.estimate;
   return command && seconds <= mostSeconds && memory_bytes <= about.most_memory_bytes
     ? plan
@@ -55,30 +57,39 @@ export class Offer {
   }
 
   /**
-   * Offers the tables that settle a position, or else small ones that help a search.
+   * Offers the cheapest tables that settle a position, or else small ones that help a search.
    * @param {GameName} game
    * @param {Subject} [subject]
+   * @param {boolean} [isDecided] Whether every value is known, so that only lengths are missing.
    */
-  async make({ game, file }, subject) {
+  async make({ game, file }, subject, isDecided = false) {
     const turn = ++this.#turn;
-    /** @type {[object, number, string][]} */
-    const choices = [5, 4, 3].map((pieces) => [
-      { game, file, pieces },
-      MOST_HELPING_SECONDS,
-      `Tables of up to ${pieces} pieces would help the search.`,
-    ]);
-    if (subject)
-      choices.unshift([subject, MOST_SECONDS, "Tables would make every value here exact."]);
-    try {
-      for (const [request, mostSeconds, lead] of choices) {
-        const plan = building.isBusy ? undefined : await affordable(request, mostSeconds);
-        if (turn !== this.#turn) return;
-        if (plan) return this.#show(request, plan, lead);
-      }
-    } catch {
-      // Not every game has tables by material, and an offer is only a help.
+    /** @type {[object, number, string][][]} Of each list the cheapest is offered, if any will do. */
+    const lists = [5, 4, 3].flatMap((pieces) =>
+      [false, true].map((wdl) => [
+        [
+          { game, file, pieces, wdl },
+          MOST_HELPING_SECONDS,
+          `Tables of up to ${pieces} pieces would help the search.`,
+        ],
+      ]),
+    );
+    if (subject) {
+      lists.unshift([[subject, MOST_SECONDS, "Tables would make every value here exact."]]);
+      if (isDecided) lists.length = 1;
+      else lists[0].push([{ ...subject, wdl: true }, MOST_SECONDS, "Tables would settle this."]);
     }
-    if (turn === this.#turn) this.withdraw();
+    for (const list of lists) {
+      const offers = [];
+      for (const [request, mostSeconds, lead] of list) {
+        const plan = building.isBusy ? undefined : await affordable(request, mostSeconds);
+        if (plan) offers.push({ request, plan, lead });
+      }
+      if (turn !== this.#turn) return;
+      const [first] = offers.sort((a, b) => a.plan.estimate.seconds - b.plan.estimate.seconds);
+      if (first) return this.#show(first.request, first.plan, first.lead);
+    }
+    this.withdraw();
   }
 
   /**

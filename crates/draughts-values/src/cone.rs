@@ -1,0 +1,173 @@
+//! Solves in memory just the values that some positions can reach.
+
+use std::sync::Arc;
+
+use foregone_core::simd::Instructions;
+use foregone_core::{Arrange, Budget, Cost, Meter, Stop};
+use foregone_draughts::{Form, Piece, Position, Side};
+use foregone_draughts_tables::{Material, Slice};
+use foregone_store::packed::Packed;
+use foregone_tablebase::{Method, Scheme};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::army::{ABSENT, Army};
+use crate::build::{CACHE_SHARE, instructions};
+use crate::conversion::{SMALL_TILE, Tile};
+use crate::cost::Shape;
+use crate::kernel::{Job, Kept, Levels, Shelf, Shelves, Solved};
+use crate::reader::material_of;
+use crate::scope::Scope;
+use crate::{Folder, Reader};
+
+/// The materials of a cone, and what solving them will need.
+pub struct ConePlan {
+    scope: Arc<Scope>,
+    method: Method,
+    /// Each after those that it leads to, with the memory that is in use while it is solved.
+    jobs: Vec<(Material, Cost)>,
+    /// The rows that are kept of each slice, and the last job that reads them.
+    kept: FxHashMap<Slice, (Kept, usize)>,
+}
+
+/// The values of a cone.
+pub struct Cone {
+    /// Reads them.
+    pub values: Reader,
+    instructions: Instructions,
+    /// The sheets of the materials with large tiles, and all that they lead to.
+    shelves: FxHashMap<Slice, Shelf>,
+}
+
+impl ConePlan {
+    /// None if a material is too large to exist.
+    pub fn new(folder: &Folder, roots: &[Position]) -> Option<Self> {
+        let (whole, game) = (folder.scope()?, folder.game());
+        let army = |root, side| Army::of(&whole.geometry, game, root, side);
+        let armies = roots.iter().map(|it| Some([army(it, Side::Black)?, army(it, Side::White)?]));
+        let armies = armies.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())?;
+        let tops = FxHashSet::from_iter(armies.iter().map(material_of));
+        let is_small =
+            |&it: &Material| it.pieces() <= crate::Values::MOST_PIECES && folder.can_store(it);
+        let all = tops.iter().all(is_small).then(|| tops.iter().flat_map(|it| it.descendants()))?;
+        let mut materials = Vec::from_iter(FxHashSet::from_iter(all));
+        let board = game.rules().board;
+        materials.retain(|it| it.with_turn(Side::Black).cells(board) > 0.0);
+        materials.arrange_by(|&it| {
+            (it.pieces(), it.side_pieces(Side::Black), it.count(Piece::man(Side::Black)), it)
+        });
+        let (scope, method) = (Arc::new(Scope::new(*game.rules(), armies)), folder.method);
+        let shapes: Vec<_> = materials.iter().map(|&it| Shape::of(&scope, it)).collect();
+        shapes.iter().all(Shape::can_exist).then_some(())?;
+
+        let mut kept = FxHashMap::default();
+        for (step, (&material, shape)) in materials.iter().zip(&shapes).enumerate() {
+            // Counting the moves of a large tile reads its own material again, and all its exits.
+            let is_large = shape.tile_cells() > SMALL_TILE;
+            let own = Side::BOTH
+                .map(|side| (material.with_turn(side), Kept::Whole))
+                .into_iter()
+                .filter(|_| is_large);
+            let rows = |exit: Slice| {
+                if exit.material.pieces() < material.pieces() { Kept::Whole } else { Kept::Crowned }
+            };
+            for (slice, rows) in material.exits().into_iter().map(|it| (it, rows(it))).chain(own) {
+                let entry = kept.entry(slice).or_insert((rows, 0));
+                *entry = (rows.max(entry.0), entry.1.max(if is_large { usize::MAX } else { step }));
+            }
+        }
+        let (mut jobs, mut held, mut tables) = (Vec::new(), Vec::new(), 0.0);
+        for (step, (&material, shape)) in materials.iter().zip(&shapes).enumerate() {
+            let own = |side| {
+                kept.get(&material.with_turn(side))
+                    .map(|&(rows, last)| (last, shape.kept_bytes(side, rows)))
+            };
+            held.extend(Side::BOTH.into_iter().filter_map(own));
+            held.retain(|it| it.0 >= step);
+            let cost = shape.cost(method);
+            let memory_bytes = cost.memory_bytes + tables + held.iter().map(|it| it.1).sum::<f64>();
+            tables += cost.disk_bytes;
+            jobs.push((material, Cost { memory_bytes, disk_bytes: 0.0, ..cost }));
+        }
+        drop(shapes);
+        Some(Self { scope, method, jobs, kept })
+    }
+
+    /// What it will need.
+    pub fn cost(&self) -> Cost {
+        self.jobs.iter().fold(Cost::default(), |total, (_, cost)| Cost {
+            cells: total.cells + cost.cells,
+            seconds: total.seconds + cost.seconds,
+            memory_bytes: total.memory_bytes.max(cost.memory_bytes),
+            ..total
+        })
+    }
+
+    /// Solves it.
+    pub fn solve(self, budget: &Budget) -> Result<Cone, Stop> {
+        let (meter, instructions) =
+            (Meter::new(self.cost().seconds, budget), instructions(self.method));
+        let (scope, mut shelves, mut tables) = (&*self.scope, FxHashMap::default(), Vec::new());
+        for (step, &(material, cost)) in self.jobs.iter().enumerate() {
+            let name = material.with_turn(Side::Black).pieces_name();
+            let stage = &meter
+                .stage(format!("solving the values of {name} that play can reach"), cost.seconds);
+            let spare = (budget.memory as f64 - cost.memory_bytes).max(0.0);
+            let cached = &Shelves::new(
+                &shelves,
+                (Shape::of(scope, material).least_cache() + CACHE_SHARE * spare) as u64,
+            );
+            let wanted = &|slice| (true, self.kept.get(&slice).map(|it| it.0));
+            let solved = instructions.run_on_bits(Job {
+                scope,
+                material,
+                shelves: cached,
+                wanted,
+                stage,
+            })?;
+            for Solved { slice, table, kept } in solved {
+                tables.extend(table.map(|it| (slice, Packed::Memory(it.0))));
+                shelves.extend(kept.map(|(sheets, rows)| {
+                    (slice, Shelf::new(scope, slice, rows, Packed::Memory(sheets)))
+                }));
+            }
+            shelves.retain(|slice, _| self.kept[slice].1 > step);
+        }
+        let values = Reader::in_memory(self.scope, tables, instructions, budget.memory / 16);
+        Ok(Cone { values, instructions, shelves })
+    }
+}
+
+impl Cone {
+    /// Whether a position's men and material are in it.
+    pub fn holds<F: Form>(&self, form: &F, position: &F::Position) -> bool {
+        let scope = &self.values.scope;
+        self.values.armies(form, position).is_some_and(|armies| {
+            let (material, geometry) = (material_of(&armies), &scope.geometry);
+            let is_in = |side| {
+                scope.armies(material, side).index(geometry, &armies[side as usize]) != ABSENT
+            };
+            self.values.has(material.with_turn(Side::Black)) && Side::BOTH.into_iter().all(is_in)
+        })
+    }
+
+    /// Counts the moves to a conversion all over a position's tile, which must be large and in the cone.
+    pub fn tile<F: Form>(
+        &self,
+        form: &F,
+        position: &F::Position,
+        winner: Side,
+        budget: &Budget,
+    ) -> Result<Tile, Stop> {
+        let (scope, armies) =
+            (&self.values.scope, self.values.armies(form, position).ok_or(Stop::OutOfMemory)?);
+        let shelves = Shelves::new(&self.shelves, budget.memory / 8);
+        let levels = Levels::count(
+            (scope, &shelves),
+            (material_of(&armies), armies),
+            winner,
+            self.instructions,
+            budget,
+        )?;
+        Ok(Tile { scope: scope.clone(), levels })
+    }
+}

@@ -1,0 +1,296 @@
+//! Gives the values of positions. Those that a table leaves out are played on until it has them.
+
+use std::cmp::Ordering::{self, Equal, Greater, Less};
+use std::io::ErrorKind::NotFound;
+use std::sync::{Arc, OnceLock};
+
+use foregone_core::Stop;
+use foregone_core::bits::{Bits, BitsTask, Row};
+use foregone_core::simd::Instructions;
+use foregone_draughts::{Form, Side};
+use foregone_draughts_tables::{Material, Slice};
+use foregone_store::StoreError;
+use foregone_store::packed::Packed;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::Folder;
+use crate::army::{ABSENT, Armies, Army};
+use crate::block::{Block, LOSES, NO_WIN, Sheet};
+use crate::cache::{Cache, Weighed};
+use crate::coding::{BAND, END, Frame, decode};
+use crate::conversion::children;
+use crate::scope::Scope;
+
+/// The most positions that one look-up plays through. Few need a hundred.
+const MOST_POSITIONS: u32 = 1 << 20;
+const MOST_PLIES: usize = 200;
+
+/// Some tables of values, for any number of threads. Each is opened when it is first read.
+pub struct Reader {
+    pub(crate) scope: Arc<Scope>,
+    folder: Option<Folder>,
+    instructions: Instructions,
+    tables: FxHashMap<Slice, (u32, OnceLock<Table>)>,
+    most_pieces: u32,
+    /// By the table's number and the sheet's, and the band's in that.
+    bands: Cache<(u32, u32, u32), Sheet>,
+    runs: Cache<(u32, u32), Runs>,
+    blocks: Cache<(usize, u32), Block>,
+}
+
+struct Table {
+    sheets: Packed,
+    movers: Arc<Armies>,
+    waiters: Arc<Armies>,
+}
+
+/// A sheet's runs, and where each band's end.
+struct Runs {
+    bytes: Vec<u8>,
+    ends: Vec<u32>,
+}
+
+impl Weighed for Runs {
+    fn bytes(&self) -> usize {
+        self.bytes.len() + 4 * self.ends.len()
+    }
+}
+
+struct Decode<'a>(Frame<'a>, &'a [u8]);
+
+impl BitsTask for Decode<'_> {
+    type Output = Option<Arc<Sheet>>;
+
+    fn run<B: Bits>(self) -> Self::Output {
+        let mut rows: Arc<Sheet> = self.0.waiters.iter().map(|_| [Row::EMPTY; 2]).collect();
+        let filled = Arc::get_mut(&mut rows)?;
+        B::enable(
+            #[inline(always)]
+            || decode::<B>(self.0, self.1, filled),
+        )?;
+        Some(rows)
+    }
+}
+
+impl Table {
+    fn new(scope: &Scope, slice: Slice, sheets: Packed) -> Self {
+        let [movers, waiters] =
+            [slice.to_move, slice.to_move.other()].map(|it| scope.armies(slice.material, it));
+        Self { sheets, movers, waiters }
+    }
+}
+
+/// The line that a look-up is playing through.
+struct Line<P> {
+    positions: SmallVec<[P; 8]>,
+    steps_left: u32,
+}
+
+pub(crate) fn material_of(armies: &[Army; 2]) -> Material {
+    let [black, white] = armies;
+    Material([black.men(), black.kings(), white.men(), white.kings()].map(|it| it.len() as u32))
+}
+
+impl Reader {
+    /// Reads some tables of a folder, and keeps up to so many bytes of them in memory. It is none
+    /// if there is no table.
+    pub fn open(folder: &Folder, slices: &[Slice], bytes: u64) -> Option<Self> {
+        let tables =
+            slices.first().map(|_| slices.iter().map(|&slice| (slice, OnceLock::new())))?;
+        let (scope, instructions) =
+            (folder.scope()?.clone(), crate::build::instructions(folder.method));
+        Some(Self {
+            folder: Some(folder.clone()),
+            ..Self::new(scope, tables.collect(), instructions, bytes)
+        })
+    }
+
+    pub(crate) fn in_memory(
+        scope: Arc<Scope>,
+        tables: Vec<(Slice, Packed)>,
+        instructions: Instructions,
+        bytes: u64,
+    ) -> Self {
+        let open = |(slice, sheets)| (slice, OnceLock::from(Table::new(&scope, slice, sheets)));
+        let tables = tables.into_iter().map(open).collect();
+        Self::new(scope, tables, instructions, bytes)
+    }
+
+    fn new(
+        scope: Arc<Scope>,
+        tables: Vec<(Slice, OnceLock<Table>)>,
+        instructions: Instructions,
+        bytes: u64,
+    ) -> Self {
+        Self {
+            scope,
+            folder: None,
+            instructions,
+            most_pieces: tables.iter().map(|it| it.0.material.pieces()).max().unwrap_or(0),
+            tables: tables
+                .into_iter()
+                .zip(0..)
+                .map(|((slice, table), number)| (slice, (number, table)))
+                .collect(),
+            bands: Cache::new(bytes / 8 * 5, 1 << 12),
+            runs: Cache::new(bytes / 16 * 5, 1 << 12),
+            blocks: Cache::new(bytes / 16, 1 << 12),
+        }
+    }
+
+    /// Whether it has the table of some positions.
+    pub fn has(&self, slice: Slice) -> bool {
+        self.tables.contains_key(&self.scope.stored(slice))
+    }
+
+    /// The pieces in its largest table.
+    pub fn most_pieces(&self) -> u32 {
+        self.most_pieces
+    }
+
+    /// Black's and White's pieces, unless no table could hold them.
+    #[inline(always)]
+    pub(crate) fn armies<F: Form>(&self, form: &F, position: &F::Position) -> Option<[Army; 2]> {
+        let of = |side| Army::of(&self.scope.geometry, form, position, side);
+        Some([of(Side::Black)?, of(Side::White)?])
+    }
+
+    /// The value of a position, if these tables give it.
+    pub fn value<F: Form>(
+        &self,
+        form: &F,
+        position: &F::Position,
+    ) -> Result<Option<Ordering>, Stop> {
+        let mut line = Line { positions: SmallVec::new(), steps_left: MOST_POSITIONS };
+        self.search(form, position, [Less, Greater], &mut line)
+    }
+
+    /// The value, or a bound on it if it is not between two others.
+    fn search<F: Form>(
+        &self,
+        form: &F,
+        position: &F::Position,
+        [least, most]: [Ordering; 2],
+        line: &mut Line<F::Position>,
+    ) -> Result<Option<Ordering>, Stop> {
+        if !form.must_capture(position) {
+            let Some(armies) = self.armies(form, position) else { return Ok(None) };
+            let slice = material_of(&armies).with_turn(F::to_move(position));
+            if !slice.material.is_contested() {
+                let has_move = !armies[slice.to_move as usize].squares().is_empty()
+                    && form.count_moves(position)? > 0;
+                return Ok(Some(if has_move { Greater } else { Less }));
+            } else if Self::is_stored(form, position) {
+                return self.stored(&armies, slice);
+            } else if !self.has(slice) {
+                return Ok(None);
+            } else if line.positions.contains(position) {
+                // A side that can win can do so without repeating a position.
+                return Ok(Some(Equal));
+            }
+        }
+        if line.steps_left == 0 || line.positions.len() == MOST_PLIES {
+            return Ok(None);
+        }
+        line.steps_left -= 1;
+        line.positions.push(position.clone());
+        let (mut best, mut is_complete) = (Less, true);
+        for (child, _) in &children(form, position)? {
+            let value =
+                self.search(form, child, [most.reverse(), least.max(best).reverse()], line)?;
+            (best, is_complete) =
+                (best.max(value.map_or(Less, Ordering::reverse)), is_complete && value.is_some());
+            if best >= most {
+                break;
+            }
+        }
+        line.positions.pop();
+        Ok((is_complete || best >= most).then_some(best))
+    }
+
+    /// Whether a table holds a position in which there is no capture to make.
+    #[inline(always)]
+    pub(crate) fn is_stored<F: Form>(form: &F, position: &F::Position) -> bool {
+        form.rules().flying_kings || !form.is_threatened(position)
+    }
+
+    /// The value that a table holds for Black's and White's armies.
+    pub(crate) fn stored(
+        &self,
+        armies: &[Army; 2],
+        slice: Slice,
+    ) -> Result<Option<Ordering>, Stop> {
+        let Some((number, table)) = self.table(self.scope.stored(slice))? else { return Ok(None) };
+        let geometry = &self.scope.geometry;
+        let column = table.movers.index(geometry, &armies[slice.to_move as usize]);
+        let row = table.waiters.index(geometry, &armies[slice.to_move.other() as usize]);
+        if column == ABSENT || row == ABSENT {
+            return Ok(None);
+        }
+        let (movers, band) = (column / Row::BITS as u32, row / BAND as u32);
+        let rows =
+            self.bands.get((number, movers, band), || self.unpack(number, table, movers, band))?;
+        let planes = &rows[row as usize % BAND];
+        match [LOSES, NO_WIN].map(|plane| planes[plane].has(column as usize)) {
+            [false, false] => Ok(Some(Greater)),
+            [false, true] => Ok(Some(Equal)),
+            [true, true] => Ok(Some(Less)),
+            [true, false] => Err(table.sheets.damaged(band.into()).into()),
+        }
+    }
+
+    #[inline(always)]
+    fn table(&self, slice: Slice) -> Result<Option<(u32, &Table)>, StoreError> {
+        let Some((number, table)) = self.tables.get(&slice) else { return Ok(None) };
+        if let (None, Some(folder)) = (table.get(), &self.folder) {
+            match folder.open(slice) {
+                // A table may be removed at any time after the list was made.
+                Err(StoreError::Read { source, .. }) if source.kind() == NotFound => {}
+                file => {
+                    drop(table.set(Table::new(&self.scope, slice, Packed::File(Box::new(file?)))))
+                }
+            }
+        }
+        Ok(table.get().map(|table| (*number, table)))
+    }
+
+    #[cold]
+    fn unpack(
+        &self,
+        number: u32,
+        table: &Table,
+        movers: u32,
+        band: u32,
+    ) -> Result<Arc<Sheet>, Stop> {
+        const BANDS: u32 = (Row::BITS / BAND) as u32;
+        let (geometry, waiters, band) =
+            (&self.scope.geometry, band / BANDS, (band % BANDS) as usize);
+        let sheet = waiters * table.movers.blocks() + movers;
+        let runs = self.runs.get((number, sheet), || {
+            let (bytes, mut end) = (table.sheets.block(sheet.into())?, 0);
+            let ends = bytes
+                .split_inclusive(|&it| it == END)
+                .map(|it| (end += it.len() as u32, end).1)
+                .collect();
+            Ok(Arc::new(Runs { bytes, ends }))
+        })?;
+        let movers = self.blocks.get((Arc::as_ptr(&table.movers).addr(), movers), || {
+            let armies = table.movers.list(geometry, movers, 0..table.movers.block_size(movers));
+            Ok(Arc::new(Block::new(geometry, &armies)))
+        })?;
+        let rows = BAND * band..table.waiters.block_size(waiters).min(BAND * (band + 1));
+        let frame = Frame {
+            geometry,
+            side: table.waiters.side,
+            waiters: &table.waiters.list(geometry, waiters, rows),
+            movers: &movers,
+        };
+        let bytes = runs.ends.get(band).and_then(|&end| {
+            runs.bytes[runs.ends[..band].last().map_or(0, |&it| it as usize)..end as usize]
+                .strip_suffix(&[END])
+        });
+        let rows = bytes.and_then(|bytes| self.instructions.run_on_bits(Decode(frame, bytes)));
+        rows.ok_or_else(|| table.sheets.damaged(sheet.into()).into())
+    }
+}
