@@ -19,7 +19,7 @@ use crate::drawing_rule::DrawingRule;
 use crate::guess::Leaves;
 use crate::sources::{ConeSource, ForcedCaptures, Shortest};
 pub use crate::values::look_up_values;
-use crate::values::{ValueLibrary, ValueSource};
+use crate::values::{ConeOfValues, ValueLibrary, ValueSource};
 
 /// The memory for listing every position. Games that outgrow it nearly always outgrow any budget.
 const LISTING_BYTES: u64 = 32 << 20;
@@ -42,14 +42,15 @@ pub fn oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop
     let cone = oracle.add(ConeSource { library: library.clone(), cone: None });
     oracle.add(ForcedCaptures(library.clone()));
     let values = ValueLibrary::open(unlimited, options)?;
-    let value_cone =
-        on_fastest!(&unlimited, |form| oracle.add(ValueSource::new(form, values.clone())));
+    on_fastest!(&unlimited, |form| oracle.add(ValueSource::new(form, values.clone())));
     let rival = rules.draw_after.is_none().then(|| Box::new(values.tables.clone()) as _);
     let whole =
         oracle.add(WholeTables { library: library.clone(), game: Sparse::new(*rules), rival });
     let most_pieces = |pieces: u32| pieces.saturating_sub(1);
     let smaller = oracle.add(SmallerTables { library: library.clone(), most_pieces });
-    let smaller_values = oracle.add(SmallerTables { library: values.tables.clone(), most_pieces });
+    let brief_cone = oracle.add(ConeOfValues { library: values.clone(), fallback: None });
+    let fallback = Some(SmallerTables { library: values.tables.clone(), most_pieces });
+    let long_cone = oracle.add(ConeOfValues { library: values.clone(), fallback });
     let proving =
         on_fastest!(&unlimited, |form| oracle.add(proving(form, library.clone(), values)));
     let shortest = oracle.add(Shortest(library));
@@ -62,22 +63,21 @@ pub fn oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop
         Some(_) => Vec::new(),
     };
     let step = |source, aim, turn| vec![Step::new(&[source], aim, turn)];
-    let value = |source, turn| {
-        if rules.draw_after.is_none() { step(source, Aim::Value, turn) } else { Vec::new() }
+    let values_first = match rules.draw_after {
+        None => [
+            step(brief_cone, Aim::Value, BRIEF),
+            step(smaller, Aim::Value, BRIEF),
+            search(Turn { share: 0.03, ..BRIEF }),
+            step(long_cone, Aim::Value, Turn::ALL),
+        ]
+        .concat(),
+        Some(_) => step(smaller, Aim::Value, Turn { most: BASE_SECONDS, ..THIRD }),
     };
     oracle.root_steps = [
         step(whole, Aim::Everything, CHEAP_TABLES),
         step(listing, Aim::Everything, Turn::SHORT),
         search(Turn::SHORT),
-        value(value_cone, BRIEF),
-        value(smaller, BRIEF),
-        search(Turn { share: 0.05, ..BRIEF }),
-        value(value_cone, Turn::ALL),
-        step(
-            if rules.draw_after.is_none() { smaller_values } else { smaller },
-            Aim::Value,
-            Turn { most: BASE_SECONDS, ..THIRD },
-        ),
+        values_first,
         search(Turn::SHORT),
         step(cone, Aim::EverythingIfWanted, Turn::ALL),
         step(whole, Aim::EverythingIfWanted, THIRD),
@@ -103,7 +103,7 @@ fn proving<F: Form>(
     values: ValueLibrary,
 ) -> impl Source<Position> {
     Proving::new(packed(form.clone()), 0.5, move |old: Option<&Leaves<F>>| {
-        let (tables, values) = (library.reader(), values.reader());
+        let (tables, values) = (library.reader(), values.largest());
         let is_same = |old: &Leaves<F>| old.reads(&tables, values.as_ref());
         (!old.is_some_and(is_same)).then(|| Leaves::new(form.clone(), tables, values))
     })

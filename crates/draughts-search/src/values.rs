@@ -1,31 +1,56 @@
 //! The source that knows values alone: from tables on disk, or from a cone in memory.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::cmp::{Ordering, Reverse};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foregone_core::{Bounds, Budget, Options, Stop, in_limits, parallel};
 use foregone_draughts::{Form, Position, Rules, on_fastest};
 use foregone_draughts_values::{Cone, ConePlan, Conversions, Folder, Reader, Values};
-use foregone_engine::{Lesson, Library, Query, Source};
+use foregone_engine::{Lesson, Library, Query, SmallerTables, Source};
 use foregone_tablebase::Scheme;
 
 /// The list of tables that a reader was made for, and that reader unless the list is empty.
 type Opened = (Arc<foregone_tablebase::Reader<Values>>, Option<Arc<Reader>>);
 
-/// The tables of values on disk. Its clones share one reader.
+/// The tables of values on disk, and the cone of a root. Its clones share them.
 #[derive(Clone)]
 pub(crate) struct ValueLibrary {
     pub(crate) tables: Library<Values>,
     opened: Arc<Mutex<Option<Opened>>>,
+    cone: Arc<Mutex<Option<Arc<Cone>>>>,
     cache_bytes: u64,
 }
 
 impl ValueLibrary {
     pub(crate) fn open(rules: Rules, options: &Options) -> Result<Self, Stop> {
         let tables = Library::open(&Folder::new(Values::new(rules, None), options)?, options);
-        Ok(Self { tables, opened: Arc::default(), cache_bytes: options.budget(None).memory / 4 })
+        Ok(Self {
+            tables,
+            opened: Arc::default(),
+            cone: Arc::default(),
+            cache_bytes: options.budget(None).memory / 4,
+        })
     }
 
-    pub(crate) fn reader(&self) -> Option<Arc<Reader>> {
+    fn cone(&self) -> MutexGuard<'_, Option<Arc<Cone>>> {
+        self.cone.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The tables on disk, and the cone's.
+    fn readers(&self) -> impl Iterator<Item = Arc<Reader>> + use<> {
+        self.reader().into_iter().chain(self.cone().as_ref().map(|it| it.values.clone()))
+    }
+
+    /// The one of those that has more pieces.
+    pub(crate) fn largest(&self) -> Option<Arc<Reader>> {
+        self.readers().min_by_key(|it| Reverse(it.most_pieces()))
+    }
+
+    fn plan(&self, roots: &[Position]) -> Option<ConePlan> {
+        ConePlan::new(&self.tables.reader().folder, roots)
+    }
+
+    fn reader(&self) -> Option<Arc<Reader>> {
         let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(list) = self.tables.newer_than(opened.as_ref().map(|it| &it.0)) {
             let reader =
@@ -59,70 +84,93 @@ pub fn look_up_values(
     parallel::try_map(positions.chunks(BATCH).zip(found.chunks_mut(BATCH)), fill).map(drop)
 }
 
+/// Solves the root's cone.
+pub(crate) struct ConeOfValues {
+    pub(crate) library: ValueLibrary,
+    /// With this it may stop a piece short, for a search to end in; or else build these instead.
+    pub(crate) fallback: Option<SmallerTables<Values>>,
+}
+
+impl Source<Position> for ConeOfValues {
+    fn learn(&mut self, lesson: &mut Lesson<Position>) -> Result<(), Stop> {
+        let roots = self.library.tables.reader().folder.roots(lesson.position, lesson.budget)?;
+        let pieces = roots.iter().map(|it| it.pieces().len() as u32).max().unwrap_or(0);
+        let on_disk = self.library.reader().map_or(0, |it| it.most_pieces());
+        let least = pieces - u32::from(self.fallback.is_some() && pieces > on_disk + 1);
+        match (
+            self.library.plan(&roots).filter(|it| it.reach(lesson.budget) >= least),
+            &mut self.fallback,
+        ) {
+            (Some(plan), _) => {
+                *self.library.cone() = None;
+                let cone = plan.solve(&lesson.query.budget)?;
+                *self.library.cone() = Some(Arc::new(cone));
+                Ok(())
+            }
+            (None, Some(smaller)) => smaller.learn(&mut Lesson {
+                seconds: (lesson.seconds / 3.0).min(crate::BASE_SECONDS),
+                ..*lesson
+            }),
+            (None, None) => Err(Stop::OutOfTime),
+        }
+    }
+}
+
+/// Reads values, and finds the moves that make progress.
 pub(crate) struct ValueSource<F: Form> {
     form: F,
     library: ValueLibrary,
-    /// The cone of a root, and one that was solved only to find progress.
-    cone: Option<Cone>,
-    spare_cone: Option<Cone>,
+    /// A cone that was solved only to count the moves to a conversion.
+    counting_cone: Option<Arc<Cone>>,
     conversions: Conversions<F>,
 }
 
-/// A cone that is stopped leaves nothing, so it starts only with this much more time than it needs.
-const CAUTION: f64 = 1.05;
-
 impl<F: Form> ValueSource<F> {
     pub(crate) fn new(form: F, library: ValueLibrary) -> Self {
-        Self {
-            conversions: Conversions::new(form.clone()),
-            form,
-            library,
-            cone: None,
-            spare_cone: None,
-        }
+        Self { conversions: Conversions::new(form.clone()), form, library, counting_cone: None }
     }
 
-    /// The cone of some positions, if it fits a budget.
-    fn plan(&self, roots: &[Position], budget: &Budget) -> Option<ConePlan> {
-        let plan = ConePlan::new(&self.library.tables.reader().folder, roots);
-        plan.filter(|it| it.cost().fits(budget.seconds_left() / CAUTION, budget))
-    }
-
-    /// The first of the tables on disk and the cone that has a position's value.
-    fn reader_of<'a>(
-        (form, position): (&F, &F::Position),
-        readers: [Option<&'a Reader>; 2],
-    ) -> Result<Option<(&'a Reader, Bounds)>, Stop> {
-        for reader in readers.into_iter().flatten() {
-            if let Some(value) = reader.value(form, position)? {
-                return Ok(Some((reader, Bounds::of_value(value))));
+    /// A position's value, and the tables that have it.
+    fn find(&self, position: &Position) -> Result<Option<(Ordering, Arc<Reader>)>, Stop> {
+        // Captures lead into the tables, but to play them all out on a crowded board is a search.
+        let is_small = position.pieces().len() <= Values::MOST_PIECES as usize;
+        for reader in self.library.readers().filter(|_| is_small) {
+            if let Some(value) = reader.value(&self.form, &self.form.pack(position))? {
+                return Ok(Some((value, reader)));
             }
         }
         Ok(None)
     }
 
-    /// Counts the moves to a conversion from a won position. A search is quick if they are few.
-    /// It may take as long as the kernel would, which counts a whole large tile.
-    fn count(
-        &mut self,
-        values: &Reader,
-        cone: Option<&Cone>,
-        position: &Position,
-        budget: &Budget,
-    ) -> Result<(), Stop> {
+    /// Counts the moves to a conversion from a won position. A search is quick if they are few, so
+    /// it is tried for a share of the time that the kernel would take to count a whole large tile.
+    fn count(&mut self, values: &Reader, position: &Position, budget: &Budget) -> Result<(), Stop> {
         /// The kernel's time when the cone is solved already.
         const TILE_SECONDS: f64 = 0.1;
+        /// A cone that is stopped leaves nothing.
+        const CAUTION: f64 = 1.3;
         let won = self.form.pack(position);
         if !self.conversions.is_large(values, &won) {
             return self.conversions.search(values, &won, budget);
         }
-        self.spare_cone.take_if(|it| !it.holds(&self.form, &won));
-        let cone = cone.filter(|it| it.holds(&self.form, &won));
-        let needs_cone = cone.is_none() && self.spare_cone.is_none();
-        let plan = needs_cone.then(|| self.plan(std::slice::from_ref(position), budget)).flatten();
+        let can_count = |cone: &Arc<Cone>| cone.can_count(&self.form, &won);
+        self.counting_cone = self
+            .counting_cone
+            .take()
+            .into_iter()
+            .chain(self.library.cone().clone())
+            .find(can_count);
+        let plan = self
+            .counting_cone
+            .is_none()
+            .then(|| self.library.plan(std::slice::from_ref(position)))
+            .flatten();
+        let plan = plan.filter(|it| it.cost().fits(budget.seconds_left() / CAUTION, budget));
         let seconds = match plan.as_ref().map(|it| it.cost().seconds) {
             Some(seconds) => (seconds / 3.0).min(budget.seconds_left() - CAUTION * seconds),
-            None if needs_cone => return self.conversions.search(values, &won, budget),
+            None if self.counting_cone.is_none() => {
+                return self.conversions.search(values, &won, budget);
+            }
             None => TILE_SECONDS,
         };
         if in_limits(self.conversions.search(values, &won, &budget.within(seconds.max(0.0))))?
@@ -130,67 +178,38 @@ impl<F: Form> ValueSource<F> {
         {
             self.conversions.tile = None;
             if let Some(plan) = plan {
-                self.spare_cone = Some(plan.solve(budget)?);
+                self.counting_cone = Some(Arc::new(plan.solve(budget)?)).filter(can_count);
             }
-            let count = |cone: &Cone| cone.tile(&self.form, &won, position.to_move(), budget);
-            self.conversions.tile = cone.or(self.spare_cone.as_ref()).map(count).transpose()?;
+            let cone = self.counting_cone.as_ref().ok_or(Stop::OutOfTime)?;
+            self.conversions.tile =
+                Some(cone.tile(&self.form, &won, position.to_move(), budget)?);
         }
         Ok(())
-    }
-
-    fn next(
-        &mut self,
-        cone: Option<&Cone>,
-        position: &Position,
-        query: &Query,
-    ) -> Result<Option<Position>, Stop> {
-        let (on_disk, packed) = (self.library.reader(), self.form.pack(position));
-        let readers = [on_disk.as_deref(), cone.map(|it| &it.values)];
-        let Some((values, _)) = Self::reader_of((&self.form, &packed), readers)? else {
-            return Ok(None);
-        };
-        let mut next = self.conversions.next(values, &packed)?;
-        if next.is_none() && self.form.count_moves(&packed)? > 0 {
-            query.options.on_threads(|| self.count(values, cone, position, &query.budget))?;
-            next = self.conversions.next(values, &packed)?;
-        }
-        Ok(next.map(|it| self.form.unpack(&it)))
     }
 }
 
 impl<F: Form> Source<Position> for ValueSource<F> {
     fn bounds(&mut self, position: &Position, _: &Budget) -> Result<Bounds, Stop> {
-        let on_disk = self.library.reader();
-        let readers = [on_disk.as_deref(), self.cone.as_ref().map(|it| &it.values)];
-        // Captures lead into the tables, but to play them all out on a crowded board is a search.
-        if readers.iter().all(Option::is_none)
-            || position.pieces().len() > Values::MOST_PIECES as usize
-        {
-            return Ok(Bounds::UNKNOWN);
-        }
-        let found = Self::reader_of((&self.form, &self.form.pack(position)), readers)?;
-        Ok(found.map_or(Bounds::UNKNOWN, |it| it.1))
+        Ok(self.find(position)?.map_or(Bounds::UNKNOWN, |it| Bounds::of_value(it.0)))
     }
 
     fn begin(&mut self, root: &Position, query: &Query) -> Result<(), Stop> {
         let (form, packed) = (&self.form, self.form.pack(root));
-        let is_spent = |cone: &mut Cone| !matches!(cone.values.value(form, &packed), Ok(Some(_)));
-        self.cone.take_if(is_spent);
-        self.spare_cone.take_if(is_spent);
+        let is_spent =
+            |cone: &mut Arc<Cone>| !matches!(cone.values.value(form, &packed), Ok(Some(_)));
+        self.library.cone().take_if(is_spent);
+        self.counting_cone.take_if(is_spent);
         self.library.tables.begin(root, query)
     }
 
-    fn learn(&mut self, lesson: &mut Lesson<Position>) -> Result<(), Stop> {
-        let roots = self.library.tables.reader().folder.roots(lesson.position, lesson.budget)?;
-        let plan = self.plan(&roots, lesson.budget).ok_or(Stop::OutOfTime)?;
-        self.cone = Some(plan.solve(&lesson.query.budget)?);
-        Ok(())
-    }
-
     fn progress(&mut self, position: &Position, query: &Query) -> Result<Option<Position>, Stop> {
-        let cone = self.cone.take();
-        let next = self.next(cone.as_ref(), position, query);
-        self.cone = cone;
-        next
+        let Some((value, values)) = self.find(position)? else { return Ok(None) };
+        let packed = self.form.pack(position);
+        let mut next = self.conversions.next(&values, &packed)?;
+        if next.is_none() && value.is_gt() {
+            query.options.on_threads(|| self.count(&values, position, &query.budget))?;
+            next = self.conversions.next(&values, &packed)?;
+        }
+        Ok(next.map(|it| self.form.unpack(&it)))
     }
 }

@@ -1,6 +1,7 @@
 //! Solves in memory just the values that some positions can reach.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use foregone_core::simd::Instructions;
 use foregone_core::{Arrange, Budget, Cost, Meter, Stop};
@@ -32,7 +33,7 @@ pub struct ConePlan {
 /// The values of a cone.
 pub struct Cone {
     /// Reads them.
-    pub values: Reader,
+    pub values: Arc<Reader>,
     instructions: Instructions,
     /// The sheets of the materials with large tiles, and all that they lead to.
     shelves: FxHashMap<Slice, Shelf>,
@@ -102,12 +103,52 @@ impl ConePlan {
         })
     }
 
-    /// Solves it.
+    /// Whether the materials of so many pieces are worth starting on, if their seconds are to be
+    /// multiplied by a `pace`. Unless all the rest fit too, they must leave time for a search.
+    fn can_start(&self, pieces: u32, pace: f64, seconds_left: f64, budget: &Budget) -> bool {
+        const MOST_SHARE: f64 = 0.6;
+        let fits = |most_pieces: u32, seconds: f64| {
+            let jobs =
+                || self.jobs.iter().filter(|it| (pieces..=most_pieces).contains(&it.0.pieces()));
+            jobs().all(|it| it.1.fits(f64::INFINITY, budget))
+                && pace * jobs().map(|it| it.1.seconds).sum::<f64>() <= seconds
+        };
+        fits(u32::MAX, seconds_left) || fits(pieces, MOST_SHARE * seconds_left)
+    }
+
+    /// The pieces in the largest material that [`ConePlan::solve`] is expected to reach.
+    pub fn reach(&self, budget: &Budget) -> u32 {
+        let (mut seconds_left, mut reach) = (budget.seconds_left(), 0);
+        for (material, cost) in &self.jobs {
+            if material.pieces() > reach
+                && !self.can_start(material.pieces(), 1.0, seconds_left, budget)
+            {
+                break;
+            }
+            (seconds_left, reach) = (seconds_left - cost.seconds, material.pieces());
+        }
+        reach
+    }
+
+    /// Solves it, the fewest pieces first. It leaves out the largest materials if the pace so far
+    /// says that they will not fit.
     pub fn solve(self, budget: &Budget) -> Result<Cone, Stop> {
+        /// The estimate counts for this many seconds of measurement.
+        const PRIOR_SECONDS: f64 = 2.0;
+        let (started, mut expected, mut reach) = (Instant::now(), 0.0, 0);
         let (meter, instructions) =
             (Meter::new(self.cost().seconds, budget), instructions(self.method));
         let (scope, mut shelves, mut tables) = (&*self.scope, FxHashMap::default(), Vec::new());
         for (step, &(material, cost)) in self.jobs.iter().enumerate() {
+            let pace =
+                (started.elapsed().as_secs_f64() + PRIOR_SECONDS) / (expected + PRIOR_SECONDS);
+            if material.pieces() > reach
+                && !self.can_start(material.pieces(), pace, budget.seconds_left(), budget)
+            {
+                shelves.clear();
+                break;
+            }
+            (expected, reach) = (expected + cost.seconds, material.pieces());
             let name = material.with_turn(Side::Black).pieces_name();
             let stage = &meter
                 .stage(format!("solving the values of {name} that play can reach"), cost.seconds);
@@ -133,24 +174,25 @@ impl ConePlan {
             shelves.retain(|slice, _| self.kept[slice].1 > step);
         }
         let values = Reader::in_memory(self.scope, tables, instructions, budget.memory / 16);
-        Ok(Cone { values, instructions, shelves })
+        Ok(Cone { values: Arc::new(values), instructions, shelves })
     }
 }
 
 impl Cone {
-    /// Whether a position's men and material are in it.
-    pub fn holds<F: Form>(&self, form: &F, position: &F::Position) -> bool {
+    /// Whether it can count a position's tile, which must be large.
+    pub fn can_count<F: Form>(&self, form: &F, position: &F::Position) -> bool {
         let scope = &self.values.scope;
         self.values.armies(form, position).is_some_and(|armies| {
             let (material, geometry) = (material_of(&armies), &scope.geometry);
             let is_in = |side| {
                 scope.armies(material, side).index(geometry, &armies[side as usize]) != ABSENT
             };
-            self.values.has(material.with_turn(Side::Black)) && Side::BOTH.into_iter().all(is_in)
+            self.shelves.contains_key(&material.with_turn(Side::Black))
+                && Side::BOTH.into_iter().all(is_in)
         })
     }
 
-    /// Counts the moves to a conversion all over a position's tile, which must be large and in the cone.
+    /// Counts the moves to a conversion all over a position's tile.
     pub fn tile<F: Form>(
         &self,
         form: &F,

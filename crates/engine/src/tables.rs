@@ -132,8 +132,9 @@ impl<S: Scheme, G: Notation<Position = S::Position> + Send> Source<S::Position>
             |tables: &dyn Settling<_>| tables.offer((root, self.game.write_position(root)), query);
         let (own, rival) =
             (offer(&self.library)?, self.rival.as_deref().map(|it| offer(it)).transpose()?);
-        let is_cheaper =
-            |it: &Offer| it.1.is_some() && (own.1.is_none() || it.0.seconds < own.0.seconds);
+        // Tables that take no time to speak of may as well give lengths too.
+        let to_beat = if own.1.is_some() { own.0.seconds - 1.0 } else { f64::INFINITY };
+        let is_cheaper = |it: &Offer| it.1.is_some() && it.0.seconds < to_beat;
         let (cost, remedy) = rival.filter(is_cheaper).unwrap_or(own);
         let needs = cost.in_words(remedy.is_some());
         let reason = match remedy.is_some() && cost.is_within_reach() {

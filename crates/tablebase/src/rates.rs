@@ -36,9 +36,9 @@ pub const DRAUGHTS_CHECK: Rate = Rate(400.0);
 pub const DRAUGHTS_DISK: f64 = 0.4;
 
 /// The kernel of values, for one army against a block of others, where kings take short steps.
-pub const VALUES_ROW: Rate = Rate(1200.0);
+pub const VALUES_ROW: Rate = Rate(1900.0);
 /// Listing the moves and the remainders of an army.
-pub const VALUES_ARMY: Rate = Rate(600.0);
+pub const VALUES_ARMY: Rate = Rate(500.0);
 /// Checking a sheet, which has up to 262,144 positions.
 pub const VALUES_CHECK: Rate = Rate(1.5e8);
 /// The bytes of disk for a position, by how many more pieces one side has than the other.

@@ -6,7 +6,7 @@ use crate::common::Desk;
 
 const FIRST_POSITION: &str = "W:WK27,K23:BK28,12";
 /// Too little for any distances to be worked out, so that answers come from the tables on disk.
-const SPARE: [&str; 3] = ["--no-build", "--memory", "16MiB"];
+const SPARE: [&str; 3] = ["--no-build", "--memory", "4MiB"];
 
 fn desk(pieces: &str) -> Desk {
     let desk = Desk::new();

@@ -14,7 +14,7 @@ use crate::scratch::Scratch;
 fn carry_out(folder: &Folder, work: Work<Material>) {
     let name = work.name(&**folder);
     assert_eq!(Work::from_name(&**folder, &name), Some(work));
-    folder.build(&folder.plan_job(&name).unwrap().0, &Budget::unlimited()).unwrap();
+    folder.build(&folder.plan_job(&name, 0).unwrap().0, &Budget::unlimited()).unwrap();
     assert!(folder.has_done(work));
 }
 
@@ -31,7 +31,8 @@ fn check_random_cuts(rules: Rules, pieces: u32, random: &mut fastrand::Rng) -> u
         let mut left = cut.parts();
         random.shuffle(&mut left);
         while !left.is_empty() {
-            let is_ready = |&part: &_| folder.plan_job(&Work::Part(part).name(&**folder)).is_ok();
+            let is_ready =
+                |&part: &_| folder.plan_job(&Work::Part(part).name(&**folder), 0).is_ok();
             let next = left.iter().position(is_ready).expect("parts do not wait for each other");
             carry_out(folder, Work::Part(left.remove(next)));
         }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foregone_core::bits::{Bits, Row};
+use foregone_core::simd::prefetch;
 use foregone_core::{Arrange, Stop};
 use rustc_hash::FxHashMap;
 
@@ -221,10 +222,13 @@ impl<'a> Hunt<'a> {
                         )?)
                     }
                 };
-                let (word, stored) = (
+                let (word, strip) = (
                     usize::from(segment.word & 7),
-                    strips.0[usize::from(segment.remainder_word & 7)][row],
+                    &strips.0[usize::from(segment.remainder_word & 7)],
                 );
+                // The armies that follow mostly lead to the rows that follow.
+                prefetch(&strip[(row + 8) % Row::BITS]);
+                let stored = strip[row];
                 for (plane, stored) in found.planes.iter_mut().zip(stored) {
                     plane.0[word] |=
                         B::deposit(B::extract(stored, segment.remainders), segment.armies)

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use foregone_core::bits::{Bits, Row, ones};
+use foregone_core::simd::prefetch;
 use foregone_core::{Budget, Stop};
 
 use super::captures::Hunt;
@@ -11,6 +12,9 @@ use super::party::Party;
 use super::shelf::{Kept, Shelves};
 use super::transpose::Batch;
 use crate::block::{LOSES, NO_WIN, Sheet};
+
+/// A plane of up to this size stays near the processor.
+const CACHED_BYTES: usize = 1 << 20;
 
 /// One plane of the positions with one side to move.
 #[derive(Default)]
@@ -161,6 +165,7 @@ impl Half<'_> {
                     (self.chunks, self.parties[0].geometry.rules.flying_kings);
                 let (rows, mut batch) = (own.armies.len(), Batch::EMPTY);
                 let (mut dirty, mut has_changed) = (own.stepping.clone(), false);
+                let is_large = !flies && size_of_val(&reply.cells[..]) > CACHED_BYTES;
                 for (block, (waiters, _)) in other.blocks.iter().enumerate() {
                     let news = &mut reply.changed[block * own.blocks.len()..][..own.blocks.len()];
                     if !own.mark_parents(news, visits_all, &mut dirty) {
@@ -171,6 +176,14 @@ impl Half<'_> {
                         &mut plane.open[block * rows..][..rows],
                     );
                     for (word, &dirty) in dirty.iter().enumerate().filter(|it| *it.1 != 0) {
+                        // A large tile is far from the processor, so all that is needed is sent for first.
+                        for row in ones(if is_large { dirty } else { 0 }).map(|at| 64 * word + at) {
+                            prefetch(&open[row]);
+                            own.steps
+                                .of(row)
+                                .iter()
+                                .for_each(|it| prefetch(&replies[it.row as usize]));
+                        }
                         let mut columns = B::splat(0);
                         for at in ones(dirty) {
                             let row = 64 * word + at;

@@ -110,7 +110,7 @@ fn a_cone_has_the_value_of_all_that_play_can_reach() {
             for mut position in roots.iter().cycle().take(30).cloned() {
                 for _ in 0..40 {
                     let [found, expected] =
-                        [&cone.values, &truth].map(|it| it.value(game, &position).unwrap());
+                        [&*cone.values, &truth].map(|it| it.value(game, &position).unwrap());
                     assert_eq!(
                         found,
                         expected,
