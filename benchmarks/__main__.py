@@ -2,11 +2,12 @@
 
 import argparse
 
-from . import chains, chess_tables, draughts, games, labels, theory
+from . import chains, chess_tables, draughts, games, labels, theory, values
 from .harness import Bench
 
 SUITES = {
     **draughts.SUITES,
+    **values.SUITES,
     **chess_tables.SUITES,
     **chains.SUITES,
     **games.SUITES,

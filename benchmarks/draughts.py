@@ -4,6 +4,8 @@ import hashlib
 import statistics
 import tempfile
 import time
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,9 +37,11 @@ class Build:
         return f"{self.run}, {self.disk_bytes / 1e6:.1f} MB, {rate:.3g} M positions/s"
 
 
-def build(bench: Bench, game: str, pieces: int, *flags: str, threads: int = 1) -> Build:
-    with tempfile.TemporaryDirectory() as folder:
-        selection = [game, "--pieces", str(pieces), "--tables", folder]
+def build(
+    bench: Bench, game: str, pieces: int, *flags: str, threads: int = 1, tier: Sequence[str] = (), keep: str | None = None
+) -> Build:
+    with nullcontext(keep) if keep else tempfile.TemporaryDirectory() as folder:
+        selection = [game, "--pieces", str(pieces), "--tables", folder, *tier]
         built = bench.foregone("tables", "build", *selection, *flags, threads=threads)
         slices = bench.foregone("tables", "stats", *selection).answer["slices"]
         digest = hashlib.sha256()

@@ -4,6 +4,7 @@ test("a build asks first, shows progress, and is cancelled", async ({ visitor, p
   const position = "W:W41,42,48:B3,9";
   await visitor.open(`explore?game=international&position=${position}`);
   await expect(page.locator(".offer")).toContainText(/Building \d+ tables takes about .* of disk/);
+  await expect(page.locator(".offer")).toContainText("Tables would settle this.");
   expect(visitor.tables()).toEqual([]);
 
   await visitor.button("Build").click();
@@ -19,13 +20,16 @@ test("a build asks first, shows progress, and is cancelled", async ({ visitor, p
   await page.waitForTimeout(2000);
   expect(visitor.tables()).toEqual(kept);
   expect(kept.length).toBeGreaterThan(0);
-  expect((await visitor.ask("tables/plan", { game: "international", position })).jobs).not.toEqual(
-    [],
-  );
+  const plan = await visitor.ask("tables/plan", { game: "international", position, wdl: true });
+  expect(plan.jobs).not.toEqual([]);
 });
 
 test("a build that is accepted makes the values exact", async ({ visitor, page }) => {
-  await visitor.open("explore?game=international&position=W:WK46,K47,K48,K49:BK3");
+  const [game, position] = ["international", "W:WK46,K47,K48,K49:BK3"];
+  await visitor.ask("tables/build", { game, position, wdl: true });
+  await visitor.open(`explore?game=${game}&position=${position}`);
+  await expect(visitor.headline).toHaveText(/White wins/);
+  await expect(page.locator(".offer")).toContainText("Tables would make every value here exact.");
   await visitor.button("Build").click();
   await expect(visitor.headline).toHaveText(/White wins in \d+ plies/);
   await expect(page.locator(".offer, .chip.unknown")).toHaveCount(0);

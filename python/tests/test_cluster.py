@@ -68,6 +68,14 @@ def test_a_local_cluster_builds_what_is_missing():
     assert len(cluster.build("pool", 3, tables="many", memory="1GiB").tables) == 16
 
 
+def test_workers_build_values_and_leave_no_scratch_files():
+    tier = {"wdl": True, "per_side": 2}
+    built = cluster.build("russian", 4, tables="many", memory="1GiB", workers=2, **tier)
+    foregone.Tables("russian", tables="one", **tier).build(4)
+    assert len(built.tables) == 25
+    assert files("many") == files("one")
+
+
 def test_a_job_waits_for_a_file_that_appears_late(monkeypatch):
     folder = foregone.Tables("checkers", tables="late").plan(2).folder
     pauses = []
@@ -79,5 +87,6 @@ def test_a_job_waits_for_a_file_that_appears_late(monkeypatch):
             open(os.path.join(folder, ".shared"), "w").close()
 
     monkeypatch.setattr(cluster.time, "sleep", pause)
-    assert cluster._do("checkers", "late", folder, 1, ("KvK", 2**28), []) == "KvK"
+    whole = cluster._Build("checkers", 2, False, None, "late", folder, 1)
+    assert cluster._do(whole, ("KvK", 2**28), []) == "KvK"
     assert pauses == [0.5, 1, 2]

@@ -88,3 +88,11 @@ def test_what_no_table_has_is_unknown():
 def test_a_bad_row_is_refused(rows, words):
     with pytest.raises(foregone.InputError, match=words):
         foregone.label("checkers", rows)
+
+
+def test_tables_of_values_give_labels_with_no_length():
+    positions = ["W:WK27,K23:BK28,12", "B:WK31,K23:BK28,12", "B:WK27,K26:BK28,12"]
+    foregone.Tables("checkers", wdl=True, tables="values").build_for(positions[0])
+    for search in (False, True):
+        values, plies = foregone.label("checkers", positions, search=search, tables="values")
+        assert (list(values), list(plies)) == ([1, 0, -1], [-1, -1, -1])

@@ -46,8 +46,8 @@ impl ValueLibrary {
         self.readers().min_by_key(|it| Reverse(it.most_pieces()))
     }
 
-    fn plan(&self, roots: &[Position]) -> Option<ConePlan> {
-        ConePlan::new(&self.tables.reader().folder, roots)
+    fn plan(&self, roots: &[Position], budget: &Budget) -> Option<ConePlan> {
+        ConePlan::new(&self.tables.reader().folder, roots, budget.seconds_left())
     }
 
     fn reader(&self) -> Option<Arc<Reader>> {
@@ -98,7 +98,7 @@ impl Source<Position> for ConeOfValues {
         let on_disk = self.library.reader().map_or(0, |it| it.most_pieces());
         let least = pieces - u32::from(self.fallback.is_some() && pieces > on_disk + 1);
         match (
-            self.library.plan(&roots).filter(|it| it.reach(lesson.budget) >= least),
+            self.library.plan(&roots, lesson.budget).filter(|it| it.reach(lesson.budget) >= least),
             &mut self.fallback,
         ) {
             (Some(plan), _) => {
@@ -163,7 +163,7 @@ impl<F: Form> ValueSource<F> {
         let plan = self
             .counting_cone
             .is_none()
-            .then(|| self.library.plan(std::slice::from_ref(position)))
+            .then(|| self.library.plan(std::slice::from_ref(position), budget))
             .flatten();
         let plan = plan.filter(|it| it.cost().fits(budget.seconds_left() / CAUTION, budget));
         let seconds = match plan.as_ref().map(|it| it.cost().seconds) {

@@ -40,16 +40,21 @@ pub struct Cone {
 }
 
 impl ConePlan {
-    /// None if a material is too large to exist.
-    pub fn new(folder: &Folder, roots: &[Position]) -> Option<Self> {
+    /// None if a material is too large to exist, or the cone is clearly too much for some seconds.
+    pub fn new(folder: &Folder, roots: &[Position], seconds: f64) -> Option<Self> {
+        // Listing the men's placements takes a while, so a material that has none is judged first.
+        let is_in_reach = |&top: &Material| {
+            let [black, white] = Side::BOTH.map(|side| top.side_pieces(side));
+            let kings = Material([0, black.max(white).saturating_sub(1), 0, black.min(white)]);
+            folder.can_store(top) && folder.cost(kings, folder.method).seconds <= seconds
+        };
+        let tops = Some(FxHashSet::from_iter(roots.iter().map(Material::of)));
+        let tops = tops.filter(|it| !it.is_empty() && it.iter().all(is_in_reach))?;
         let (whole, game) = (folder.scope()?, folder.game());
         let army = |root, side| Army::of(&whole.geometry, game, root, side);
         let armies = roots.iter().map(|it| Some([army(it, Side::Black)?, army(it, Side::White)?]));
-        let armies = armies.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())?;
-        let tops = FxHashSet::from_iter(armies.iter().map(material_of));
-        let is_small =
-            |&it: &Material| it.pieces() <= crate::Values::MOST_PIECES && folder.can_store(it);
-        let all = tops.iter().all(is_small).then(|| tops.iter().flat_map(|it| it.descendants()))?;
+        let (armies, all) =
+            (armies.collect::<Option<_>>()?, tops.iter().flat_map(|it| it.descendants()));
         let mut materials = Vec::from_iter(FxHashSet::from_iter(all));
         let board = game.rules().board;
         materials.retain(|it| it.with_turn(Side::Black).cells(board) > 0.0);

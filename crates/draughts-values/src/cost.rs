@@ -8,7 +8,6 @@ use foregone_draughts_tables::Material;
 use foregone_tablebase::Method;
 use foregone_tablebase::rates::{VALUES_ARMY, VALUES_DISK, VALUES_ROW, base_bytes};
 
-use crate::geometry::{inner_squares, primes};
 use crate::kernel::Kept;
 use crate::scope::{Scope, counts};
 
@@ -76,14 +75,14 @@ impl<'a> Shape<'a> {
 
     /// Whether its armies, its sheets and the sets that a capture takes can all be numbered.
     pub(crate) fn can_exist(&self) -> bool {
-        let inner = inner_squares(self.scope.geometry.rules.board) as usize;
         let most = self.sides.map(|it| (it.men + it.kings) as usize).into_iter().max().unwrap_or(0);
-        let mut largest = primes().take(inner).skip(inner.saturating_sub(most));
+        let primes =
+            |side| self.scope.geometry.primes(side).iter().rev().filter(|&&it| it != 0).take(most);
+        let has_names =
+            |side| primes(side).try_fold(1_u64, |all, &it| all.checked_mul(it)).is_some();
         let man_squares = self.scope.geometry.edge.into();
         let fits = |it: &Extent| it.blocks < 4e6 && choose_approx(man_squares, it.men as u64) < 1e8;
-        self.sides.iter().all(fits)
-            && self.sheets() < 1e9
-            && largest.try_fold(1_u64, u64::checked_mul).is_some()
+        self.sides.iter().all(fits) && self.sheets() < 1e9 && Side::BOTH.into_iter().all(has_names)
     }
 
     /// The sheets of each of its tables.

@@ -1,7 +1,7 @@
 //! The board as each side sees it, with its own back row first.
 
 use foregone_core::ranking::Binomials;
-use foregone_draughts::{Board, Direction, Rules, Side};
+use foregone_draughts::{Direction, Rules, Side};
 
 use crate::army::MOST_PIECES;
 
@@ -27,13 +27,8 @@ pub(crate) struct Geometry {
 }
 
 /// The primes in order.
-pub(crate) fn primes() -> impl Iterator<Item = u64> {
+fn primes() -> impl Iterator<Item = u64> {
     (2_u64..).filter(|number| (2..=number.isqrt()).all(|divisor| number % divisor != 0))
-}
-
-/// The most squares of a board that are not on its edge.
-pub(crate) fn inner_squares(board: Board) -> u64 {
-    (u64::from(board.width - 2) * u64::from(board.height - 2)).div_ceil(2)
 }
 
 impl Geometry {

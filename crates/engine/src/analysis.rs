@@ -141,8 +141,16 @@ impl<'a, G: Notation> Analysis<'a, G> {
     ) -> Result<bool, Stop> {
         let known = self.known(root)?;
         answer.bounds = known;
-        if known.is_exact() && !with_moves {
-            return Ok(true);
+        let best = |a: Bounds, b: Bounds| Bounds::new(a.least.max(b.least), a.most.max(b.most));
+        if !with_moves {
+            // There may be millions of moves, so none is named or kept.
+            let mut all = None;
+            for chosen in if known.is_exact() { Vec::new() } else { self.game.moves(root)? } {
+                let worth = self.worth(root, &chosen)?;
+                all = Some(all.map_or(worth, |all| best(all, worth)));
+            }
+            answer.bounds = known.and(all.unwrap_or(known));
+            return Ok(answer.bounds.is_exact());
         }
         // A search finds the line far sooner than the worth of every move.
         let has_line = known.is_exact()
@@ -153,11 +161,7 @@ impl<'a, G: Notation> Analysis<'a, G> {
             let is_first = known.is_exact() && answer.line.first() == Some(&name);
             choices.push((name, if is_first { known } else { self.worth(root, chosen)? }));
         }
-        let best = |a: Bounds, b: Bounds| Bounds::new(a.least.max(b.least), a.most.max(b.most));
         answer.bounds = known.and(choices.iter().map(|it| it.1).reduce(best).unwrap_or(known));
-        if !with_moves {
-            return Ok(answer.bounds.is_exact());
-        }
         let has_line = match has_line || !answer.bounds.is_decided() {
             true => Ok(has_line),
             false => self.follow(root, answer.bounds, &mut answer.line),

@@ -163,7 +163,8 @@ impl<'a> Run<'a> {
             converge(half, [no_win, loses])?;
             return self.finish::<B>(half, own, 0, splits);
         }
-        each(splits, vec![&mut || open(half, own, last), &mut || open(half.reply(), reply, 0)])?;
+        // What waits for another thread is done last, and what another waits for is done first.
+        each(splits, vec![&mut || open(half.reply(), reply, 0), &mut || open(half, own, last)])?;
         let ([loses, no_win], [reply_loses, reply_no_win]) = (&mut *own, &mut *reply);
         each(
             splits,
@@ -171,8 +172,8 @@ impl<'a> Run<'a> {
                 converge(half.reply(), [reply_no_win, loses])
             }],
         )?;
-        self.finish::<B>(half, own, 0, splits)?;
-        self.finish::<B>(half.reply(), reply, last, splits)
+        self.finish::<B>(half.reply(), reply, last, splits)?;
+        self.finish::<B>(half, own, 0, splits)
     }
 
     /// Hands the sheets of a solved tile to the window, and compresses them.

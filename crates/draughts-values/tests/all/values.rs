@@ -103,7 +103,7 @@ fn a_cone_has_the_value_of_all_that_play_can_reach() {
         for count in [1, 1, 2] {
             let roots: Vec<_> =
                 (0..count).map(|at| position_of(&mut random, game, 5 - at)).collect();
-            let cone = ConePlan::new(&folder, &roots)
+            let cone = ConePlan::new(&folder, &roots, f64::INFINITY)
                 .unwrap()
                 .solve(&Budget::unlimited().holding(1 << 28))
                 .unwrap();
@@ -134,8 +134,10 @@ fn the_kernel_and_the_search_count_the_same_moves_to_a_conversion() {
     let (folder, form) =
         (folder(&root, rules("checkers")), Bitboards::<u64>::new(rules("checkers")).unwrap());
     let start = folder.game().parse_position("B:WK5,K28:BK14,K15,K19").unwrap();
-    let cone =
-        ConePlan::new(&folder, std::slice::from_ref(&start)).unwrap().solve(&budget).unwrap();
+    let cone = ConePlan::new(&folder, std::slice::from_ref(&start), f64::INFINITY)
+        .unwrap()
+        .solve(&budget)
+        .unwrap();
     let (values, mut position) = (&cone.values, form.pack(&start));
     let (mut counted, mut random) = (Conversions::new(form.clone()), fastrand::Rng::with_seed(5));
     counted.tile = Some(cone.tile(&form, &position, start.to_move(), &budget).unwrap());
