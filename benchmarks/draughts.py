@@ -38,7 +38,13 @@ class Build:
 
 
 def build(
-    bench: Bench, game: str, pieces: int, *flags: str, threads: int = 1, tier: Sequence[str] = (), keep: str | None = None
+    bench: Bench,
+    game: str,
+    pieces: int,
+    *flags: str,
+    threads: int = 1,
+    tier: Sequence[str] = (),
+    keep: str | None = None,
 ) -> Build:
     with nullcontext(keep) if keep else tempfile.TemporaryDirectory() as folder:
         selection = [game, "--pieces", str(pieces), "--tables", folder, *tier]

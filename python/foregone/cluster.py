@@ -168,7 +168,14 @@ def _do(whole: _Build, job: tuple[str, int], _after: list[str]) -> str:
             raise refusal(
                 f"a worker cannot see {folder}", "use a folder that all machines share", TableError
             )
-        Tables(whole.game, wdl=whole.wdl, per_side=whole.per_side, tables=whole.root, memory=job[1], threads=whole.threads).build_slice(job[0], whole.pieces)
+        Tables(
+            whole.game,
+            wdl=whole.wdl,
+            per_side=whole.per_side,
+            tables=whole.root,
+            memory=job[1],
+            threads=whole.threads,
+        ).build_slice(job[0], whole.pieces)
         return job[0]
 
     for pause in _PAUSES:

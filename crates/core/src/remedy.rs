@@ -65,14 +65,14 @@ pub struct Request {
     pub position: Option<String>,
     /// The pieces in the largest table.
     pub pieces: Option<u32>,
-    /// Whether the tables hold win, draw or loss alone.
-    pub wdl: bool,
-    /// The most pieces that a side has in them.
-    pub per_side: Option<u32>,
     /// The bytes of memory to allow, if the limit was too low.
     pub memory: Option<u64>,
     /// The folder of tables, unless it is the usual one.
     pub tables: Option<PathBuf>,
+    /// Whether the tables hold win, draw or loss alone.
+    pub wdl: bool,
+    /// The most pieces that a side has in them.
+    pub per_side: Option<u32>,
 }
 
 /// A front's name for a remedy, such as `--time`. With none, a message leaves that advice out.

@@ -119,13 +119,15 @@ pub(crate) struct Armies {
 
 const BLOCK: u32 = Row::BITS as u32;
 
+type MenTest<'a> = &'a dyn Fn(&[u32]) -> bool;
+
 impl Armies {
     /// Those whose men pass a test.
     pub(crate) fn new(
         geometry: &Geometry,
         side: Side,
         [men, kings]: [usize; 2],
-        admits: Option<&dyn Fn(&[u32]) -> bool>,
+        admits: Option<MenTest>,
     ) -> Self {
         let choose = |squares: u16, count| geometry.binomials.choose(squares.into(), count) as u32;
         let (group_size, man_squares) =

@@ -28,11 +28,13 @@ const NODE_BYTES: u64 = 200;
 const UNKNOWN: u32 = u32::MAX;
 
 /// The position after each move, and whether that move is a conversion.
+type Children<P> = SmallVec<[(P, bool); 16]>;
+
 #[inline(never)]
 pub(crate) fn children<F: Form>(
     form: &F,
     position: &F::Position,
-) -> Result<SmallVec<[(F::Position, bool); 16]>, Stop> {
+) -> Result<Children<F::Position>, Stop> {
     let mut children = SmallVec::new();
     form.visit_moves(position, |chosen| {
         children.push((form.play(position, &chosen), F::converts(position, &chosen)));
@@ -142,8 +144,9 @@ impl<F: Form> Conversions<F> {
         }
         let mut best = None;
         for (child, converts) in children(&self.form, position)? {
-            // The loser's own conversions bring the end nearer, whatever follows them.
-            let delay = (!converts, self.advance(values, &child)?.map_or(UNKNOWN, |it| it.0));
+            // To give a piece up, or to convert, brings the end nearer whatever follows.
+            let moves = self.advance(values, &child)?.map_or(UNKNOWN, |it| it.0);
+            let delay = (!self.form.must_capture(&child), !converts, moves);
             best = best.take().filter(|(longest, _)| *longest >= delay).or(Some((delay, child)));
         }
         Ok(best.map(|it| it.1))

@@ -241,16 +241,15 @@ impl<'a, G: Notation> Analysis<'a, G> {
         if known.is_exact() && self.follow_best(root, known.least, line)? {
             return Ok(true);
         }
-        let (mut position, mut known) = (root.clone(), known);
+        let (mut position, mut known, mut found) = (root.clone(), known, Ok(None));
         let (mut proved, mut seen) = (Vec::new(), FxHashSet::default());
         // With no bound on the plies and no table of values, nothing brings the end nearer.
         while (known.is_unmeasured() || known.plies_at_most().is_some())
             && seen.insert(position.clone())
         {
             let (mut names, moves) = self.named_moves(&position)?;
-            let Some(Some(at)) = in_limits(self.sound_move(&position, &moves, known))? else {
-                break;
-            };
+            found = self.sound_move(&position, &moves, known);
+            let Ok(Some(at)) = found else { break };
             proved.push(names.swap_remove(at));
             position = self.game.play(&position, &moves[at]);
             known = self.known(&position)?;
@@ -258,7 +257,7 @@ impl<'a, G: Notation> Analysis<'a, G> {
         if proved.len() > line.len() {
             *line = proved;
         }
-        Ok(false)
+        found.map(|_| false)
     }
 
     /// Sets `line` to best play, and says whether it could be followed as far as it should go.

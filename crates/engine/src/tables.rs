@@ -130,8 +130,7 @@ impl<S: Scheme, G: Notation<Position = S::Position> + Send> Source<S::Position>
     fn explain(&self, root: &S::Position, stop: Stop, query: &Query) -> Result<Stop, Stop> {
         let offer =
             |tables: &dyn Settling<_>| tables.offer((root, self.game.write_position(root)), query);
-        let (own, rival) =
-            (offer(&self.library)?, self.rival.as_deref().map(|it| offer(it)).transpose()?);
+        let (own, rival) = (offer(&self.library)?, self.rival.as_deref().map(offer).transpose()?);
         // Tables that take no time to speak of may as well give lengths too.
         let to_beat = if own.1.is_some() { own.0.seconds - 1.0 } else { f64::INFINITY };
         let is_cheaper = |it: &Offer| it.1.is_some() && it.0.seconds < to_beat;

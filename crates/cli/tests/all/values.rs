@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 
 use crate::common::Desk;
 
-const FIRST_POSITION: &str = "W:WK27,K23:BK28,12";
+/// A win in 161 plies.
+const LONG_WIN: &str = "B:WK14,23:B1,4,5";
 /// Too little for any distances to be worked out, so that answers come from the tables on disk.
-const SPARE: [&str; 3] = ["--no-build", "--memory", "4MiB"];
+const SPARE: [&str; 3] = ["--no-build", "--memory", "32MiB"];
 
 fn desk(pieces: &str) -> Desk {
     let desk = Desk::new();
@@ -20,18 +21,17 @@ fn line(answer: &Value) -> Vec<&str> {
 
 #[test]
 fn a_win_has_no_length_and_a_line_that_ends() {
-    let desk = desk("4");
-    let answer = desk.answer(&[&["solve", "checkers", FIRST_POSITION][..], &SPARE].concat());
+    let desk = desk("5");
+    let answer = desk.answer(&[&["solve", "checkers", LONG_WIN][..], &SPARE].concat());
     assert_eq!(
         (&answer["value"], &answer["plies"], &answer["plies_at_most"]),
         (&json!("win"), &json!(null), &json!(null))
     );
     let line = line(&answer);
     assert!(line.len() % 2 == 1 && answer["moves"][0]["move"] == line[0], "{answer}");
-    let end = desk.answer(&["show", "checkers", FIRST_POSITION, "--moves", &line.join(" ")]);
+    let end = desk.answer(&["show", "checkers", LONG_WIN, "--moves", &line.join(" ")]);
     assert_eq!(end["legal_moves"], json!([]));
-    let drawn =
-        answer["moves"].as_array().unwrap().iter().find(|it| it["move"] == "27-31").unwrap();
+    let drawn = answer["moves"].as_array().unwrap().iter().find(|it| it["move"] == "1-6").unwrap();
     assert_eq!(drawn["value"], "draw");
 }
 

@@ -112,8 +112,9 @@ impl Chunk {
             (self.first_block * Row::BITS as u32, all.blocks_in_chunk * Row::BITS as u32);
         for (piece, (from, is_king)) in army.pieces().enumerate() {
             let lifted = Lifted::new(geometry, army, piece);
-            for direction in 0..if is_king { 4 } else { 2 } {
-                let (mut square, mut goes_on) = (next[usize::from(from)][direction], 0);
+            let around = next[usize::from(from)].into_iter().take(if is_king { 4 } else { 2 });
+            for (direction, mut square) in around.enumerate() {
+                let mut goes_on = 0;
                 while !barred.has(square) {
                     let crowned =
                         party.crowned.as_ref().filter(|_| !is_king && square >= first_crowning);
