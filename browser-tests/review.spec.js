@@ -104,7 +104,7 @@ test("a book's results are summed up, and outlast a wrong file and a reload", as
   await visitor.upload("book.pdn", Buffer.from(book.join("")));
   await visitor.button("Check every game").click();
   await expect(page.getByRole("status")).toContainText(
-    "1 confirmed, 1 refuted, 1 undecided, 1 unreadable",
+    "Checked 4 of 4 games: 1 confirmed, 1 refuted, 1 undecided, 1 unreadable",
   );
   await expect(visitor.button("Build")).toBeVisible();
   await visitor.button("2. Cooked · refuted").click();

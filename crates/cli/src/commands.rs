@@ -197,8 +197,18 @@ fn tables(command: TablesCommand, options: &Options, output: &Output) -> Result<
         true => game.wdl_tables(tier.per_side, options),
         false => game.tables(options),
     };
-    let open =
-        |it: &Selection| -> Result<Tables, Error> { of(&game(&it.name)?, &it.tier, options) };
+    let open = |it: &Selection| -> Result<Tables, Error> {
+        let game = game(&it.name)?;
+        if !it.tier.wdl
+            && let Ok(values) = game.wdl_tables(None, options).and_then(|it| it.list(None))
+            && !values.tables.is_empty()
+        {
+            let note =
+                format!("there are tables of values in {}; add --wdl for those", values.folder);
+            output.notify(&[note]);
+        }
+        of(&game, &it.tier, options)
+    };
     let prepare = |it: &Building| -> Result<_, Error> {
         let game = game(&it.name)?;
         let position = it.position.as_ref().map(|text| read_position(&game, text)).transpose()?;

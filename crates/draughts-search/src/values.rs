@@ -3,8 +3,8 @@
 use std::cmp::{Ordering, Reverse};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use foregone_core::{Bounds, Budget, Options, Stop, in_limits, parallel};
-use foregone_draughts::{Form, Position, Rules, on_fastest};
+use foregone_core::{Bounds, Budget, Game, Options, Stop, in_limits, parallel};
+use foregone_draughts::{Form, Position, Rules, Sparse, Square, on_fastest};
 use foregone_draughts_values::{Cone, ConePlan, Conversions, Folder, Reader, Values};
 use foregone_engine::{Lesson, Library, Query, SmallerTables, Source};
 use foregone_tablebase::Scheme;
@@ -211,5 +211,26 @@ impl<F: Form> Source<Position> for ValueSource<F> {
             next = self.conversions.next(&values, &packed)?;
         }
         Ok(next.map(|it| self.form.unpack(&it)))
+    }
+
+    /// Once the kings are near their prey, a conversion is near enough for a brief search.
+    fn approach(&mut self, position: &Position) -> Result<Option<Position>, Stop> {
+        let (game, mover, mut best) = (Sparse::new(*self.form.rules()), position.to_move(), None);
+        for child in game.moves(position)?.iter().map(|it| game.play(position, it)) {
+            let squares =
+                |side| child.pieces().iter().filter(move |it| it.1.side == side).map(|it| it.0);
+            let gap = |own: Square| {
+                let steps =
+                    |to: Square| own.row.abs_diff(to.row).max(own.column.abs_diff(to.column));
+                u64::from(squares(mover.other()).map(steps).min().unwrap_or(0)).pow(2)
+            };
+            let spread: u64 = squares(mover).map(gap).sum();
+            if best.as_ref().is_none_or(|it: &(u64, _)| spread < it.0)
+                && self.find(&child)?.is_some_and(|it| it.0.is_lt())
+            {
+                best = Some((spread, child));
+            }
+        }
+        Ok(best.map(|it| it.1))
     }
 }

@@ -159,7 +159,12 @@ impl<'a, G: Notation> Analysis<'a, G> {
         let mut choices = Vec::new();
         for (name, chosen) in names.into_iter().zip(&moves) {
             let is_first = known.is_exact() && answer.line.first() == Some(&name);
-            choices.push((name, if is_first { known } else { self.worth(root, chosen)? }));
+            let worth = if is_first { known } else { self.worth(root, chosen)? };
+            // No move is worth more than the position.
+            choices.push((
+                name,
+                Bounds::new(worth.least, worth.most.min(known.most).max(worth.least)),
+            ));
         }
         answer.bounds = known.and(choices.iter().map(|it| it.1).reduce(best).unwrap_or(known));
         let has_line = match has_line || !answer.bounds.is_decided() {
@@ -231,6 +236,16 @@ impl<'a, G: Notation> Analysis<'a, G> {
         }
     }
 
+    /// One of `moves` that keeps a win, for when there was no time to find one that makes progress.
+    pub(crate) fn likely_move(
+        &mut self,
+        from: &G::Position,
+        moves: &[G::Move],
+    ) -> Result<Option<usize>, Stop> {
+        let next = self.oracle.approach(from)?;
+        Ok(next.and_then(|next| moves.iter().position(|it| self.game.play(from, it) == next)))
+    }
+
     /// Sets `line` to play that keeps a decided value, and says whether it is whole and best.
     pub fn follow(
         &mut self,
@@ -254,7 +269,17 @@ impl<'a, G: Notation> Analysis<'a, G> {
             position = self.game.play(&position, &moves[at]);
             known = self.known(&position)?;
         }
-        if proved.len() > line.len() {
+        if let Err(stop) = &found
+            && stop.is_limit()
+            && proved.is_empty()
+            && let (mut names, moves) = self.named_moves(root)?
+            && let Some(at) = self.likely_move(root, &moves)?
+        {
+            *line = vec![names.swap_remove(at)];
+            return Err(Stop::undecided(format!(
+                "{stop}, so the first move keeps the win but may make no progress"
+            )));
+        } else if proved.len() > line.len() {
             *line = proved;
         }
         found.map(|_| false)

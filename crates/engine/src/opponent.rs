@@ -58,7 +58,10 @@ impl<G: Notation> Analysis<'_, G> {
                     || worths.iter().all(|other| other.most.sign() <= chosen.1.least.sign());
                 // Values alone do not tell a move that makes progress from one that goes round.
                 if chosen.1.is_unmeasured() && known.is_unmeasured() {
-                    let at = in_limits(this.sound_move(root, &moves, known))?.flatten();
+                    let at = match in_limits(this.sound_move(root, &moves, known))?.flatten() {
+                        None => this.likely_move(root, &moves)?,
+                        at => at,
+                    };
                     chosen = at.map_or(chosen, |at| (at, worths[at]));
                 }
                 return Ok(is_proved && chosen.1.is_exact());

@@ -168,6 +168,8 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
             known = lesson.known;
             match result {
                 Err(stop) if stop.is_limit() => failure = Some(reason(failure, stop)),
+                // A folder that cannot be written costs only the length of a value that is proved.
+                Err(Stop::Fault(it)) if it.kind() == ErrorKind::File && known.is_decided() => {}
                 Err(stop) => return Err(stop),
                 Ok(()) if known.is_exact() && step.aim.is_final() => break,
                 Ok(()) => {}
@@ -219,9 +221,12 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
 
     /// As [`Source::progress`], from the first source that has it.
     pub(crate) fn progress(&mut self, position: &P, query: &Query) -> Result<Option<P>, Stop> {
-        let mut found =
-            self.sources.iter_mut().filter_map(|it| it.progress(position, query).transpose());
-        found.next().transpose()
+        self.sources.iter_mut().find_map(|it| it.progress(position, query).transpose()).transpose()
+    }
+
+    /// The same for [`Source::approach`].
+    pub(crate) fn approach(&mut self, position: &P) -> Result<Option<P>, Stop> {
+        self.sources.iter_mut().find_map(|it| it.approach(position).transpose()).transpose()
     }
 
     /// Which of some children makes its move `worth` so much or more, unless time runs out.

@@ -87,6 +87,11 @@ pub trait Source<P>: Send {
         Ok(None)
     }
 
+    /// If that has failed for a win, the position after a move that keeps it and looks like progress.
+    fn approach(&mut self, _position: &P) -> Result<Option<P>, Stop> {
+        Ok(None)
+    }
+
     /// A search that finds a move of some worth sooner than by valuing each in turn.
     fn prover(&mut self, _worth: Outcome) -> Option<&mut dyn Prover<P>> {
         None

@@ -147,11 +147,13 @@ impl<S: Scheme> Folder<S> {
         name: &str,
         goal: u32,
     ) -> Result<(Plan<S::Material>, S::Material), Error> {
-        let work = Work::from_name(&**self, name)
-            .filter(|it| self.includes(it.material()))
-            .ok_or_else(|| {
-                Error::input(format!("there is no job called `{}`", excerpt(name)), S::JOB_NAMES)
-            })?;
+        let work = Work::from_name(&**self, name).ok_or_else(|| {
+            Error::input(format!("there is no job called `{}`", excerpt(name)), S::JOB_NAMES)
+        })?;
+        if !self.includes(work.material()) {
+            let cause = format!("a side has more pieces in {name} than the tables may");
+            return Err(Error::input(cause, "allow more pieces a side"));
+        }
         let mut plan = Plan { is_one_job: true, ..self.plan_towards(vec![work.material()], goal) };
         match work {
             Work::Whole(_) => {}

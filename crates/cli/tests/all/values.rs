@@ -119,3 +119,19 @@ fn what_they_cannot_do_is_refused() {
     );
     assert!(!desk.path("tables").exists());
 }
+
+#[test]
+fn with_no_room_to_find_progress_the_kings_still_come_nearer() {
+    let (desk, position) = (desk("5"), "W:WK29,K30,K31:BK1,K5");
+    let answer = desk.answer(&["solve", "checkers", position, "--no-build", "--memory", "100kB"]);
+    assert!(answer["reason"].as_str().unwrap().contains("may make no progress"), "{answer}");
+    assert_eq!((line(&answer).len(), &answer["moves"][0]["value"]), (1, &json!("win")));
+    assert!(desk.run(&["tables", "list", "checkers"]).stderr.contains("add --wdl"));
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_costs_only_the_length() {
+    let desk = desk("3");
+    desk.write("tables/checkers-8x8", "a file where the folder of distances would go");
+    assert_eq!(desk.answer(&["solve", "checkers", "W:WK29,K30:BK1"])["value"], "win");
+}

@@ -65,7 +65,8 @@ export function summary(entries) {
     count("unreadable"),
     counted(checked.flatMap((it) => it.mistakes).length, "mistake"),
   ];
-  return `Checked ${checked.length} of ${counted(entries.length, "game")}: ${counts.join(", ")}.`;
+  const done = entries.filter((it) => it.checked || it.read.verdict === "unreadable");
+  return `Checked ${done.length} of ${counted(entries.length, "game")}: ${counts.join(", ")}.`;
 }
 
 /** @param {GameReview} checked */
