@@ -2,12 +2,14 @@
 
 import subprocess
 import tempfile
+from typing import Any
 
 from .draughts import CHECKERS_TOTALS, Build, build
 from .harness import Bench, check, report
 
 # Wins, draws and losses up to four against four, from an independent C++ solver.
 EIGHT_PIECE_TOTALS = (66_570_663_273, 47_624_466_349, 18_342_609_003)
+LONG_WIN = "W:WK20,K17,K31,K30:B2,1,K13,K23"
 FOUR_A_SIDE = ("--wdl", "--per-side", "4")
 MEMORY = ("--memory", "8GiB")
 
@@ -29,14 +31,36 @@ def values(bench: Bench) -> None:
     report("checkers 2..6, portable", portable)
 
 
+def play_out(bench: Bench, folder: str, position: str) -> int:
+    """The plies to win with a new process for each move, against the reply with the longest line."""
+
+    def solve(*moves: str) -> Any:
+        after = ["--moves", " ".join(moves)] if moves else []
+        flags = ["--no-build", "--time", "2s", "--tables", folder]
+        return bench.foregone("solve", "checkers", position, *after, *flags).answer
+
+    answer, seen = solve(), set()
+    while True:
+        position, best = answer["position"], answer["moves"][0]["move"]
+        check(position, (answer["value"], position in seen), ("win", False))
+        seen.add(position)
+        lost = bench.foregone("show", "checkers", position, "--moves", best).answer
+        if not lost["legal_moves"]:
+            return 2 * len(seen) - 1
+        answers = [solve(best, reply) for reply in lost["legal_moves"]]
+        # A line that time has cut short is the hardest of all.
+        answer = max(answers, key=lambda it: ("limit" in it.get("reason", ""), len(it["line"])))
+
+
 def eight_pieces(bench: Bench) -> None:
-    """Checkers up to four against four on two threads, and look-ups in it from a search."""
+    """Checkers up to four against four on two threads, look-ups from a search, and a long win."""
     with tempfile.TemporaryDirectory() as folder:
         found = build(bench, "checkers", 8, *MEMORY, threads=2, tier=FOUR_A_SIDE, keep=folder)
         check("checkers 2..8", found.totals, EIGHT_PIECE_TOTALS)
         report("checkers 2..8", found)
         example = ["--release", "-p", "foregone-draughts-search", "--example", "probes"]
         subprocess.run(["cargo", "run", "--quiet", *example, "--", folder], check=True)
+        report("a win of 291 plies, played out in", play_out(bench, folder, LONG_WIN))
 
 
 def flying_values(bench: Bench) -> None:

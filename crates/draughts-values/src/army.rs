@@ -25,6 +25,12 @@ pub(crate) struct Army {
     pieces: u8,
 }
 
+/// A square's bit. On a board of over 64 squares, others have it too.
+#[inline(always)]
+pub(crate) fn bit(square: u16) -> u64 {
+    1 << (u32::from(square) % u64::BITS)
+}
+
 impl Army {
     /// A side's pieces, unless they are too many.
     #[inline(always)]
@@ -67,6 +73,12 @@ impl Army {
     #[inline(always)]
     pub(crate) fn kings(&self) -> &[u16] {
         &self.squares[self.men.into()..self.pieces.into()]
+    }
+
+    /// A [`bit`] for each piece.
+    #[inline(always)]
+    pub(crate) fn bits(&self) -> u64 {
+        self.squares().iter().fold(0, |all, &it| all | bit(it))
     }
 
     /// The square of each piece, and whether it is a king.
@@ -199,37 +211,30 @@ impl Armies {
         (0..groups.len()).map(move |group| group * kings.len() + skipped..(group + 1) * kings.len())
     }
 
-    /// The armies at some places of a block, with none for a hole.
-    pub(crate) fn list(
-        &self,
-        geometry: &Geometry,
-        block: u32,
-        places: Range<usize>,
-    ) -> Vec<Option<Army>> {
+    /// The armies of a block, with none for a hole.
+    pub(crate) fn list(&self, geometry: &Geometry, block: u32) -> Vec<Option<Army>> {
         let (groups, ranks) = self.contents(block);
-        let (mut squares, mut armies) = ([0; MOST_PIECES], Vec::with_capacity(places.len()));
+        let (mut squares, mut armies) =
+            ([0; MOST_PIECES], Vec::with_capacity(self.block_size(block)));
         let (men, kings) = squares[..self.men + self.kings].split_at_mut(self.men);
-        let (mut group, mut within) = (places.start / ranks.len(), places.start % ranks.len());
-        for place in places.clone() {
-            if within == 0 || place == places.start {
-                geometry.binomials.unrank(groups[group].into(), men);
-                geometry.binomials.unrank(u64::from(ranks.start) + within as u64, kings);
+        for &group in groups {
+            geometry.binomials.unrank(group.into(), men);
+            geometry.binomials.unrank(ranks.start.into(), kings);
+            for _ in ranks.clone() {
+                let mut army = Army {
+                    men: self.men as u8,
+                    pieces: (self.men + self.kings) as u8,
+                    ..Army::default()
+                };
+                army.squares
+                    .iter_mut()
+                    .zip(men.iter().chain(&*kings))
+                    .for_each(|(to, &from)| *to = from as u16);
+                armies.push(
+                    (!kings.iter().any(|king| men.iter().any(|man| man == king))).then_some(army),
+                );
+                advance(kings);
             }
-            let mut army = Army {
-                men: self.men as u8,
-                pieces: (self.men + self.kings) as u8,
-                ..Army::default()
-            };
-            army.squares
-                .iter_mut()
-                .zip(men.iter().chain(&*kings))
-                .for_each(|(to, &from)| *to = from as u16);
-            armies.push(
-                (!kings.iter().any(|king| men.iter().any(|man| man == king))).then_some(army),
-            );
-            advance(kings);
-            (group, within) =
-                if within + 1 == ranks.len() { (group + 1, 0) } else { (group, within + 1) };
         }
         armies
     }

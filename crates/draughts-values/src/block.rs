@@ -3,7 +3,7 @@
 use foregone_core::bits::{Bits, Row};
 use foregone_draughts::Side;
 
-use crate::army::Army;
+use crate::army::{Army, bit};
 use crate::geometry::Geometry;
 
 /// The plane of the positions that the side to move loses.
@@ -80,16 +80,14 @@ impl Block {
     /// The armies whose values a table stores, when they are to move against `waiter`. They have
     /// no capture, and unless kings fly they are not threatened with one.
     #[inline(always)]
-    pub(crate) fn stored<B: Bits>(
-        &self,
-        geometry: &Geometry,
-        (side, waiter): (Side, &Army),
-        barred: &mut Barred,
-    ) -> B {
+    pub(crate) fn stored<B: Bits>(&self, geometry: &Geometry, side: Side, waiter: &Army) -> B {
         let (rules, next, edge) = (&geometry.rules, geometry.neighbours(side), geometry.edge);
-        let mut left_out = B::splat(0);
-        barred.mark(waiter.squares(), true);
-        let unless_barred = |square: u16| if barred.has(square) { edge } else { square };
+        let (mut left_out, own) = (B::splat(0), waiter.bits());
+        let is_own = |square: u16| match u32::from(edge) < u64::BITS {
+            true => own & bit(square) != 0,
+            false => waiter.squares().contains(&square),
+        };
+        let unless_barred = |square: u16| if is_own(square) { edge } else { square };
         for (square, is_king) in waiter.pieces() {
             let around = next[usize::from(square)];
             for direction in 0..if geometry.primes(side)[usize::from(square)] == 0 { 0 } else { 4 }
@@ -101,7 +99,7 @@ impl Block {
                     &if men_hunt { &self.occupied } else { &self.kings }[usize::from(from)],
                 );
                 let mut shaded = B::splat(0);
-                while rules.flying_kings && !barred.has(from) {
+                while rules.flying_kings && unless_barred(from) != edge {
                     shaded = shaded | self.on(from);
                     from = next[usize::from(from)][direction ^ 3];
                     hunters = hunters | self.kings_on::<B>(from) & !shaded;
@@ -118,7 +116,6 @@ impl Block {
                 left_out = left_out | prey & !self.on::<B>(unless_barred(landing));
             }
         }
-        barred.mark(waiter.squares(), false);
         self.clear_of::<B>(waiter) & !left_out
     }
 }

@@ -7,17 +7,11 @@ use foregone_core::Stop;
 use quick_cache::sync::DefaultLifecycle;
 use rustc_hash::FxBuildHasher;
 
-use crate::block::{Block, Sheet};
+use crate::block::Block;
 
 /// What takes memory.
 pub(crate) trait Weighed {
     fn bytes(&self) -> usize;
-}
-
-impl Weighed for Sheet {
-    fn bytes(&self) -> usize {
-        size_of_val(self)
-    }
 }
 
 impl Weighed for Block {
@@ -29,16 +23,16 @@ impl Weighed for Block {
 #[derive(Clone)]
 struct ByBytes;
 
-impl<K, V: Weighed + ?Sized> quick_cache::Weighter<K, Arc<V>> for ByBytes {
+impl<K, V: Weighed> quick_cache::Weighter<K, Arc<V>> for ByBytes {
     fn weight(&self, _: &K, value: &Arc<V>) -> u64 {
         const OVERHEAD: usize = 200;
         (OVERHEAD + value.bytes()) as u64
     }
 }
 
-pub(crate) struct Cache<K, V: ?Sized>(quick_cache::sync::Cache<K, Arc<V>, ByBytes, FxBuildHasher>);
+pub(crate) struct Cache<K, V>(quick_cache::sync::Cache<K, Arc<V>, ByBytes, FxBuildHasher>);
 
-impl<K: Copy + Eq + Hash, V: Weighed + ?Sized> Cache<K, V> {
+impl<K: Copy + Eq + Hash, V: Weighed> Cache<K, V> {
     /// One of so many bytes, whose entries have about so many each.
     pub(crate) fn new(bytes: u64, each: u64) -> Self {
         let entries = (bytes / each).min(1 << 20) as usize;

@@ -16,10 +16,11 @@ use smallvec::SmallVec;
 
 use crate::Folder;
 use crate::army::{ABSENT, Armies, Army};
-use crate::block::{Block, LOSES, NO_WIN, Sheet};
-use crate::cache::{Cache, Weighed};
-use crate::coding::{BAND, END, Frame, decode};
+use crate::block::Block;
+use crate::cache::Cache;
+use crate::coding::Runs;
 use crate::conversion::children;
+use crate::geometry::Geometry;
 use crate::scope::Scope;
 
 /// The most positions that one look-up plays through. Few need a hundred.
@@ -33,9 +34,9 @@ pub struct Reader {
     instructions: Instructions,
     tables: FxHashMap<Slice, (u32, OnceLock<Table>)>,
     most_pieces: u32,
-    /// By the table's number and the sheet's, and the band's in that.
-    bands: Cache<(u32, u32, u32), Sheet>,
+    /// By the table's number and the sheet's.
     runs: Cache<(u32, u32), Runs>,
+    /// By the address of their armies, and their number there.
     blocks: Cache<(usize, u32), Block>,
 }
 
@@ -45,31 +46,30 @@ struct Table {
     waiters: Arc<Armies>,
 }
 
-/// A sheet's runs, and where each band's end.
-struct Runs {
-    bytes: Vec<u8>,
-    ends: Vec<u32>,
+/// Finds how many stored cells of a row come before a column, unless that is not stored.
+struct Place<'a> {
+    geometry: &'a Geometry,
+    movers: &'a Block,
+    waiter: (Side, &'a Army),
+    column: usize,
 }
 
-impl Weighed for Runs {
-    fn bytes(&self) -> usize {
-        self.bytes.len() + 4 * self.ends.len()
-    }
-}
-
-struct Decode<'a>(Frame<'a>, &'a [u8]);
-
-impl BitsTask for Decode<'_> {
-    type Output = Option<Arc<Sheet>>;
+impl BitsTask for Place<'_> {
+    type Output = Option<u32>;
 
     fn run<B: Bits>(self) -> Self::Output {
-        let mut rows: Arc<Sheet> = self.0.waiters.iter().map(|_| [Row::EMPTY; 2]).collect();
-        let filled = Arc::get_mut(&mut rows)?;
+        let Self { geometry, movers, waiter: (side, waiter), column } = self;
         B::enable(
             #[inline(always)]
-            || decode::<B>(self.0, self.1, filled),
-        )?;
-        Some(rows)
+            || {
+                let stored = movers.stored::<B>(geometry, side, waiter).row();
+                let before = |word: usize| column.saturating_sub(64 * word) as u32;
+                let count = |word: usize| {
+                    (stored.0[word] & !u64::MAX.unbounded_shl(before(word))).count_ones()
+                };
+                stored.has(column).then(|| (0..8).map(count).sum())
+            },
+        )
     }
 }
 
@@ -133,9 +133,8 @@ impl Reader {
                 .zip(0..)
                 .map(|((slice, table), number)| (slice, (number, table)))
                 .collect(),
-            bands: Cache::new(bytes / 8 * 5, 1 << 12),
-            runs: Cache::new(bytes / 16 * 5, 1 << 12),
-            blocks: Cache::new(bytes / 16, 1 << 12),
+            runs: Cache::new(bytes / 8 * 7, 1 << 12),
+            blocks: Cache::new(bytes / 8, 1 << 12),
         }
     }
 
@@ -228,16 +227,22 @@ impl Reader {
         if column == ABSENT || row == ABSENT {
             return Ok(None);
         }
-        let (movers, band) = (column / Row::BITS as u32, row / BAND as u32);
-        let rows =
-            self.bands.get((number, movers, band), || self.unpack(number, table, movers, band))?;
-        let planes = &rows[row as usize % BAND];
-        match [LOSES, NO_WIN].map(|plane| planes[plane].has(column as usize)) {
-            [false, false] => Ok(Some(Greater)),
-            [false, true] => Ok(Some(Equal)),
-            [true, true] => Ok(Some(Less)),
-            [true, false] => Err(table.sheets.damaged(band.into()).into()),
-        }
+        let [(movers, column), (waiters, row)] =
+            [column, row].map(|it| (it / Row::BITS as u32, it as usize % Row::BITS));
+        let sheet = waiters * table.movers.blocks() + movers;
+        let damaged = || Stop::from(table.sheets.damaged(sheet.into()));
+        let runs = self.runs.get((number, sheet), || {
+            let runs =
+                Runs::new(table.sheets.block(sheet.into())?, table.waiters.block_size(waiters));
+            runs.map(Arc::new).ok_or_else(damaged)
+        })?;
+        let movers = &self.blocks.get((Arc::as_ptr(&table.movers).addr(), movers), || {
+            Ok(Arc::new(Block::new(geometry, &table.movers.list(geometry, movers))))
+        })?;
+        let waiter = (table.waiters.side, &armies[slice.to_move.other() as usize]);
+        let cells = self.instructions.run_on_bits(Place { geometry, movers, waiter, column });
+        let value = cells.and_then(|cells| runs.value(row, cells)).ok_or_else(damaged)?;
+        Ok(Some([Greater, Equal, Less][usize::from(value)]))
     }
 
     #[inline(always)]
@@ -253,44 +258,5 @@ impl Reader {
             }
         }
         Ok(table.get().map(|table| (*number, table)))
-    }
-
-    #[cold]
-    fn unpack(
-        &self,
-        number: u32,
-        table: &Table,
-        movers: u32,
-        band: u32,
-    ) -> Result<Arc<Sheet>, Stop> {
-        const BANDS: u32 = (Row::BITS / BAND) as u32;
-        let (geometry, waiters, band) =
-            (&self.scope.geometry, band / BANDS, (band % BANDS) as usize);
-        let sheet = waiters * table.movers.blocks() + movers;
-        let runs = self.runs.get((number, sheet), || {
-            let (bytes, mut end) = (table.sheets.block(sheet.into())?, 0);
-            let ends = bytes
-                .split_inclusive(|&it| it == END)
-                .map(|it| (end += it.len() as u32, end).1)
-                .collect();
-            Ok(Arc::new(Runs { bytes, ends }))
-        })?;
-        let movers = self.blocks.get((Arc::as_ptr(&table.movers).addr(), movers), || {
-            let armies = table.movers.list(geometry, movers, 0..table.movers.block_size(movers));
-            Ok(Arc::new(Block::new(geometry, &armies)))
-        })?;
-        let rows = BAND * band..table.waiters.block_size(waiters).min(BAND * (band + 1));
-        let frame = Frame {
-            geometry,
-            side: table.waiters.side,
-            waiters: &table.waiters.list(geometry, waiters, rows),
-            movers: &movers,
-        };
-        let bytes = runs.ends.get(band).and_then(|&end| {
-            runs.bytes[runs.ends[..band].last().map_or(0, |&it| it as usize)..end as usize]
-                .strip_suffix(&[END])
-        });
-        let rows = bytes.and_then(|bytes| self.instructions.run_on_bits(Decode(frame, bytes)));
-        rows.ok_or_else(|| table.sheets.damaged(sheet.into()).into())
     }
 }

@@ -294,7 +294,7 @@ mod tests {
             }
         }
         let (geometry, mut bytes) = (&scope.geometry, Vec::new());
-        let armies = scope.armies(slice.material, Side::Black).list(geometry, 0, 0..32);
+        let armies = scope.armies(slice.material, Side::Black).list(geometry, 0);
         let frame = Frame {
             geometry,
             side: Side::Black,

@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 
 use super::party::Party;
 use super::remainders::Remainders;
-use super::routes::{Route, Routes, Search, Squares, bit};
+use super::routes::{Route, Routes, Search, Squares};
 use super::shelf::{Shelves, Strips};
-use crate::army::{Army, Lifted};
+use crate::army::{Army, Lifted, bit};
 use crate::block::Block;
 
 /// What some captures lead to.
@@ -135,11 +135,7 @@ impl<'a> Hunt<'a> {
     /// mean nothing against a victim that shares its squares.
     #[inline(always)]
     pub(super) fn run<B: Bits>(&mut self, army: &Army) -> Result<[B; 3], Stop> {
-        let all = if self.known.is_empty() {
-            0
-        } else {
-            army.squares().iter().fold(0, |all, &it| all | bit(it))
-        };
+        let all = if self.known.is_empty() { 0 } else { army.bits() };
         for (piece, (from, by_king)) in army.pieces().enumerate() {
             let known =
                 self.known.get(usize::from(from)).and_then(|it| it[usize::from(by_king)].clone());

@@ -70,8 +70,7 @@ impl Chunk {
     pub(super) fn new(party: &Party, number: u32, men_leave: bool) -> Self {
         let (geometry, all) = (party.geometry, &*party.armies);
         let blocks = all.blocks_of(number);
-        let armies: Vec<_> =
-            blocks.clone().flat_map(|it| all.list(geometry, it, 0..all.block_size(it))).collect();
+        let armies: Vec<_> = blocks.clone().flat_map(|it| all.list(geometry, it)).collect();
         let next =
             all.next_chunks(geometry, number).into_iter().filter(|&it| men_leave || it != number);
         let mut chunk = Self {

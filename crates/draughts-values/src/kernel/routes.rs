@@ -11,6 +11,7 @@ use foregone_core::bits::{Bits, Row};
 use foregone_draughts::{Haul, Piece, Priority, Side};
 
 use super::remainders::{Remainders, Segment};
+use crate::army::bit;
 use crate::block::{Barred, Block};
 use crate::geometry::{Geometry, Neighbours};
 
@@ -257,9 +258,4 @@ impl<'a> Search<'a> {
         assert_eq!(held, among.count(), "every victim has a remainder");
         Some(first..segments.len() as u32)
     }
-}
-
-#[inline(always)]
-pub(super) fn bit(square: u16) -> Squares {
-    1 << (u32::from(square) % Squares::BITS)
 }
