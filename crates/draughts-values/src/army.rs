@@ -126,6 +126,7 @@ pub(crate) struct Armies {
     group_size: u32,
     first_crowned: u32,
     groups_in_chunk: u32,
+    blocks: u32,
     pub(crate) blocks_in_chunk: u32,
 }
 
@@ -158,7 +159,9 @@ impl Armies {
                 + group % groups_in_chunk * group_size;
         }
         let first_crowned = choose(man_squares, kings);
+        let blocks = (groups.len() as u32).div_ceil(groups_in_chunk) * blocks_in_chunk;
         Self {
+            blocks,
             side,
             men,
             kings,
@@ -176,11 +179,11 @@ impl Armies {
     }
 
     pub(crate) fn chunks(&self) -> u32 {
-        (self.groups.len() as u32).div_ceil(self.groups_in_chunk)
+        self.blocks / self.blocks_in_chunk.max(1)
     }
 
     pub(crate) fn blocks(&self) -> u32 {
-        self.chunks() * self.blocks_in_chunk
+        self.blocks
     }
 
     pub(crate) fn blocks_of(&self, chunk: u32) -> Range<u32> {

@@ -4,7 +4,8 @@
 //! Each row stands alone. Foretelling a row from those above it would save a tenth of the disk,
 //! but a search reads too few cells of a sheet to repay the unpacking.
 
-use foregone_core::bits::{Bits, Row};
+use foregone_core::bits::{Bits, Row, ones};
+use foregone_core::simd::prefetch;
 use foregone_draughts::Side;
 use foregone_store::Tally;
 
@@ -19,8 +20,8 @@ const LONGER: u8 = 252;
 /// This plus a value starts a row. A win is 0, a draw 1 and a loss 2.
 const ROW: u8 = 253;
 const DRAW: u8 = 1;
-/// The rows before each stretch of so many bytes are counted.
-const STRETCH: usize = 64;
+/// The start of every row whose number is a multiple of this is noted.
+const NOTED: usize = 8;
 
 /// The armies of a sheet.
 #[derive(Clone, Copy)]
@@ -100,32 +101,46 @@ fn encode_row<B: Bits>(row: &[Row; 2], stored: &Row, bytes: &mut Vec<u8>) {
 /// The runs of a sheet.
 pub(crate) struct Runs {
     bytes: Vec<u8>,
-    rows_before: Vec<u16>,
+    starts: [u32; Row::BITS / NOTED],
 }
 
 impl Runs {
     /// None unless they have so many rows.
     pub(crate) fn new(bytes: Vec<u8>, rows: usize) -> Option<Self> {
-        let (mut rows_before, mut count) = (Vec::with_capacity(bytes.len().div_ceil(STRETCH)), 0);
-        for stretch in bytes.chunks(STRETCH) {
-            rows_before.push(count as u16);
-            count += usize::from(
-                stretch.iter().map(|&it| u8::from(it >= ROW)).fold(0, u8::wrapping_add),
-            );
+        let (mut starts, mut count) = ([0; Row::BITS / NOTED], 0_usize);
+        for (stretch, first) in bytes.chunks(64).zip((0..).step_by(64)) {
+            // The product gathers the lowest bit of each of eight bytes in its top byte.
+            let mut flags = [0; 64];
+            flags.iter_mut().zip(stretch).for_each(|(flag, &byte)| *flag = u8::from(byte >= ROW));
+            let gather =
+                |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+            for at in
+                ones(flags.as_chunks().0.iter().rfold(0, |all, &eight| all << 8 | gather(eight)))
+            {
+                if count.is_multiple_of(NOTED) {
+                    *starts.get_mut(count / NOTED)? = first + at as u32;
+                }
+                count += 1;
+            }
         }
-        (count == rows).then_some(Self { bytes, rows_before })
+        (count == rows).then_some(Self { bytes, starts })
+    }
+
+    /// Sends for the start of a row.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, row: usize) {
+        let start = self.starts[row % Row::BITS / NOTED] as usize;
+        self.bytes.iter().skip(start).step_by(64).take(2).for_each(prefetch);
     }
 
     /// The value in a row that has so many stored cells before it.
     #[inline(always)]
     pub(crate) fn value(&self, row: usize, mut cells: u32) -> Option<u8> {
-        let stretch =
-            self.rows_before.partition_point(|&it| usize::from(it) <= row).checked_sub(1)?;
         let (mut bytes, mut rows) =
-            (self.bytes[stretch * STRETCH..].iter(), usize::from(self.rows_before[stretch]));
+            (self.bytes[*self.starts.get(row / NOTED)? as usize..].iter(), 0);
         let mut value = bytes.find(|&&byte| {
             rows += usize::from(byte >= ROW);
-            rows > row
+            rows > row % NOTED
         })? - ROW;
         let mut earlier = before(value);
         for &byte in bytes {
@@ -144,6 +159,6 @@ impl Runs {
 
 impl Weighed for Runs {
     fn bytes(&self) -> usize {
-        size_of_val(&self.bytes[..]) + size_of_val(&self.rows_before[..])
+        size_of::<Self>() + self.bytes.len()
     }
 }

@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 use crate::Folder;
 use crate::army::{ABSENT, Armies, Army};
 use crate::block::Block;
-use crate::cache::Cache;
+use crate::cache::{Cache, Recent};
 use crate::coding::Runs;
 use crate::conversion::children;
 use crate::geometry::Geometry;
@@ -34,6 +34,7 @@ pub struct Reader {
     instructions: Instructions,
     tables: FxHashMap<Slice, (u32, OnceLock<Table>)>,
     most_pieces: u32,
+    recent: Recent,
     /// By the table's number and the sheet's.
     runs: Cache<(u32, u32), Runs>,
     /// By the address of their armies, and their number there.
@@ -44,6 +45,24 @@ struct Table {
     sheets: Packed,
     movers: Arc<Armies>,
     waiters: Arc<Armies>,
+}
+
+/// A position's place in a table.
+#[derive(Clone, Copy)]
+struct Cell<'a> {
+    number: u32,
+    table: &'a Table,
+    row: u32,
+    column: u32,
+}
+
+impl Cell<'_> {
+    /// No table that can exist has as many as 2⁴⁸ cells, and no game has 2¹⁴ tables.
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        let columns = u64::from(self.table.movers.blocks()) * Row::BITS as u64;
+        u64::from(self.number) << 48 | (u64::from(self.row) * columns + u64::from(self.column))
+    }
 }
 
 /// Finds how many stored cells of a row come before a column, unless that is not stored.
@@ -133,7 +152,8 @@ impl Reader {
                 .zip(0..)
                 .map(|((slice, table), number)| (slice, (number, table)))
                 .collect(),
-            runs: Cache::new(bytes / 8 * 7, 1 << 12),
+            recent: Recent::new(bytes / 16),
+            runs: Cache::new(bytes / 16 * 13, 1 << 12),
             blocks: Cache::new(bytes / 8, 1 << 12),
         }
     }
@@ -170,25 +190,45 @@ impl Reader {
         &self,
         form: &F,
         position: &F::Position,
+        window: [Ordering; 2],
+        line: &mut Line<F::Position>,
+    ) -> Result<Option<Ordering>, Stop> {
+        let Some(armies) = self.armies(form, position) else { return Ok(None) };
+        let slice = material_of(&armies).with_turn(F::to_move(position));
+        if !slice.material.is_contested() {
+            return Ok(Some(if form.count_moves(position)? > 0 { Greater } else { Less }));
+        }
+        let cell = self.locate(&armies, slice)?;
+        if let Some(value) = cell.as_ref().and_then(|it| self.recent.get(it.key())) {
+            return Ok(Some(value));
+        }
+        let (must_capture, is_root) = (form.must_capture(position), line.positions.is_empty());
+        let is_stored = !must_capture && Self::is_stored(form, position);
+        let value = match &cell {
+            Some(cell) if is_stored => {
+                Some(self.stored(cell, &armies[slice.to_move.other() as usize])?)
+            }
+            None if !must_capture => None,
+            // A side that can win can do so without repeating a position.
+            _ if line.positions.contains(position) => Some(Equal),
+            _ => self.best_move(form, position, window, line)?,
+        };
+        // A draw further down a line may be only a bound, or rest on a repetition.
+        if let Some((cell, value)) =
+            cell.zip(value).filter(|it| is_stored || is_root || it.1 != Equal)
+        {
+            self.recent.put(cell.key(), value);
+        }
+        Ok(value)
+    }
+
+    fn best_move<F: Form>(
+        &self,
+        form: &F,
+        position: &F::Position,
         [least, most]: [Ordering; 2],
         line: &mut Line<F::Position>,
     ) -> Result<Option<Ordering>, Stop> {
-        if !form.must_capture(position) {
-            let Some(armies) = self.armies(form, position) else { return Ok(None) };
-            let slice = material_of(&armies).with_turn(F::to_move(position));
-            if !slice.material.is_contested() {
-                let has_move = !armies[slice.to_move as usize].squares().is_empty()
-                    && form.count_moves(position)? > 0;
-                return Ok(Some(if has_move { Greater } else { Less }));
-            } else if Self::is_stored(form, position) {
-                return self.stored(&armies, slice);
-            } else if !self.has(slice) {
-                return Ok(None);
-            } else if line.positions.contains(position) {
-                // A side that can win can do so without repeating a position.
-                return Ok(Some(Equal));
-            }
-        }
         if line.steps_left == 0 || line.positions.len() == MOST_PLIES {
             return Ok(None);
         }
@@ -214,19 +254,19 @@ impl Reader {
         form.rules().flying_kings || !form.is_threatened(position)
     }
 
-    /// The value that a table holds for Black's and White's armies.
-    pub(crate) fn stored(
-        &self,
-        armies: &[Army; 2],
-        slice: Slice,
-    ) -> Result<Option<Ordering>, Stop> {
+    /// Where Black's and White's armies meet in a table, if there is one.
+    #[inline(always)]
+    fn locate(&self, armies: &[Army; 2], slice: Slice) -> Result<Option<Cell<'_>>, StoreError> {
         let Some((number, table)) = self.table(self.scope.stored(slice))? else { return Ok(None) };
         let geometry = &self.scope.geometry;
         let column = table.movers.index(geometry, &armies[slice.to_move as usize]);
         let row = table.waiters.index(geometry, &armies[slice.to_move.other() as usize]);
-        if column == ABSENT || row == ABSENT {
-            return Ok(None);
-        }
+        Ok((column != ABSENT && row != ABSENT).then_some(Cell { number, table, row, column }))
+    }
+
+    /// The value that a table holds for a cell, whose row is that of `waiter`.
+    fn stored(&self, cell: &Cell, waiter: &Army) -> Result<Ordering, Stop> {
+        let (Cell { number, table, row, column }, geometry) = (*cell, &self.scope.geometry);
         let [(movers, column), (waiters, row)] =
             [column, row].map(|it| (it / Row::BITS as u32, it as usize % Row::BITS));
         let sheet = waiters * table.movers.blocks() + movers;
@@ -236,13 +276,14 @@ impl Reader {
                 Runs::new(table.sheets.block(sheet.into())?, table.waiters.block_size(waiters));
             runs.map(Arc::new).ok_or_else(damaged)
         })?;
+        runs.prefetch(row);
         let movers = &self.blocks.get((Arc::as_ptr(&table.movers).addr(), movers), || {
             Ok(Arc::new(Block::new(geometry, &table.movers.list(geometry, movers))))
         })?;
-        let waiter = (table.waiters.side, &armies[slice.to_move.other() as usize]);
+        let waiter = (table.waiters.side, waiter);
         let cells = self.instructions.run_on_bits(Place { geometry, movers, waiter, column });
         let value = cells.and_then(|cells| runs.value(row, cells)).ok_or_else(damaged)?;
-        Ok(Some([Greater, Equal, Less][usize::from(value)]))
+        Ok([Greater, Equal, Less][usize::from(value)])
     }
 
     #[inline(always)]
