@@ -32,7 +32,7 @@ def values(bench: Bench) -> None:
 
 
 def play_out(bench: Bench, folder: str, position: str) -> int:
-    """The plies to win with a new process for each move, against the reply with the longest line."""
+    """The plies to win, with a new process each move, against the reply with the longest line."""
 
     def solve(*moves: str) -> Any:
         after = ["--moves", " ".join(moves)] if moves else []

@@ -4,10 +4,9 @@ use serde_json::{Value, json};
 
 use crate::common::Desk;
 
-/// A win in 161 plies.
-const LONG_WIN: &str = "B:WK14,23:B1,4,5";
+const FIRST_POSITION: &str = "W:WK27,K23:BK28,12";
 /// Too little for any distances to be worked out, so that answers come from the tables on disk.
-const SPARE: [&str; 3] = ["--no-build", "--memory", "32MiB"];
+const SPARE: [&str; 3] = ["--no-build", "--memory", "2MiB"];
 
 fn desk(pieces: &str) -> Desk {
     let desk = Desk::new();
@@ -21,26 +20,26 @@ fn line(answer: &Value) -> Vec<&str> {
 
 #[test]
 fn a_win_has_no_length_and_a_line_that_ends() {
-    let desk = desk("5");
-    let answer = desk.answer(&[&["solve", "checkers", LONG_WIN][..], &SPARE].concat());
+    let desk = desk("4");
+    let answer = desk.answer(&[&["solve", "checkers", FIRST_POSITION][..], &SPARE].concat());
     assert_eq!(
         (&answer["value"], &answer["plies"], &answer["plies_at_most"]),
         (&json!("win"), &json!(null), &json!(null))
     );
     let line = line(&answer);
     assert!(line.len() % 2 == 1 && answer["moves"][0]["move"] == line[0], "{answer}");
-    let end = desk.answer(&["show", "checkers", LONG_WIN, "--moves", &line.join(" ")]);
+    let end = desk.answer(&["show", "checkers", FIRST_POSITION, "--moves", &line.join(" ")]);
     assert_eq!(end["legal_moves"], json!([]));
-    let drawn = answer["moves"].as_array().unwrap().iter().find(|it| it["move"] == "1-6").unwrap();
+    let drawn =
+        answer["moves"].as_array().unwrap().iter().find(|it| it["move"] == "27-31").unwrap();
     assert_eq!(drawn["value"], "draw");
 }
 
 #[test]
 fn a_proof_may_end_in_them_and_is_checked_with_them() {
     let desk = desk("4");
-    let finished = desk.run(
-        &[&["solve", "checkers", "B:W21,K30:B2,K14,K22", "--proof", "p.json"][..], &SPARE].concat(),
-    );
+    let finished =
+        desk.run(&["solve", "checkers", "B:W21,K30:B2,K14,K22", "--proof", "p.json", "--no-build"]);
     assert_eq!(finished.code, 0, "{}{}", finished.stdout, finished.stderr);
     let checked = desk.answer(&["verify", "p.json", "--deep"]);
     assert!(
