@@ -189,6 +189,7 @@ test("a game is named in words, and its menu keeps the letters typed in it", asy
   const text = encodeURIComponent('title = "Noughts"\nboard = "3x3"\nline = 3');
   await visitor.open(`explore?game=rules.toml&text=${text}`);
   await expect(menu.getByRole("option").first()).toHaveText("Noughts on 3x3");
+  await page.goto("about:blank");
   await visitor.open("explore?game=checkers:4x4,flying_kings=yes");
   await expect(menu.getByRole("option").first()).toHaveText("Checkers on 4x4, flying kings");
   await menu.focus();

@@ -25,13 +25,13 @@ test("a build asks first, shows progress, and is cancelled", async ({ visitor, p
 });
 
 test("a build that is accepted makes the values exact", async ({ visitor, page }) => {
-  const [game, position] = ["international", "W:WK46,K47,K48,K49:BK3"];
-  await visitor.ask("tables/build", { game, position, wdl: true });
-  await visitor.open(`explore?game=${game}&position=${position}`);
-  await expect(visitor.headline).toHaveText(/White wins/);
-  await expect(page.locator(".offer")).toContainText("Tables would make every value here exact.");
+  await visitor.open("explore?game=international&position=W:WK46,K47,K48,K49:BK3");
   await visitor.button("Build").click();
-  await expect(visitor.headline).toHaveText(/White wins in \d+ plies/);
+  // Values alone may be the cheapest. Distances are then offered, unless a cone gives them in time.
+  await expect(async () => {
+    if (await visitor.button("Build").isVisible()) await visitor.button("Build").click();
+    await expect(visitor.headline).toHaveText(/White wins in \d+ plies/, { timeout: 1000 });
+  }).toPass();
   await expect(page.locator(".offer, .chip.unknown")).toHaveCount(0);
   expect(visitor.tables().length).toBeGreaterThan(0);
 });
