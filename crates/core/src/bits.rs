@@ -52,6 +52,14 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// A bit for each of up to 64 bytes that are 0 or 1. They must come in eights.
+#[inline(always)]
+pub fn gathered(flags: &[u8]) -> u64 {
+    // The product gathers the lowest bit of each of eight bytes in its top byte.
+    let gather = |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rfold(0, |all, &eight| all << 8 | gather(eight))
+}
+
 /// A [`Row`] in registers.
 pub trait Bits:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>

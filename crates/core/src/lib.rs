@@ -34,7 +34,7 @@ pub use input::{InputError, closest, excerpt, is_one_slip, split_array};
 pub use meter::{Meter, Stage};
 pub use options::{Builder, Canceller, Options};
 pub use outcome::Outcome;
-pub use pages::Pages;
+pub use pages::{Pages, Words};
 pub use remedy::{Message, Remedy, Request, Wording, in_rust};
 pub use sorting::Arrange;
 pub use stop::{Shortfall, Stop, in_limits};

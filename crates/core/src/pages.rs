@@ -1,9 +1,12 @@
 //! Large zeroed arrays, on huge pages where the system has them.
 
+#![allow(unsafe_code)]
+
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::AtomicU64;
 
-use memmap2::{MmapMut, MmapOptions};
+use memmap2::{MmapMut, MmapOptions, MmapRaw};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::Stop;
@@ -65,5 +68,29 @@ impl<C: FromBytes + IntoBytes + Immutable> DerefMut for Pages<C> {
     fn deref_mut(&mut self) -> &mut [C] {
         let cells = <[C]>::mut_from_bytes(&mut self.map[..self.bytes]);
         cells.unwrap_or_else(|_| unreachable!("a mapping is aligned, and holds whole cells"))
+    }
+}
+
+/// Words that start as zero, for any thread to read and write.
+pub struct Words {
+    map: MmapRaw,
+    count: usize,
+}
+
+impl Words {
+    /// As [`Pages::zeroed`].
+    pub fn zeroed(count: usize) -> Result<Self, Stop> {
+        Ok(Self { map: Pages::<u64>::zeroed(count)?.map.into(), count })
+    }
+}
+
+impl Deref for Words {
+    type Target = [AtomicU64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[AtomicU64] {
+        // SAFETY: the mapping is aligned to a page, holds `count` words and lives as long as `self`.
+        // It is private to this value, and is only ever seen as atomics, for which any bits are valid.
+        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), self.count) }
     }
 }

@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 use crate::Cell;
+use crate::bits::gathered;
 
 /// The cells in a [`Vector`].
 pub const WIDTH: usize = 32;
@@ -191,10 +192,7 @@ impl<C: Cell, const IS_INLINED: bool> Vector for Portable<C, IS_INLINED> {
     // The work on masks is out of line, as it is slow to compile and has many callers.
     #[inline(never)]
     fn equal(self, other: Self) -> u32 {
-        let flags = Portable::<u8>::fill(|at| u8::from(self.0[at] == other.0[at])).0;
-        // The product gathers the lowest bit of each of eight bytes in its top byte.
-        let gather = |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        flags.as_chunks().0.iter().rfold(0, |mask, &eight| mask << 8 | gather(eight) as u32)
+        gathered(&Portable::<u8>::fill(|at| u8::from(self.0[at] == other.0[at])).0) as u32
     }
 
     #[inline(never)]

@@ -190,13 +190,20 @@ impl<F: Form> ValueSource<F> {
 
 impl<F: Form> Source<Position> for ValueSource<F> {
     fn bounds(&mut self, position: &Position, _: &Budget) -> Result<Bounds, Stop> {
-        Ok(self.find(position)?.map_or(Bounds::UNKNOWN, |it| Bounds::of_value(it.0)))
+        let cone = self.library.cone().clone();
+        match (self.find(position)?, cone) {
+            (Some((value, _)), _) => Ok(Bounds::of_value(value)),
+            (None, Some(cone)) => cone.held(&self.form, &self.form.pack(position)),
+            (None, None) => Ok(Bounds::UNKNOWN),
+        }
     }
 
     fn begin(&mut self, root: &Position, query: &Query) -> Result<(), Stop> {
         let (form, packed) = (&self.form, self.form.pack(root));
-        let is_spent =
-            |cone: &mut Arc<Cone>| !matches!(cone.values.value(form, &packed), Ok(Some(_)));
+        let is_spent = |cone: &mut Arc<Cone>| {
+            !matches!(cone.values.value(form, &packed), Ok(Some(_)))
+                && !cone.held(form, &packed).is_ok_and(Bounds::is_decided)
+        };
         self.library.cone().take_if(is_spent);
         self.counting_cone.take_if(is_spent);
         self.library.tables.begin(root, query)

@@ -5,11 +5,13 @@
 //! 512 armies, and a *chunk* is the blocks of one large group, or one block of small groups.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use foregone_core::bits::Row;
 use foregone_core::ranking::advance;
 use foregone_draughts::{Form, Piece, Side};
 
+use crate::block::Block;
 use crate::geometry::Geometry;
 
 /// The most pieces in an army.
@@ -128,6 +130,8 @@ pub(crate) struct Armies {
     groups_in_chunk: u32,
     blocks: u32,
     pub(crate) blocks_in_chunk: u32,
+    /// The blocks that look-ups have needed.
+    met: OnceLock<Box<[OnceLock<Box<Block>>]>>,
 }
 
 const BLOCK: u32 = Row::BITS as u32;
@@ -171,7 +175,15 @@ impl Armies {
             first_crowned,
             groups_in_chunk,
             blocks_in_chunk,
+            met: OnceLock::new(),
         }
+    }
+
+    /// The place where a look-up may keep a block.
+    #[inline(always)]
+    pub(crate) fn met(&self, block: u32) -> &OnceLock<Box<Block>> {
+        &self.met.get_or_init(|| (0..self.blocks).map(|_| OnceLock::new()).collect())
+            [block as usize]
     }
 
     pub(crate) fn groups(&self) -> usize {
@@ -288,8 +300,9 @@ impl Armies {
                 let lifted = Lifted::new(geometry, &men, piece);
                 for &to in &geometry.neighbours(self.side)[usize::from(from)][..2] {
                     if to < geometry.first_crowning(self.side) && !men.squares().contains(&to) {
-                        let next = self.chunk_of(self.index_after(geometry, &lifted, to, false));
-                        chunks.extend((!chunks.contains(&next)).then_some(next));
+                        let index = self.index_after(geometry, &lifted, to, false);
+                        let next = (index != ABSENT).then(|| self.chunk_of(index));
+                        chunks.extend(next.filter(|it| !chunks.contains(it)));
                     }
                 }
             }

@@ -8,7 +8,7 @@ use std::fs;
 use foregone_core::simd::Instructions;
 use foregone_core::{Stage, Stop};
 use foregone_draughts_tables::{Material, Slice};
-use foregone_store::packed::Packed;
+use foregone_store::packed::{Effort, Packed};
 use foregone_store::{Draft, Header, Lock, StoreError, TableFile, Tally};
 use foregone_tablebase::{Method, Scheme};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -97,7 +97,7 @@ fn solve_on(
         shelves,
         (Shape::of(scope, material).least_cache() + CACHE_SHARE * spare) as u64,
     );
-    let wanted = &|slice| (tables.contains(&slice), folder.kept(slice));
+    let wanted = &|slice| (tables.contains(&slice).then_some(Effort::Smallest), folder.kept(slice));
     let solved =
         instructions(folder.method).run_on_bits(Job { scope, material, shelves, wanted, stage })?;
     let mut drafts = Vec::new();

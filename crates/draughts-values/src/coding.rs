@@ -4,14 +4,16 @@
 //! Each row stands alone. Foretelling a row from those above it would save a tenth of the disk,
 //! but a search reads too few cells of a sheet to repay the unpacking.
 
-use foregone_core::bits::{Bits, Row, ones};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use foregone_core::bits::{Bits, Row, gathered, ones};
 use foregone_core::simd::prefetch;
 use foregone_draughts::Side;
 use foregone_store::Tally;
 
 use crate::army::Army;
 use crate::block::{Block, LOSES, NO_WIN, Sheet};
-use crate::cache::Weighed;
 use crate::geometry::Geometry;
 
 /// A byte below this ends a run. It is the run's last cells times 2, plus 1 for a new value.
@@ -20,8 +22,8 @@ const LONGER: u8 = 252;
 /// This plus a value starts a row. A win is 0, a draw 1 and a loss 2.
 const ROW: u8 = 253;
 const DRAW: u8 = 1;
-/// The start of every row whose number is a multiple of this is noted.
-const NOTED: usize = 8;
+/// In memory, this stands for the value of a row that has several.
+const MIXED: u32 = 3;
 
 /// The armies of a sheet.
 #[derive(Clone, Copy)]
@@ -98,67 +100,66 @@ fn encode_row<B: Bits>(row: &[Row; 2], stored: &Row, bytes: &mut Vec<u8>) {
     }
 }
 
-/// The runs of a sheet.
-pub(crate) struct Runs {
-    bytes: Vec<u8>,
-    starts: [u32; Row::BITS / NOTED],
+/// The words that hold the runs of a sheet in memory, unless it has not so many rows.
+///
+/// First comes half a word for each row. That is its value if it has only one, and otherwise 4 times
+/// the place of its first byte, plus [`MIXED`]. The bytes follow.
+pub(crate) fn laid_out(mut bytes: Vec<u8>, rows: usize) -> Option<Vec<u64>> {
+    let (first, length) = (8 * rows.div_ceil(2), bytes.len());
+    bytes.resize((length + 1).next_multiple_of(64), ROW);
+    let (mut words, mut count) = (vec![0; first / 8], 0);
+    for (stretch, from) in bytes.as_chunks::<64>().0.iter().zip((0..).step_by(64)) {
+        let starts = ones(gathered(&stretch.map(|byte| u8::from(byte >= ROW))));
+        for at in starts.map(|at| from + at).take_while(|&at| at < length) {
+            let mixed = 4 * (first + at) as u64 + u64::from(MIXED);
+            let half = if bytes[at + 1] >= ROW { u64::from(bytes[at] - ROW) } else { mixed };
+            *words.get_mut(count / 2)? |= half << (32 * (count % 2));
+            count += 1;
+        }
+    }
+    words.extend(
+        bytes[..length + 8 - length % 8].as_chunks().0.iter().map(|&it| u64::from_le_bytes(it)),
+    );
+    (count == rows).then_some(words)
 }
 
-impl Runs {
-    /// None unless they have so many rows.
-    pub(crate) fn new(bytes: Vec<u8>, rows: usize) -> Option<Self> {
-        let (mut starts, mut count) = ([0; Row::BITS / NOTED], 0_usize);
-        for (stretch, first) in bytes.chunks(64).zip((0..).step_by(64)) {
-            // The product gathers the lowest bit of each of eight bytes in its top byte.
-            let mut flags = [0; 64];
-            flags.iter_mut().zip(stretch).for_each(|(flag, &byte)| *flag = u8::from(byte >= ROW));
-            let gather =
-                |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-            for at in
-                ones(flags.as_chunks().0.iter().rfold(0, |all, &eight| all << 8 | gather(eight)))
-            {
-                if count.is_multiple_of(NOTED) {
-                    *starts.get_mut(count / NOTED)? = first + at as u32;
-                }
-                count += 1;
-            }
-        }
-        (count == rows).then_some(Self { bytes, starts })
-    }
+/// One row of a sheet that is [`laid_out`].
+pub(crate) enum Runs<'a> {
+    /// All its cells have this value.
+    Plain(u8),
+    /// The words that hold its bytes, and how many bytes come before those.
+    Mixed(&'a [AtomicU64], u32),
+}
 
-    /// Sends for the start of a row.
+impl<'a> Runs<'a> {
+    /// Finds a row, and sends for its bytes.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, row: usize) {
-        let start = self.starts[row % Row::BITS / NOTED] as usize;
-        self.bytes.iter().skip(start).step_by(64).take(2).for_each(prefetch);
-    }
-
-    /// The value in a row that has so many stored cells before it.
-    #[inline(always)]
-    pub(crate) fn value(&self, row: usize, mut cells: u32) -> Option<u8> {
-        let (mut bytes, mut rows) =
-            (self.bytes[*self.starts.get(row / NOTED)? as usize..].iter(), 0);
-        let mut value = bytes.find(|&&byte| {
-            rows += usize::from(byte >= ROW);
-            rows > row % NOTED
-        })? - ROW;
-        let mut earlier = before(value);
-        for &byte in bytes {
-            if byte >= ROW || cells < u32::from(byte / 2) {
-                break;
-            }
-            cells -= u32::from(byte / 2);
-            if byte != LONGER {
-                (value, earlier) =
-                    (if byte % 2 == 1 { 3 - value - earlier } else { earlier }, value);
-            }
+    pub(crate) fn of(sheet: &'a [AtomicU64], row: usize) -> Option<Self> {
+        let half = (sheet.get(row / 2)?.load(Relaxed) >> (32 * (row % 2))) as u32;
+        if half % 4 != MIXED {
+            return Some(Self::Plain(half as u8 % 4));
         }
-        Some(value)
+        let words = sheet.get(half as usize / 32..)?;
+        words.iter().step_by(8).take(2).for_each(prefetch);
+        Some(Self::Mixed(words, half / 4 % 8))
     }
 }
 
-impl Weighed for Runs {
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + self.bytes.len()
+/// The value in a mixed row that has so many stored cells before it.
+#[inline(always)]
+pub(crate) fn value_after(words: &[AtomicU64], skipped: u32, mut cells: u32) -> Option<u8> {
+    let (mut word, mut left) = (words.first()?.load(Relaxed) >> (8 * skipped), 7 - skipped);
+    let (mut value, mut words) = ((word as u8).checked_sub(ROW)?, words[1..].iter());
+    let mut earlier = before(value);
+    loop {
+        (word, left) =
+            if left == 0 { (words.next()?.load(Relaxed), 7) } else { (word >> 8, left - 1) };
+        let byte = word as u8;
+        if byte >= ROW || cells < u32::from(byte / 2) {
+            return Some(value);
+        }
+        cells -= u32::from(byte / 2);
+        let next = if byte % 2 == 1 { 3 - value - earlier } else { earlier };
+        (value, earlier) = if byte == LONGER { (value, earlier) } else { (next, value) };
     }
 }

@@ -1,16 +1,18 @@
 //! Solves in memory just the values that some positions can reach.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 use std::time::Instant;
 
 use foregone_core::simd::Instructions;
-use foregone_core::{Arrange, Budget, Cost, Meter, Stop};
-use foregone_draughts::{Form, Piece, Position, Side};
+use foregone_core::{Arrange, Bounds, Budget, Cost, Meter, Outcome, Stop, in_limits};
+use foregone_draughts::{Form, Piece, Position, Side, Sparse};
 use foregone_draughts_tables::{Material, Slice};
-use foregone_store::packed::Packed;
+use foregone_store::packed::{Effort, Packed};
 use foregone_tablebase::{Method, Scheme};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::anchor::Anchor;
 use crate::army::{ABSENT, Army};
 use crate::build::{CACHE_SHARE, instructions};
 use crate::conversion::{SMALL_TILE, Tile};
@@ -20,10 +22,15 @@ use crate::reader::material_of;
 use crate::scope::Scope;
 use crate::{Folder, Reader};
 
+/// The share of the time left for work after which a search may still be needed.
+const MOST_SHARE: f64 = 0.6;
+
 /// The materials of a cone, and what solving them will need.
 pub struct ConePlan {
     scope: Arc<Scope>,
     method: Method,
+    /// The one root, if there is only one.
+    root: Option<Position>,
     /// Each after those that it leads to, with the memory that is in use while it is solved.
     jobs: Vec<(Material, Cost)>,
     /// The rows that are kept of each slice, and the last job that reads them.
@@ -34,6 +41,8 @@ pub struct ConePlan {
 pub struct Cone {
     /// Reads them.
     pub values: Arc<Reader>,
+    /// If the largest materials did not fit, what each side can hold with an anchor.
+    anchored: Vec<(Side, Reader)>,
     instructions: Instructions,
     /// The sheets of the materials with large tiles, and all that they lead to.
     shelves: FxHashMap<Slice, Shelf>,
@@ -61,7 +70,17 @@ impl ConePlan {
         materials.arrange_by(|&it| {
             (it.pieces(), it.side_pieces(Side::Black), it.count(Piece::man(Side::Black)), it)
         });
-        let (scope, method) = (Arc::new(Scope::new(*game.rules(), armies)), folder.method);
+        let root = roots.first().filter(|_| roots.len() == 1).cloned();
+        Self::of(Scope::new(*game.rules(), armies), &materials, folder.method, root)
+    }
+
+    fn of(
+        scope: Scope,
+        materials: &[Material],
+        method: Method,
+        root: Option<Position>,
+    ) -> Option<Self> {
+        let scope = Arc::new(scope);
         let shapes: Vec<_> = materials.iter().map(|&it| Shape::of(&scope, it)).collect();
         shapes.iter().all(Shape::can_exist).then_some(())?;
 
@@ -95,7 +114,7 @@ impl ConePlan {
             jobs.push((material, Cost { memory_bytes, disk_bytes: 0.0, ..cost }));
         }
         drop(shapes);
-        Some(Self { scope, method, jobs, kept })
+        Some(Self { scope, method, root, jobs, kept })
     }
 
     /// What it will need.
@@ -111,7 +130,6 @@ impl ConePlan {
     /// Whether the materials of so many pieces are worth starting on, if their seconds are to be
     /// multiplied by a `pace`. Unless all the rest fit too, they must leave time for a search.
     fn can_start(&self, pieces: u32, pace: f64, seconds_left: f64, budget: &Budget) -> bool {
-        const MOST_SHARE: f64 = 0.6;
         let fits = |most_pieces: u32, seconds: f64| {
             let jobs =
                 || self.jobs.iter().filter(|it| (pieces..=most_pieces).contains(&it.0.pieces()));
@@ -136,54 +154,142 @@ impl ConePlan {
     }
 
     /// Solves it, the fewest pieces first. It leaves out the largest materials if the pace so far
-    /// says that they will not fit.
+    /// says that they will not fit, and then tries them with anchors.
     pub fn solve(self, budget: &Budget) -> Result<Cone, Stop> {
-        /// The estimate counts for this many seconds of measurement.
-        const PRIOR_SECONDS: f64 = 2.0;
-        let (started, mut expected, mut reach) = (Instant::now(), 0.0, 0);
-        let (meter, instructions) =
-            (Meter::new(self.cost().seconds, budget), instructions(self.method));
-        let (scope, mut shelves, mut tables) = (&*self.scope, FxHashMap::default(), Vec::new());
-        for (step, &(material, cost)) in self.jobs.iter().enumerate() {
-            let pace =
-                (started.elapsed().as_secs_f64() + PRIOR_SECONDS) / (expected + PRIOR_SECONDS);
-            if material.pieces() > reach
-                && !self.can_start(material.pieces(), pace, budget.seconds_left(), budget)
-            {
-                shelves.clear();
+        self.solve_up_to(u32::MAX, budget)
+    }
+
+    /// The same, but the materials of over so many pieces are never solved whole.
+    pub fn solve_up_to(self, most_pieces: u32, budget: &Budget) -> Result<Cone, Stop> {
+        let mut work = Work::new(budget, instructions(self.method));
+        let (meter, mut reach, mut anchored) =
+            (Meter::new(self.cost().seconds, budget), 0, Vec::new());
+        for (step, &(material, _)) in self.jobs.iter().enumerate() {
+            let fits =
+                || self.can_start(material.pieces(), work.pace(), budget.seconds_left(), budget);
+            if material.pieces() > most_pieces || (material.pieces() > reach && !fits()) {
+                anchored = self.hold(&self.jobs[step..], &mut work)?;
+                work.shelves.clear();
                 break;
             }
-            (expected, reach) = (expected + cost.seconds, material.pieces());
-            let name = material.with_turn(Side::Black).pieces_name();
-            let stage = &meter
-                .stage(format!("solving the values of {name} that play can reach"), cost.seconds);
-            let spare = (budget.memory as f64 - cost.memory_bytes).max(0.0);
-            let cached = &Shelves::new(
-                &shelves,
-                (Shape::of(scope, material).least_cache() + CACHE_SHARE * spare) as u64,
-            );
-            let wanted = &|slice| (true, self.kept.get(&slice).map(|it| it.0));
-            let solved = instructions.run_on_bits(Job {
-                scope,
-                material,
-                shelves: cached,
-                wanted,
-                stage,
-            })?;
-            for Solved { slice, table, kept } in solved {
-                tables.extend(table.map(|it| (slice, Packed::Memory(it.0))));
-                shelves.extend(kept.map(|(sheets, rows)| {
-                    (slice, Shelf::new(scope, slice, rows, Packed::Memory(sheets)))
-                }));
-            }
-            shelves.retain(|slice, _| self.kept[slice].1 > step);
+            reach = material.pieces();
+            work.solve(&self, step, &meter)?;
+            work.shelves.retain(|slice, _| self.kept[slice].1 > step);
         }
-        let values = Reader::in_memory(self.scope, tables, instructions, budget.memory / 16);
-        Ok(Cone { values: Arc::new(values), instructions, shelves })
+        let values = Arc::new(work.reader(self.scope));
+        Ok(Cone { values, anchored, instructions: work.instructions, shelves: work.shelves })
+    }
+
+    /// Looks for an anchor with which each side holds the root, if only its own pieces are `left`.
+    fn hold(
+        &self,
+        left: &[(Material, Cost)],
+        work: &mut Work,
+    ) -> Result<Vec<(Side, Reader)>, Stop> {
+        let is_whole = |root: &&Position| left[0].0.pieces() as usize == root.pieces().len();
+        let Some(root) = self.root.as_ref().filter(is_whole) else { return Ok(Vec::new()) };
+        let (game, budget, mut held) =
+            (Sparse::new(self.scope.geometry.rules), work.budget, Vec::new());
+        for anchor in Anchor::all(&self.scope.geometry, &self.scope.roots[0]) {
+            let side = anchor.side;
+            let materials = left.iter().map(|it| it.0).filter(|it| it.count(Piece::man(side)) > 0);
+            let (scope, materials) = (self.scope.anchored(anchor), Vec::from_iter(materials));
+            let seconds = budget.seconds_left() * if held.is_empty() { MOST_SHARE } else { 1.0 };
+            let is_wanted = |plan: &Self| {
+                held.iter().all(|it: &(Side, _)| it.0 != side)
+                    && plan.cost().fits(seconds / work.pace(), budget)
+            };
+            let Some(plan) = Self::of(scope, &materials, self.method, None).filter(is_wanted)
+            else {
+                continue;
+            };
+            let Some(values) = in_limits(work.solve_on_top(plan))? else { break };
+            let value = values
+                .value(&game, root)?
+                .map(|it| if side == root.to_move() { it } else { it.reverse() });
+            held.extend(value.is_some_and(Ordering::is_ge).then_some((side, values)));
+            if value == Some(Ordering::Greater) {
+                break;
+            }
+        }
+        Ok(held)
+    }
+}
+
+/// What has been solved of a cone.
+struct Work<'a> {
+    budget: &'a Budget,
+    instructions: Instructions,
+    shelves: FxHashMap<Slice, Shelf>,
+    tables: Vec<(Slice, Arc<Packed>)>,
+    started: Instant,
+    /// The seconds that it was expected to take.
+    expected: f64,
+}
+
+impl<'a> Work<'a> {
+    fn new(budget: &'a Budget, instructions: Instructions) -> Self {
+        let (shelves, tables) = Default::default();
+        Self { budget, instructions, shelves, tables, started: Instant::now(), expected: 0.0 }
+    }
+
+    /// The true seconds for each that is expected.
+    fn pace(&self) -> f64 {
+        /// The estimate counts for this many seconds of measurement.
+        const PRIOR_SECONDS: f64 = 2.0;
+        (self.started.elapsed().as_secs_f64() + PRIOR_SECONDS) / (self.expected + PRIOR_SECONDS)
+    }
+
+    fn solve(&mut self, plan: &ConePlan, step: usize, meter: &Meter) -> Result<(), Stop> {
+        let ((material, cost), scope) = (plan.jobs[step], &*plan.scope);
+        let name = material.with_turn(Side::Black).pieces_name();
+        let stage =
+            &meter.stage(format!("solving the values of {name} that play can reach"), cost.seconds);
+        let spare = (self.budget.memory as f64 - cost.memory_bytes).max(0.0);
+        let cache_bytes = Shape::of(scope, material).least_cache() + CACHE_SHARE * spare;
+        let shelves = &Shelves::new(&self.shelves, cache_bytes as u64);
+        let wanted = &|slice| (Some(Effort::Quickest), plan.kept.get(&slice).map(|it| it.0));
+        let solved =
+            self.instructions.run_on_bits(Job { scope, material, shelves, wanted, stage })?;
+        for Solved { slice, table, kept } in solved {
+            self.tables.extend(table.map(|it| (slice, Packed::Memory(it.0).into())));
+            self.shelves.extend(kept.map(|(sheets, rows)| {
+                (slice, Shelf::new(scope, slice, rows, Packed::Memory(sheets)))
+            }));
+        }
+        self.expected += cost.seconds;
+        Ok(())
+    }
+
+    /// The values of another plan that is built on these, which stay as they were.
+    fn solve_on_top(&mut self, plan: ConePlan) -> Result<Reader, Stop> {
+        let (meter, tables) = (Meter::new(plan.cost().seconds, self.budget), self.tables.len());
+        let solved = (0..plan.jobs.len()).try_for_each(|step| self.solve(&plan, step, &meter));
+        self.shelves.retain(|slice, _| plan.jobs.iter().all(|it| it.0 != slice.material));
+        let values = self.reader(plan.scope);
+        self.tables.truncate(tables);
+        solved.map(|()| values)
+    }
+
+    fn reader(&self, scope: Arc<Scope>) -> Reader {
+        Reader::in_memory(scope, self.tables.clone(), self.instructions, self.budget.memory / 16)
     }
 }
 
 impl Cone {
+    /// What the anchors prove of a position: that one side, or each, does not lose.
+    pub fn held<F: Form>(&self, form: &F, position: &F::Position) -> Result<Bounds, Stop> {
+        let mut bounds = Bounds::UNKNOWN;
+        for (side, values) in &self.anchored {
+            match (values.value(form, position)?, *side == F::to_move(position)) {
+                (Some(Ordering::Equal | Ordering::Greater), true) => bounds.least = Outcome::Draw,
+                (Some(Ordering::Equal | Ordering::Less), false) => bounds.most = Outcome::Draw,
+                _ => {}
+            }
+        }
+        Ok(bounds)
+    }
+
     /// Whether it can count a position's tile, which must be large.
     pub fn can_count<F: Form>(&self, form: &F, position: &F::Position) -> bool {
         let scope = &self.values.scope;

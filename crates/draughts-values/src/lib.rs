@@ -1,5 +1,6 @@
 //! Draughts tables of win, draw or loss alone. This crate is internal: use `foregone`.
 
+mod anchor;
 mod army;
 mod block;
 mod build;

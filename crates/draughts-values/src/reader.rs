@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::io::ErrorKind::NotFound;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use foregone_core::Stop;
@@ -17,8 +19,8 @@ use smallvec::SmallVec;
 use crate::Folder;
 use crate::army::{ABSENT, Armies, Army};
 use crate::block::Block;
-use crate::cache::{Cache, Recent};
-use crate::coding::Runs;
+use crate::cache::Cache;
+use crate::coding::{Runs, laid_out, value_after};
 use crate::conversion::children;
 use crate::geometry::Geometry;
 use crate::scope::Scope;
@@ -26,23 +28,28 @@ use crate::scope::Scope;
 /// The most positions that one look-up plays through. Few need a hundred.
 const MOST_POSITIONS: u32 = 1 << 20;
 const MOST_PLIES: usize = 200;
+const BLOCK: u64 = Row::BITS as u64;
 
 /// Some tables of values, for any number of threads. Each is opened when it is first read.
 pub struct Reader {
     pub(crate) scope: Arc<Scope>,
     folder: Option<Folder>,
     instructions: Instructions,
-    tables: FxHashMap<Slice, (u32, OnceLock<Table>)>,
+    tables: FxHashMap<u32, OnceLock<Table>>,
     most_pieces: u32,
-    recent: Recent,
-    /// By the table's number and the sheet's.
-    runs: Cache<(u32, u32), Runs>,
-    /// By the address of their armies, and their number there.
-    blocks: Cache<(usize, u32), Block>,
+    cache_bytes: u64,
+    /// It is made for the first look-up.
+    cache: OnceLock<Cache>,
+    /// The sheets of the tables that are open.
+    sheets: AtomicU64,
+    /// The bytes of the blocks that are kept.
+    block_bytes: AtomicU64,
 }
 
 struct Table {
-    sheets: Packed,
+    sheets: Arc<Packed>,
+    /// The number of its first sheet among those of all the tables.
+    first_sheet: u64,
     movers: Arc<Armies>,
     waiters: Arc<Armies>,
 }
@@ -50,19 +57,30 @@ struct Table {
 /// A position's place in a table.
 #[derive(Clone, Copy)]
 struct Cell<'a> {
-    number: u32,
     table: &'a Table,
     row: u32,
     column: u32,
 }
 
 impl Cell<'_> {
-    /// No table that can exist has as many as 2⁴⁸ cells, and no game has 2¹⁴ tables.
+    #[inline(always)]
+    fn sheet(&self) -> u64 {
+        let [waiters, movers] = [self.row, self.column].map(|it| u64::from(it) / BLOCK);
+        waiters * u64::from(self.table.movers.blocks()) + movers
+    }
+
+    /// No table that can exist has as many as 2³⁰ sheets, and no game has 2¹⁴ tables.
     #[inline(always)]
     fn key(&self) -> u64 {
-        let columns = u64::from(self.table.movers.blocks()) * Row::BITS as u64;
-        u64::from(self.number) << 48 | (u64::from(self.row) * columns + u64::from(self.column))
+        let [row, column] = [self.row, self.column].map(|it| u64::from(it) % BLOCK);
+        ((self.table.first_sheet + self.sheet()) * BLOCK + row) * BLOCK + column
     }
+}
+
+/// One number for a slice whose sides are armies.
+#[inline(always)]
+fn key_of(Slice { material, to_move }: Slice) -> u32 {
+    material.0.iter().fold(to_move as u32, |key, &count| key << 7 | count.min(127))
 }
 
 /// Finds how many stored cells of a row come before a column, unless that is not stored.
@@ -92,14 +110,6 @@ impl BitsTask for Place<'_> {
     }
 }
 
-impl Table {
-    fn new(scope: &Scope, slice: Slice, sheets: Packed) -> Self {
-        let [movers, waiters] =
-            [slice.to_move, slice.to_move.other()].map(|it| scope.armies(slice.material, it));
-        Self { sheets, movers, waiters }
-    }
-}
-
 /// The line that a look-up is playing through.
 struct Line<P> {
     positions: SmallVec<[P; 8]>,
@@ -115,52 +125,64 @@ impl Reader {
     /// Reads some tables of a folder, and keeps up to so many bytes of them in memory. It is none
     /// if there is no table.
     pub fn open(folder: &Folder, slices: &[Slice], bytes: u64) -> Option<Self> {
-        let tables =
-            slices.first().map(|_| slices.iter().map(|&slice| (slice, OnceLock::new())))?;
+        slices.first()?;
         let (scope, instructions) =
             (folder.scope()?.clone(), crate::build::instructions(folder.method));
-        Some(Self {
-            folder: Some(folder.clone()),
-            ..Self::new(scope, tables.collect(), instructions, bytes)
-        })
+        Some(Self { folder: Some(folder.clone()), ..Self::new(scope, slices, instructions, bytes) })
     }
 
     pub(crate) fn in_memory(
         scope: Arc<Scope>,
-        tables: Vec<(Slice, Packed)>,
+        tables: Vec<(Slice, Arc<Packed>)>,
         instructions: Instructions,
         bytes: u64,
     ) -> Self {
-        let open = |(slice, sheets)| (slice, OnceLock::from(Table::new(&scope, slice, sheets)));
-        let tables = tables.into_iter().map(open).collect();
-        Self::new(scope, tables, instructions, bytes)
+        let mut reader = Self::new(scope, &[], instructions, bytes);
+        tables.into_iter().for_each(|(slice, sheets)| reader.add(slice, Some(sheets)));
+        reader
     }
 
-    fn new(
-        scope: Arc<Scope>,
-        tables: Vec<(Slice, OnceLock<Table>)>,
-        instructions: Instructions,
-        bytes: u64,
-    ) -> Self {
-        Self {
+    fn new(scope: Arc<Scope>, slices: &[Slice], instructions: Instructions, bytes: u64) -> Self {
+        let mut reader = Self {
             scope,
             folder: None,
             instructions,
-            most_pieces: tables.iter().map(|it| it.0.material.pieces()).max().unwrap_or(0),
-            tables: tables
-                .into_iter()
-                .zip(0..)
-                .map(|((slice, table), number)| (slice, (number, table)))
-                .collect(),
-            recent: Recent::new(bytes / 16),
-            runs: Cache::new(bytes / 16 * 13, 1 << 12),
-            blocks: Cache::new(bytes / 8, 1 << 12),
+            tables: FxHashMap::default(),
+            most_pieces: 0,
+            cache_bytes: bytes,
+            cache: OnceLock::new(),
+            sheets: 0.into(),
+            block_bytes: 0.into(),
+        };
+        slices.iter().for_each(|&slice| reader.add(slice, None));
+        reader
+    }
+
+    fn add(&mut self, slice: Slice, sheets: Option<Arc<Packed>>) {
+        let table = sheets.map_or_else(OnceLock::new, |it| self.opened(slice, it).into());
+        self.tables.insert(key_of(slice), table);
+        self.most_pieces = self.most_pieces.max(slice.material.pieces());
+    }
+
+    fn opened(&self, slice: Slice, sheets: Arc<Packed>) -> Table {
+        let [movers, waiters] =
+            [slice.to_move, slice.to_move.other()].map(|it| self.scope.armies(slice.material, it));
+        let count = u64::from(movers.blocks()) * u64::from(waiters.blocks());
+        Table { sheets, first_sheet: self.sheets.fetch_add(count, Relaxed), movers, waiters }
+    }
+
+    #[inline(always)]
+    fn cache(&self) -> Result<&Cache, Stop> {
+        match self.cache.get() {
+            Some(cache) => Ok(cache),
+            None => Cache::new(self.cache_bytes / 8 * 7).map(|new| self.cache.get_or_init(|| new)),
         }
     }
 
     /// Whether it has the table of some positions.
+    #[inline]
     pub fn has(&self, slice: Slice) -> bool {
-        self.tables.contains_key(&self.scope.stored(slice))
+        self.tables.contains_key(&key_of(self.scope.stored(slice)))
     }
 
     /// The pieces in its largest table.
@@ -198,17 +220,22 @@ impl Reader {
         if !slice.material.is_contested() {
             return Ok(Some(if form.count_moves(position)? > 0 { Greater } else { Less }));
         }
-        let cell = self.locate(&armies, slice)?;
-        if let Some(value) = cell.as_ref().and_then(|it| self.recent.get(it.key())) {
-            return Ok(Some(value));
-        }
+        let (cell, cache) = (self.locate(&armies, slice)?, self.cache()?);
+        cell.iter().for_each(|it| cache.prefetch(it.key(), it.table.first_sheet + it.sheet()));
         let (must_capture, is_root) = (form.must_capture(position), line.positions.is_empty());
         let is_stored = !must_capture && Self::is_stored(form, position);
+        if let Some(value) = cell.as_ref().and_then(|it| cache.value(it.key())) {
+            return Ok(Some(value));
+        }
         let value = match &cell {
             Some(cell) if is_stored => {
-                Some(self.stored(cell, &armies[slice.to_move.other() as usize])?)
+                Some(self.stored(cache, cell, &armies[slice.to_move.other() as usize])?)
             }
-            None if !must_capture => None,
+            None if !must_capture => self
+                .scope
+                .anchor
+                .as_ref()
+                .map(|it| if it.side == slice.to_move { Less } else { Greater }),
             // A side that can win can do so without repeating a position.
             _ if line.positions.contains(position) => Some(Equal),
             _ => self.best_move(form, position, window, line)?,
@@ -217,7 +244,7 @@ impl Reader {
         if let Some((cell, value)) =
             cell.zip(value).filter(|it| is_stored || is_root || it.1 != Equal)
         {
-            self.recent.put(cell.key(), value);
+            cache.note(cell.key(), value);
         }
         Ok(value)
     }
@@ -257,47 +284,56 @@ impl Reader {
     /// Where Black's and White's armies meet in a table, if there is one.
     #[inline(always)]
     fn locate(&self, armies: &[Army; 2], slice: Slice) -> Result<Option<Cell<'_>>, StoreError> {
-        let Some((number, table)) = self.table(self.scope.stored(slice))? else { return Ok(None) };
+        let Some(table) = self.table(self.scope.stored(slice))? else { return Ok(None) };
         let geometry = &self.scope.geometry;
         let column = table.movers.index(geometry, &armies[slice.to_move as usize]);
         let row = table.waiters.index(geometry, &armies[slice.to_move.other() as usize]);
-        Ok((column != ABSENT && row != ABSENT).then_some(Cell { number, table, row, column }))
+        Ok((column != ABSENT && row != ABSENT).then_some(Cell { table, row, column }))
     }
 
     /// The value that a table holds for a cell, whose row is that of `waiter`.
-    fn stored(&self, cell: &Cell, waiter: &Army) -> Result<Ordering, Stop> {
-        let (Cell { number, table, row, column }, geometry) = (*cell, &self.scope.geometry);
-        let [(movers, column), (waiters, row)] =
-            [column, row].map(|it| (it / Row::BITS as u32, it as usize % Row::BITS));
-        let sheet = waiters * table.movers.blocks() + movers;
-        let damaged = || Stop::from(table.sheets.damaged(sheet.into()));
-        let runs = self.runs.get((number, sheet), || {
-            let runs =
-                Runs::new(table.sheets.block(sheet.into())?, table.waiters.block_size(waiters));
-            runs.map(Arc::new).ok_or_else(damaged)
-        })?;
-        runs.prefetch(row);
-        let movers = &self.blocks.get((Arc::as_ptr(&table.movers).addr(), movers), || {
-            Ok(Arc::new(Block::new(geometry, &table.movers.list(geometry, movers))))
-        })?;
-        let waiter = (table.waiters.side, waiter);
-        let cells = self.instructions.run_on_bits(Place { geometry, movers, waiter, column });
-        let value = cells.and_then(|cells| runs.value(row, cells)).ok_or_else(damaged)?;
+    fn stored(&self, cache: &Cache, cell: &Cell, waiter: &Army) -> Result<Ordering, Stop> {
+        let (table, sheet, row) = (cell.table, cell.sheet(), cell.row as usize % Row::BITS);
+        let read = |words: &[AtomicU64]| match Runs::of(words, row)? {
+            Runs::Plain(value) => Some(value),
+            Runs::Mixed(words, skipped) => value_after(words, skipped, self.place(cell, waiter)?),
+        };
+        let damaged = || Stop::from(table.sheets.damaged(sheet));
+        let rows = || table.waiters.block_size(cell.row / BLOCK as u32);
+        let load = || laid_out(table.sheets.block(sheet)?, rows()).ok_or_else(damaged);
+        let value = cache.read(table.first_sheet + sheet, read, load)?.ok_or_else(damaged)?;
         Ok([Greater, Equal, Less][usize::from(value)])
     }
 
+    /// How many stored cells of its row come before a cell.
+    fn place(&self, cell: &Cell, waiter: &Army) -> Option<u32> {
+        let (Table { movers, waiters, .. }, geometry) = (cell.table, &self.scope.geometry);
+        let (block, column) = (cell.column / BLOCK as u32, cell.column as usize % Row::BITS);
+        let (met, waiter) = (movers.met(block), (waiters.side, waiter));
+        let count = |movers: &Block| {
+            self.instructions.run_on_bits(Place { geometry, movers, waiter, column })
+        };
+        if let Some(movers) = met.get() {
+            return count(movers);
+        }
+        let made = Block::new(geometry, &movers.list(geometry, block));
+        let bytes = 2 * size_of_val(&made.occupied[..]) as u64;
+        match self.block_bytes.fetch_add(bytes, Relaxed) < self.cache_bytes / 8 {
+            true => count(met.get_or_init(|| made.into())),
+            false => count(&made),
+        }
+    }
+
     #[inline(always)]
-    fn table(&self, slice: Slice) -> Result<Option<(u32, &Table)>, StoreError> {
-        let Some((number, table)) = self.tables.get(&slice) else { return Ok(None) };
+    fn table(&self, slice: Slice) -> Result<Option<&Table>, StoreError> {
+        let Some(table) = self.tables.get(&key_of(slice)) else { return Ok(None) };
         if let (None, Some(folder)) = (table.get(), &self.folder) {
             match folder.open(slice) {
                 // A table may be removed at any time after the list was made.
                 Err(StoreError::Read { source, .. }) if source.kind() == NotFound => {}
-                file => {
-                    drop(table.set(Table::new(&self.scope, slice, Packed::File(Box::new(file?)))))
-                }
+                file => drop(table.set(self.opened(slice, Packed::File(Box::new(file?)).into()))),
             }
         }
-        Ok(table.get().map(|table| (*number, table)))
+        Ok(table.get())
     }
 }

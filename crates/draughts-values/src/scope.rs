@@ -7,16 +7,20 @@ use foregone_draughts::{Piece, Rules, Side};
 use foregone_draughts_tables::{Material, Slice};
 use rustc_hash::FxHashMap;
 
+use crate::anchor::Anchor;
 use crate::army::{Armies, Army};
 use crate::geometry::Geometry;
+use crate::reader::material_of;
 
-/// A side, its men and kings, and whether its men are only those of the cone.
-type Kind = (Side, [usize; 2], bool);
+/// A side, its men and kings, whether its men are only those of the cone, and whether one is anchored.
+type Kind = (Side, [usize; 2], [bool; 2]);
 
 pub(crate) struct Scope {
     pub(crate) geometry: Geometry,
     /// Black's and White's armies in each root of the cone. With none, it is everything.
-    roots: Vec<[Army; 2]>,
+    pub(crate) roots: Vec<[Army; 2]>,
+    /// With this there is one root, and a value is only the least that the anchor's side can get.
+    pub(crate) anchor: Option<Anchor>,
     armies: Mutex<FxHashMap<Kind, Arc<Armies>>>,
 }
 
@@ -26,7 +30,18 @@ pub(crate) fn counts(material: Material, side: Side) -> [usize; 2] {
 
 impl Scope {
     pub(crate) fn new(rules: Rules, roots: Vec<[Army; 2]>) -> Self {
-        Self { geometry: Geometry::new(rules), roots, armies: Mutex::default() }
+        Self { geometry: Geometry::new(rules), roots, anchor: None, armies: Mutex::default() }
+    }
+
+    /// The same cone, but that a man is anchored until the first capture.
+    pub(crate) fn anchored(&self, anchor: Anchor) -> Self {
+        Self { anchor: Some(anchor), ..Self::new(self.geometry.rules, self.roots.clone()) }
+    }
+
+    /// The anchor that binds a side in a material.
+    fn anchor_of(&self, material: Material, side: Side) -> Option<&Anchor> {
+        let is_whole = || material_of(&self.roots[0]).pieces() == material.pieces();
+        self.anchor.as_ref().filter(|it| it.side == side && is_whole())
     }
 
     /// Whether one table serves both colours.
@@ -59,14 +74,21 @@ impl Scope {
     pub(crate) fn armies(&self, material: Material, side: Side) -> Arc<Armies> {
         let (counts, is_confined) = (counts(material, side), self.is_confined(material, side));
         let side = if self.folds_colours() { Side::Black } else { side };
-        let is_reached = |men: &[u32]| {
-            self.roots.iter().any(|root| self.can_become(side, root[side as usize].men(), 0, men))
+        let anchor = self.anchor_of(material, side);
+        let follows = |root: &[Army; 2], men: &[u32]| {
+            let origins = root[side as usize].men();
+            let Some(anchor) = anchor else { return self.can_become(side, origins, 0, men) };
+            men.iter().filter(|&&it| anchor.path.contains(&(it as u16))).any(|anchored| {
+                let others = Vec::from_iter(men.iter().filter(|&it| it != anchored).copied());
+                self.can_become(side, origins, 1 << anchor.man, &others)
+            })
         };
+        let is_reached = |men: &[u32]| self.roots.iter().any(|root| follows(root, men));
         let make = || {
             Arc::new(Armies::new(&self.geometry, side, counts, is_confined.then_some(&is_reached)))
         };
         let mut all = self.armies.lock().unwrap_or_else(PoisonError::into_inner);
-        all.entry((side, counts, is_confined)).or_insert_with(make).clone()
+        all.entry((side, counts, [is_confined, anchor.is_some()])).or_insert_with(make).clone()
     }
 
     /// The number of placements of a side's men, which for whole tables may be too many to list.

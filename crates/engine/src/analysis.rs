@@ -141,15 +141,20 @@ impl<'a, G: Notation> Analysis<'a, G> {
     ) -> Result<bool, Stop> {
         let known = self.known(root)?;
         answer.bounds = known;
-        let best = |a: Bounds, b: Bounds| Bounds::new(a.least.max(b.least), a.most.max(b.most));
+        let mut all: Option<Bounds> = None;
+        let mut with = |worth: Bounds| {
+            let best = all.unwrap_or(worth);
+            known.and(
+                *all.insert(Bounds::new(best.least.max(worth.least), best.most.max(worth.most))),
+            )
+        };
+        let mut found = known;
         if !with_moves {
             // There may be millions of moves, so none is named or kept.
-            let mut all = None;
             for chosen in if known.is_exact() { Vec::new() } else { self.game.moves(root)? } {
-                let worth = self.worth(root, &chosen)?;
-                all = Some(all.map_or(worth, |all| best(all, worth)));
+                found = with(self.worth(root, &chosen)?);
             }
-            answer.bounds = known.and(all.unwrap_or(known));
+            answer.bounds = found;
             return Ok(answer.bounds.is_exact());
         }
         // A search finds the line far sooner than the worth of every move.
@@ -161,12 +166,11 @@ impl<'a, G: Notation> Analysis<'a, G> {
             let is_first = known.is_exact() && answer.line.first() == Some(&name);
             let worth = if is_first { known } else { self.worth(root, chosen)? };
             // No move is worth more than the position.
-            choices.push((
-                name,
-                Bounds::new(worth.least, worth.most.min(known.most).max(worth.least)),
-            ));
+            let worth = Bounds::new(worth.least, worth.most.min(known.most).max(worth.least));
+            found = with(worth);
+            choices.push((name, worth));
         }
-        answer.bounds = known.and(choices.iter().map(|it| it.1).reduce(best).unwrap_or(known));
+        answer.bounds = found;
         let has_line = match has_line || !answer.bounds.is_decided() {
             true => Ok(has_line),
             false => self.follow(root, answer.bounds, &mut answer.line),
@@ -207,7 +211,7 @@ impl<'a, G: Notation> Analysis<'a, G> {
     }
 
     /// One of `moves` that keeps a decided value, unless time runs out. By such moves a win ends.
-    pub fn sound_move(
+    pub(crate) fn sound_move(
         &mut self,
         from: &G::Position,
         moves: &[G::Move],
@@ -216,7 +220,7 @@ impl<'a, G: Notation> Analysis<'a, G> {
         if known.is_unmeasured()
             && let Some(next) = self.oracle.progress(from, &self.query)?
         {
-            return Ok(moves.iter().position(|it| self.game.play(from, it) == next));
+            return Ok(self.move_to(from, moves, &next));
         } else if known.is_exact()
             && let Some(at) = self.best_move(from, moves, known.least)?
         {
@@ -236,14 +240,30 @@ impl<'a, G: Notation> Analysis<'a, G> {
         }
     }
 
-    /// One of `moves` that keeps a win, for when there was no time to find one that makes progress.
-    pub(crate) fn likely_move(
+    /// The same, or if time runs out in a win, one that keeps it and looks like progress. It says
+    /// whether the move is of that second kind.
+    pub fn keeping_move(
+        &mut self,
+        from: &G::Position,
+        moves: &[G::Move],
+        known: Bounds,
+    ) -> Result<Option<(usize, bool)>, Stop> {
+        if let Some(at) = in_limits(self.sound_move(from, moves, known))?.flatten() {
+            return Ok(Some((at, false)));
+        }
+        Ok(self.likely_move(from, moves)?.map(|at| (at, true)))
+    }
+
+    fn likely_move(
         &mut self,
         from: &G::Position,
         moves: &[G::Move],
     ) -> Result<Option<usize>, Stop> {
-        let next = self.oracle.approach(from)?;
-        Ok(next.and_then(|next| moves.iter().position(|it| self.game.play(from, it) == next)))
+        Ok(self.oracle.approach(from)?.and_then(|next| self.move_to(from, moves, &next)))
+    }
+
+    fn move_to(&self, from: &G::Position, moves: &[G::Move], next: &G::Position) -> Option<usize> {
+        moves.iter().position(|it| self.game.play(from, it) == *next)
     }
 
     /// Sets `line` to play that keeps a decided value, and says whether it is whole and best.

@@ -1,6 +1,6 @@
 //! Chooses a move to play: the quickest win, or else the one that is hardest to answer.
 
-use foregone_core::{Bounds, Error, Notation, Outcome, Shortfall, Stop, in_limits};
+use foregone_core::{Bounds, Error, Notation, Outcome, Shortfall, Stop};
 
 use crate::Analysis;
 
@@ -58,11 +58,13 @@ impl<G: Notation> Analysis<'_, G> {
                     || worths.iter().all(|other| other.most.sign() <= chosen.1.least.sign());
                 // Values alone do not tell a move that makes progress from one that goes round.
                 if chosen.1.is_unmeasured() && known.is_unmeasured() {
-                    let at = match in_limits(this.sound_move(root, &moves, known))?.flatten() {
-                        None => this.likely_move(root, &moves)?,
-                        at => at,
-                    };
-                    chosen = at.map_or(chosen, |at| (at, worths[at]));
+                    let found = this.keeping_move(root, &moves, known)?;
+                    chosen = found.map_or(chosen, |(at, _)| (at, worths[at]));
+                    if found.is_some_and(|it| it.1) {
+                        return Err(Stop::undecided(
+                            "time ran out, so the move keeps the win but may make no progress",
+                        ));
+                    }
                 }
                 return Ok(is_proved && chosen.1.is_exact());
             };

@@ -168,8 +168,10 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
             known = lesson.known;
             match result {
                 Err(stop) if stop.is_limit() => failure = Some(reason(failure, stop)),
-                // A folder that cannot be written costs only the length of a value that is proved.
-                Err(Stop::Fault(it)) if it.kind() == ErrorKind::File && known.is_decided() => {}
+                // A folder that cannot be used costs only the length of a value that is proved.
+                Err(Stop::Fault(it)) if it.kind() == ErrorKind::File && known.is_decided() => {
+                    failure = Some(Stop::undecided(it.to_string()));
+                }
                 Err(stop) => return Err(stop),
                 Ok(()) if known.is_exact() && step.aim.is_final() => break,
                 Ok(()) => {}

@@ -2,13 +2,13 @@
 
 use std::cell::RefCell;
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use foregone_core::excerpt;
+use positioned_io::ReadAt;
 use zstd::bulk::Decompressor;
 
 use crate::StoreError;
@@ -26,7 +26,7 @@ static OPEN_FILES: AtomicUsize = AtomicUsize::new(0);
 pub struct TableFile {
     path: PathBuf,
     /// None if too many were open. The file is then opened for each read.
-    file: Option<Mutex<File>>,
+    file: Option<File>,
     bytes: u64,
     header: Header,
     description_checksum: u32,
@@ -91,8 +91,7 @@ impl TableFile {
             header,
             description_checksum: crc32fast::hash(description),
             directory_start: head.len() as u64,
-            file: (OPEN_FILES.fetch_add(1, Ordering::Relaxed) < MOST_OPEN_FILES)
-                .then(|| file.into()),
+            file: (OPEN_FILES.fetch_add(1, Ordering::Relaxed) < MOST_OPEN_FILES).then_some(file),
             identity: OPENED.fetch_add(1, Ordering::Relaxed),
         })
     }
@@ -158,13 +157,9 @@ impl TableFile {
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<(), StoreError> {
-        let mut read = |mut file: &File| {
-            file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer))
-        };
         let read = match &self.file {
-            // Every read seeks first, so a panic elsewhere leaves nothing to repair.
-            Some(file) => read(&file.lock().unwrap_or_else(PoisonError::into_inner)),
-            None => File::open(&self.path).and_then(|file| read(&file)),
+            Some(file) => file.read_exact_at(offset, buffer),
+            None => File::open(&self.path).and_then(|file| file.read_exact_at(offset, buffer)),
         };
         read.map_err(|error| match error.kind() {
             std::io::ErrorKind::UnexpectedEof => StoreError::damaged(&self.path, "it is cut short"),

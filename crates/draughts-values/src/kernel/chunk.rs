@@ -4,7 +4,7 @@ use foregone_core::bits::Row;
 
 use super::party::Party;
 use super::remainders::Remainders;
-use crate::army::{Army, Lifted};
+use crate::army::{ABSENT, Army, Lifted};
 use crate::block::{Barred, Block};
 
 /// A list for each row.
@@ -126,6 +126,8 @@ impl Chunk {
                     );
                     let row = index.wrapping_sub(first);
                     match is_king || !(is_crowned || men_leave || row >= size) {
+                        // An anchored man does not have this move.
+                        _ if index == ABSENT => {}
                         true => self.steps.items.push(Step { row, square, goes_on }),
                         false => self.add_exit(is_crowned, index),
                     }

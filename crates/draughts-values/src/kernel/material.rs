@@ -25,8 +25,8 @@ pub(crate) struct Job<'a> {
     pub(crate) scope: &'a Scope,
     pub(crate) material: Material,
     pub(crate) shelves: &'a Shelves<'a>,
-    /// Whether a slice's table is wanted, and which of its rows will be read again.
-    pub(crate) wanted: &'a (dyn Fn(Slice) -> (bool, Option<Kept>) + Sync),
+    /// How a slice's table is packed if it is wanted, and which of its rows will be read again.
+    pub(crate) wanted: &'a (dyn Fn(Slice) -> (Option<Effort>, Option<Kept>) + Sync),
     pub(crate) stage: &'a Stage<'a>,
 }
 
@@ -99,8 +99,8 @@ impl<'a> Run<'a> {
         let sheets = parties.iter().map(|it| it.armies.blocks() as usize).product();
         let table = |side: Side| {
             let slice = scope.stored(material.with_turn(side));
-            let (has_table, kept) = (job.wanted)(slice);
-            let table = has_table.then(|| (vec![Box::default(); sheets], Tally::default()));
+            let (effort, kept) = (job.wanted)(slice);
+            let table = effort.map(|_| (vec![Box::default(); sheets], Tally::default()));
             Mutex::new(Solved {
                 slice,
                 table,
@@ -187,7 +187,7 @@ impl<'a> Run<'a> {
         let ([own, other], [movers, waiters]) = (half.chunks, half.parties.map(|it| &*it.armies));
         let solved = || self.tables[table].lock().unwrap_or_else(PoisonError::into_inner);
         let slice = solved().slice;
-        let (has_table, kept) = (self.job.wanted)(slice);
+        let (effort, kept) = (self.job.wanted)(slice);
         let reads = self.readers[1 - table][(other.first_block / waiters.blocks_in_chunk) as usize];
         let finish = |sheet: usize| {
             let blocks = [sheet / other.blocks.len(), sheet % other.blocks.len()];
@@ -198,7 +198,7 @@ impl<'a> Run<'a> {
                 row as usize * movers.blocks() as usize + column as usize,
             );
             self.window.put((table, row, column), sheet.clone(), reads);
-            if has_table {
+            if let Some(effort) = effort {
                 let (geometry, mut bytes) = (&self.job.scope.geometry, Vec::with_capacity(1 << 14));
                 let frame = Frame {
                     geometry,
@@ -210,7 +210,7 @@ impl<'a> Run<'a> {
                     #[inline(always)]
                     || encode::<B>(frame, &sheet, &mut bytes),
                 );
-                let packed = packed::pack(&bytes, Effort::Smallest)?;
+                let packed = packed::pack(&bytes, effort)?;
                 if let Some((sheets, total)) = &mut solved().table {
                     (sheets[number], *total) = (packed, [*total, tally].into_iter().sum());
                 }

@@ -7,11 +7,12 @@ use foregone_core::Stop;
 use foregone_core::bits::Row;
 use foregone_draughts_tables::Slice;
 use foregone_store::packed::{self, Effort, Packed};
-use rustc_hash::FxHashMap;
+use quick_cache::UnitWeighter;
+use quick_cache::sync::{Cache, DefaultLifecycle};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::army::Armies;
 use crate::block::Sheet;
-use crate::cache::{Cache, Weighed};
 use crate::scope::Scope;
 
 /// The rows of a slice that later materials read.
@@ -99,21 +100,20 @@ pub(super) struct Strips(pub(super) [[[u64; 2]; STRIP]; 8]);
 /// The rows of a sheet, and a few more so that strips do not share a set of the processor's cache.
 const STRIP: usize = Row::BITS + 4;
 
-impl Weighed for Strips {
-    fn bytes(&self) -> usize {
-        size_of::<Self>()
-    }
-}
-
 /// The slices that one material leads to, and the sheets of them that are read most.
 pub(crate) struct Shelves<'a> {
     shelves: &'a FxHashMap<Slice, Shelf>,
-    cache: Cache<(Slice, u32, u32), Strips>,
+    cache: Cache<(Slice, u32, u32), Arc<Strips>, UnitWeighter, FxBuildHasher>,
 }
 
 impl<'a> Shelves<'a> {
     pub(crate) fn new(shelves: &'a FxHashMap<Slice, Shelf>, cache_bytes: u64) -> Self {
-        Self { shelves, cache: Cache::new(cache_bytes, size_of::<Strips>() as u64) }
+        let sheets = cache_bytes / size_of::<Strips>() as u64;
+        let (expected, lifecycle) = (sheets.min(1 << 20) as usize, DefaultLifecycle::default());
+        Self {
+            shelves,
+            cache: Cache::with(expected, sheets, UnitWeighter, FxBuildHasher, lifecycle),
+        }
     }
 
     fn shelf(&self, slice: Slice, rows: Kept) -> Result<&Shelf, Stop> {
@@ -152,13 +152,15 @@ impl<'a> Shelves<'a> {
         waiters: u32,
         movers: u32,
     ) -> Result<Arc<Strips>, Stop> {
-        self.cache.get((slice, waiters, movers), || {
-            let mut strips = Arc::new(Strips([[[0; 2]; STRIP]; 8]));
-            let filled = &mut Arc::make_mut(&mut strips).0;
-            self.shelf(slice, Kept::Whole)?.unpack(waiters, movers, |row, [loses, no_win]| {
-                (0..8).for_each(|word| filled[word][row] = [loses.0[word], no_win.0[word]]);
-            })?;
-            Ok(strips)
-        })
+        if let Some(strips) = self.cache.get(&(slice, waiters, movers)) {
+            return Ok(strips);
+        }
+        let mut strips = Arc::new(Strips([[[0; 2]; STRIP]; 8]));
+        let filled = &mut Arc::make_mut(&mut strips).0;
+        self.shelf(slice, Kept::Whole)?.unpack(waiters, movers, |row, [loses, no_win]| {
+            (0..8).for_each(|word| filled[word][row] = [loses.0[word], no_win.0[word]]);
+        })?;
+        self.cache.insert((slice, waiters, movers), strips.clone());
+        Ok(strips)
     }
 }

@@ -183,3 +183,30 @@ fn moves_from_separate_searches_win_against_the_longest_defence() {
     }
     assert!(longest > 15, "{longest}");
 }
+
+#[test]
+fn an_anchor_proves_only_what_is_true() {
+    let (mut random, mut held) = (fastrand::Rng::with_seed(7), [0; 2]);
+    for _ in 0..10 {
+        let (width, height, root) = (random.u32(5..=6), 6, tempfile::tempdir().unwrap());
+        let folder = folder(&root, random_rules(&mut random, width, height));
+        let (game, truth) = (folder.game(), build(&folder, 5));
+        for _ in 0..6 {
+            let start = position_of(&mut random, game, 5);
+            let plan = ConePlan::new(&folder, std::slice::from_ref(&start), f64::INFINITY).unwrap();
+            let cone = plan.solve_up_to(4, &Budget::unlimited().holding(1 << 28)).unwrap();
+            for mut position in std::iter::repeat_n(start, 10) {
+                while position.pieces().len() == 5 && random.u32(..20) > 0 {
+                    let bounds = cone.held(game, &position).unwrap();
+                    let value = truth.value(game, &position).unwrap().unwrap();
+                    assert!((bounds.least.sign()..=bounds.most.sign()).contains(&value));
+                    held[0] += u32::from(bounds.least == Outcome::Draw);
+                    held[1] += u32::from(bounds.is_decided());
+                    let Some(chosen) = random.choice(game.moves(&position).unwrap()) else { break };
+                    position = game.play(&position, &chosen);
+                }
+            }
+        }
+    }
+    assert!(held[0] > 200 && held[1] > 20, "{held:?}");
+}

@@ -151,14 +151,7 @@ fn better_move(
 ) -> Result<Option<String>, Stop> {
     let (mut names, moves) = analysis.named_moves(position)?;
     let found = match known.is_unmeasured() {
-        // Any move that keeps the win is better, if none can be shown to make progress in time.
-        true => match in_limits(analysis.sound_move(position, &moves, known))?.flatten() {
-            None => {
-                analysis.restart_clock();
-                analysis.best_move(position, &moves, Outcome::ANY_WIN)?
-            }
-            found => found,
-        },
+        true => analysis.keeping_move(position, &moves, known)?.map(|it| it.0),
         false => analysis.best_move(position, &moves, known.least)?,
     };
     Ok(found.map(|at| names.swap_remove(at)))
