@@ -2,12 +2,13 @@
 
 import argparse
 
-from . import chains, chess_tables, draughts, games, labels, theory, values
+from . import chains, chess_tables, draughts, games, labels, proofs, theory, values
 from .harness import Bench
 
 SUITES = {
     **draughts.SUITES,
     **values.SUITES,
+    **proofs.SUITES,
     **chess_tables.SUITES,
     **chains.SUITES,
     **games.SUITES,

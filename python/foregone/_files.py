@@ -2,6 +2,8 @@
 
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Unpack
 
@@ -28,36 +30,49 @@ def review(
     *files: Path,
     game: Game | str | None = None,
     max_pieces: int | None = None,
+    per_game: bool = False,
     **limits: Unpack[Limits],
 ) -> Review:
-    """Checks the problems and games of PDN files. Ctrl-C raises `ReviewInterrupted`."""
+    """Checks the problems and games of PDN files. Ctrl-C raises `ReviewInterrupted`.
+
+    With `per_game`, `time` is for each whole game rather than for each position.
+    """
     if not files:
         raise refusal("there is no file to review", "give the path of a PDN file")
     rules, native = None if game is None else as_game(game)._native, native_limits(limits)
     most = whole_or_none("max_pieces", max_pieces)
-    found, is_interrupted = _native.review(list(map(expanded, files)), rules, most, native)
+    found, is_interrupted = _native.review(
+        list(map(expanded, files)), rules, most, per_game, native
+    )
     if is_interrupted:
         raise ReviewInterrupted(Review._read(found, native))
     return Review._read(found, native)
 
 
+@contextmanager
+def drafted(path: Path) -> Iterator[str]:
+    """Gives the name of a new file, which takes the place of `path` once it is finished."""
+    target = os.path.realpath(expanded(path))
+    try:
+        with tempfile.TemporaryDirectory(dir=os.path.dirname(target), prefix=".") as folder:
+            yield (draft := os.path.join(folder, "draft"))
+            os.replace(draft, target)
+    except FileError:
+        raise
+    except OSError as error:
+        raise FileError(f"cannot write {path}: {error.strerror}") from error
+
+
 @dataclass(frozen=True)
 class Proof:
-    """The evidence for a position's value. `text` is what `solve --proof` writes."""
+    """The evidence for a position's value. `text` is its file, in JSON."""
 
     text: str = field(repr=False)
 
     def save(self, path: Path) -> None:
         """Writes the proof file. If that fails, any old file stays as it was."""
-        target = os.path.realpath(expanded(path))
-        try:
-            with tempfile.TemporaryDirectory(dir=os.path.dirname(target), prefix=".") as folder:
-                draft = os.path.join(folder, "proof")
-                with open(draft, "wb") as file:
-                    file.write(self.text.encode())
-                os.replace(draft, target)
-        except OSError as error:
-            raise FileError(f"cannot write {path}: {error.strerror}") from error
+        with drafted(path) as draft, open(draft, "wb") as file:
+            file.write(self.text.encode())
 
 
 def verify(proof: Proof | Path, *, deep: bool = False, **limits: Unpack[Limits]) -> Verdict:

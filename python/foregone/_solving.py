@@ -7,10 +7,10 @@ from typing import Any, Final, Literal, NamedTuple, Unpack
 
 from . import _native
 from ._errors import refusal
-from ._files import Proof
+from ._files import Proof, drafted
 from ._game import Game, Position, Subject, as_game, as_position, row_bytes
-from ._limits import Limits, Path, native_limits, whole, whole_or_none
-from .reports import Count, Odds, Perft, Solution
+from ._limits import Limits, Path, expanded, native_limits, whole, whole_or_none
+from .reports import Campaign, Choice, Count, Odds, Perft, Solution
 
 UNKNOWN: Final = -128
 """The label of a position that was not decided."""
@@ -28,11 +28,14 @@ class Labels(NamedTuple):
 
 
 class Solver:
-    """Keep one for many questions: it holds tables open, and remembers what it has searched."""
+    """Keep one for many questions: it holds tables open, and remembers what it has searched.
 
-    def __init__(self, **limits: Unpack[Limits]) -> None:
+    With a folder of `work`, each draughts proof is a campaign that is kept there as it grows.
+    """
+
+    def __init__(self, *, work: Path | None = None, **limits: Unpack[Limits]) -> None:
         self._limits = native_limits(limits)
-        self._native = _native.Solver(self._limits)
+        self._native = _native.Solver(self._limits, None if work is None else expanded(work))
 
     def solve(self, game: Subject, position: Any = None, *, no_moves: bool = False) -> Solution:
         """See `foregone.solve`."""
@@ -42,6 +45,26 @@ class Solver:
     def prove(self, game: Subject, position: Any = None) -> Proof:
         """See `foregone.prove`."""
         return Proof(self._native.prove(as_position(game, position)._native))
+
+    def write_proof(self, path: Path, game: Subject, position: Any = None) -> None:
+        """Writes what `solve --proof` does: in draughts, a compact certificate of any size."""
+        root = as_position(game, position)._native
+        with drafted(path) as draft:
+            self._native.write_proof(root, draft)
+
+    def choose(self, game: Subject, position: Any = None, *, level: int | None = None) -> Choice:
+        """The move that `play` makes. In draughts, `level` is from 1 for a beginner to 5."""
+        root = as_position(game, position)._native
+        return Choice._read(self._native.choose(root, whole_or_none("level", level)), self._limits)
+
+    def campaign(self, game: Subject, position: Any = None, *, jobs: int = 8) -> Campaign:
+        """What its folder of work holds, with about so many open jobs. It does no work."""
+        root = as_position(game, position)._native
+        return Campaign._read(self._native.campaign(root, whole("jobs", jobs)), self._limits)
+
+    def run_job(self, game: Subject, position: Any = None, *, attacker: str) -> None:
+        """Does one job of its campaign, for 30 s unless it has a time."""
+        self._native.run_job(as_position(game, position)._native, attacker)
 
     def label(self, game: Game | Path, positions: Iterable[Any], *, search: bool = True) -> Labels:
         """See `foregone.label`."""
@@ -91,13 +114,19 @@ def _cells(rows: Any) -> bytes:
 
 
 def solve(
-    game: Subject, position: Any = None, *, no_moves: bool = False, **limits: Unpack[Limits]
+    game: Subject,
+    position: Any = None,
+    *,
+    no_moves: bool = False,
+    work: Path | None = None,
+    **limits: Unpack[Limits],
 ) -> Solution:
     """Who wins, in how many plies, what each move is worth, and the best line.
 
     `position` is the start if it is left out. A `Position` may stand for both arguments.
+    `work` is the folder of a campaign, as for `Solver`.
     """
-    return Solver(**limits).solve(game, position, no_moves=no_moves)
+    return Solver(work=work, **limits).solve(game, position, no_moves=no_moves)
 
 
 def prove(game: Subject, position: Any = None, **limits: Unpack[Limits]) -> Proof:

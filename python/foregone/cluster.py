@@ -1,9 +1,12 @@
-"""Builds tables on a Dask cluster. It needs `pip install "foregone[cluster]"`.
+"""Builds tables and proves positions on a Dask cluster.
 
-Dask does all the scheduling. Finished files in the shared folder are the only state, so a build
+It needs `pip install "foregone[cluster]"`.
+
+Dask does all the scheduling. Finished files in the shared folder are the only state, so work
 that was stopped goes on when it is run again.
 """
 
+import itertools
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -11,11 +14,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from ._errors import BudgetError, TableError, refusal
+from ._errors import BudgetError, FileError, TableError, refusal
 from ._files import Tables
-from ._game import Game, as_game
+from ._game import Game, Subject, as_game, as_position
 from ._limits import Path, expanded
-from .reports import PlannedJob, TableList
+from ._solving import Solver
+from .reports import OpenJob, PlannedJob, Solution, TableList
 
 try:
     import distributed
@@ -23,7 +27,7 @@ try:
 except ImportError as missing:
     raise ImportError('this needs Dask: pip install "foregone[cluster]"') from missing
 
-__all__ = ["build"]
+__all__ = ["build", "solve"]
 
 _LOOPBACK = "127.0.0.1"
 # Seconds between tries. NFS may hide a new file from other machines for a minute.
@@ -89,6 +93,80 @@ def build(
             whole = _Build(name, pieces, wdl, per_side, folder, plan.folder, threads)
             _run(client, plan.jobs, whole, limit, progress)
     return own.list(pieces)
+
+
+@dataclass(frozen=True)
+class _Proof:
+    """What every job of a campaign is told."""
+
+    game: str
+    work: str
+    tables: str
+    memory: int | str
+    threads: int
+    seconds: float
+
+    def solver(self, seconds: float) -> Solver:
+        return Solver(
+            work=self.work,
+            tables=self.tables,
+            memory=self.memory,
+            threads=self.threads,
+            time=seconds,
+        )
+
+
+def solve(
+    game: Subject,
+    position: Any = None,
+    *,
+    work: Path,
+    tables: Path,
+    memory: int | str,
+    threads: int = 1,
+    job_seconds: float = 30,
+    rounds: int | None = None,
+    scheduler: Any = None,
+    workers: int | None = None,
+    progress: Callable[[str], object] | None = None,
+) -> Solution:
+    """Works on the campaign in the folder `work` until the value of a draughts position is proved.
+
+    Each round gives every worker an open job of up to `job_seconds`, and then joins what they have
+    found. After `rounds` of them it stops, and the value may be unknown. Every worker must see
+    `work` and `tables` at the same paths. The other arguments are as for `build`.
+    """
+    root = as_position(game, position)
+    work, tables = (os.path.abspath(expanded(it)) for it in (work, tables))
+    whole = _Proof(str(root.game), work, tables, memory, threads, job_seconds)
+    if scheduler is not None and workers is not None:
+        raise refusal("a scheduler has its own workers", "leave `workers` out")
+    own = whole.solver(job_seconds / 10)
+    if not own.campaign(root).is_decided:
+        with _client(scheduler, workers or _local_workers(parse_bytes(memory), threads)) as client:
+            for done in itertools.islice(itertools.count(1), rounds):
+                campaign = own.campaign(root, jobs=max(2, 2 * sum(client.nthreads().values())))
+                if campaign.is_decided:
+                    break
+                futures = client.map(_search, campaign.open, whole=whole, pure=False)
+                try:
+                    client.gather(futures)
+                finally:
+                    client.cancel(futures)
+                for attacker in {job.attacker for job in campaign.open}:
+                    own.run_job(root, attacker=attacker)
+                if progress is not None:
+                    proved = own.campaign(root, jobs=0).positions
+                    progress(f"round {done:,} is done: {proved:,} positions are proved")
+    return own.solve(root, no_moves=True)
+
+
+def _search(job: OpenJob, whole: _Proof) -> None:
+    if not os.path.isdir(whole.work):
+        raise refusal(
+            f"a worker cannot see {whole.work}", "use a folder that all machines share", FileError
+        )
+    whole.solver(whole.seconds).run_job(whole.game, job.position, attacker=job.attacker)
 
 
 def _local_workers(memory: int, threads: int) -> int:

@@ -1,12 +1,21 @@
 """The types of answers. Their fields are those of the JSON, but `from` is called `start`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
 from ._report import Number, Report
 
 Value = Literal["win", "draw", "loss", "unknown"]
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """An engine's estimate of a move. It is not proved. `score` is in hundredths of a man."""
+
+    score: int
+    move: str
+    line: list[str] = field(hash=False)
 
 
 @dataclass(frozen=True)
@@ -17,16 +26,48 @@ class MoveValue:
     value: Value
     plies: int | None
     plies_at_most: int | None
+    estimate: Assessment | None = None
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """What some work is expected to need."""
+    """What some work is expected to need. In an unknown draughts position, the last three fields
+    are those of an `Assessment` of the best move.
+    """
 
     seconds: float
     disk_bytes: float
     memory_bytes: float
     command: str | None
+    score: int | None = None
+    move: str | None = None
+    line: list[str] = field(default_factory=list, hash=False)
+
+
+@dataclass(frozen=True)
+class OpenJob:
+    """A question that a proof needs the answer to: can `attacker` win from `position`?"""
+
+    position: str
+    moves: list[str]
+    attacker: str
+    estimated_positions: float
+
+
+@dataclass(frozen=True)
+class Stored:
+    """The work that a campaign's folder holds, and what is open for one position."""
+
+    jobs: int
+    lemmas: int
+    positions: int
+    steps: int
+    open: list[OpenJob]
+
+
+@dataclass(frozen=True, repr=False)
+class Campaign(Stored, Report):
+    """The same, as a report of its own."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,6 +89,26 @@ class Solution(Report):
     warning: str | None
     moves: list[MoveValue]
     line: list[str]
+    campaign: Stored | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Choice(Report):
+    """A move to play. `is_proved` says whether it is known to keep the position's value."""
+
+    game: str
+    rules: str
+    position: str
+    to_move: str
+    move: str
+    value: Value
+    plies: int | None
+    plies_at_most: int | None
+    estimate: Assessment | None
+    is_proved: bool
+    replies: int | None
+    mistaken_replies: int | None
+    reason: str | None
 
 
 @dataclass(frozen=True)
@@ -240,6 +301,27 @@ class Mistake:
 
 
 @dataclass(frozen=True)
+class LikelyMistake:
+    """A move that an engine takes for a mistake. That is an estimate, and is not proved."""
+
+    move: str
+    ply: int
+    side: str
+    score: int
+    better: Assessment
+
+
+@dataclass(frozen=True)
+class Moment:
+    """How a game stood after some plies, for the side to move: a value, or else an estimate."""
+
+    ply: int
+    to_move: str
+    value: Value
+    score: int | None
+
+
+@dataclass(frozen=True)
 class Rival:
     """A winning first move other than the key."""
 
@@ -277,6 +359,9 @@ class GameReview:
     plies_checked: int
     notes: list[str]
     reason: str | None
+    likely_mistakes: list[LikelyMistake] = field(default_factory=list)
+    course: list[Moment] = field(default_factory=list)
+    plies_estimated: int = 0
 
 
 @dataclass(frozen=True)

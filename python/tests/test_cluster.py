@@ -20,6 +20,17 @@ def files(root):
     return {path.relative_to(root): path.read_bytes() for path in Path(root).rglob("*.fgt")}
 
 
+def two_workers():
+    return distributed.LocalCluster(
+        host=HOST,
+        dashboard_address=f"{HOST}:0",
+        worker_dashboard_address=f"{HOST}:0",
+        scheduler_kwargs={"dashboard": False},
+        n_workers=2,
+        threads_per_worker=1,
+    )
+
+
 def stop_in_a_job(workers):
     """Freezes a worker that holds the lock of a job. Dask may give a short build to just one."""
     for worker in islice(cycle(workers), 10_000):
@@ -37,14 +48,7 @@ def test_a_killed_worker_changes_no_byte():
     jobs = foregone.Tables("checkers", tables="many", **limits).plan(5).jobs
     assert any(not job.tables for job in jobs), "some material is cut into parts"
     foregone.Tables("checkers", tables="one").build(5)
-    local = distributed.LocalCluster(
-        host=HOST,
-        dashboard_address=f"{HOST}:0",
-        worker_dashboard_address=f"{HOST}:0",
-        scheduler_kwargs={"dashboard": False},
-        n_workers=2,
-        threads_per_worker=1,
-    )
+    local = two_workers()
     with local, ThreadPoolExecutor() as pool:
         workers, address = [it.pid for it in local.workers.values()], local.scheduler_address
         built = pool.submit(
@@ -90,3 +94,22 @@ def test_a_job_waits_for_a_file_that_appears_late(monkeypatch):
     whole = cluster._Build("checkers", 2, False, None, "late", folder, 1)
     assert cluster._do(whole, ("KvK", 2**28), []) == "KvK"
     assert pauses == [0.5, 1, 2]
+
+
+def test_a_campaign_survives_a_lost_worker():
+    position = "B:W19,22,23,26,30,31:B1,6,10,12,14,16"
+    foregone.Tables("checkers", wdl=True, tables="tables").build(4)
+    limits = {"work": "work", "tables": "tables", "memory": "256MiB"}
+    local = two_workers()
+    with local, distributed.Client(local) as client, ThreadPoolExecutor() as pool:
+        heard = []
+        arguments = {"job_seconds": 0.5, "rounds": 2, "progress": heard.append, **limits}
+        solved = pool.submit(cluster.solve, "checkers", position, scheduler=client, **arguments)
+        while not (all(client.processing().values()) or solved.done()):
+            time.sleep(0.01)
+        assert not solved.done(), solved.exception()
+        os.kill(local.workers[0].pid, signal.SIGKILL)
+        campaign = solved.result().campaign
+    assert len(heard) == 2 and campaign.jobs > 4 and campaign.lemmas > 0
+    easy = cluster.solve("checkers", "W:W19,22,26,27,30:B5,9,14", workers=1, **limits)
+    assert easy.value == "win" and easy.campaign.jobs > campaign.jobs

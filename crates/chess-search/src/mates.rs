@@ -79,7 +79,7 @@ impl Guided for Mates {
 impl Advisor<Chess> for Mates {
     fn hint(&self, position: &Position, moves: u64) -> Result<Hint, Stop> {
         match self.stored(position)? {
-            Some(outcome) => Ok(Hint::Known(outcome)),
+            Some(outcome) => Ok(Hint::known(outcome)),
             None => Advisor::<Chess>::hint(&ByMobility, position, moves),
         }
     }

@@ -34,6 +34,7 @@ Examples:
   foregone solve chess \"8/8/8/8/2r5/8/2k5/K6Q w - -\"
   foregone solve russian \"W:Wc3,Kg1:Bd6\" --picture answer.png
   foregone solve checkers \"W:W27,30,K32:B20,21,K25\" --time 5m --json
+  foregone solve checkers --moves \"9-13 21-17 10-14\" --work opening --proof opening.proof
   foregone solve international --batch problems.txt --no-moves";
 
 const PERFT_EXAMPLES: &str = "\
@@ -64,6 +65,7 @@ const PLAY_EXAMPLES: &str = "\
 Examples:
   foregone play tictactoe
   foregone play connect4:6x5 --second
+  foregone play international --level 2
   foregone play checkers \"W:WK27,K23:BK28,12\"";
 
 const TABLES_EXAMPLES: &str = "\
@@ -146,7 +148,7 @@ pub(crate) enum Command {
         #[arg(long)]
         exact: bool,
     },
-    /// Play against an opponent that never errs, with hints and undo
+    /// Play against an opponent that never errs where it has a proof, with hints and undo
     #[command(after_help = PLAY_EXAMPLES)]
     Play {
         #[command(flatten)]
@@ -157,6 +159,9 @@ pub(crate) enum Command {
         /// When it is lost, let it hold out longest rather than set traps
         #[arg(long)]
         no_traps: bool,
+        /// In draughts, how well it plays: from 1 for a beginner to 5 for full strength
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=5))]
+        level: Option<u32>,
     },
     /// Count the lines of play of one length
     #[command(after_help = PERFT_EXAMPLES)]
@@ -206,6 +211,16 @@ pub(crate) enum Command {
     /// Check the problems and games of PDN files
     #[command(after_help = review::EXAMPLES)]
     Review(ReviewArguments),
+    /// Play draughts for a board or a bot, by the Hub protocol on standard input and output
+    #[command(after_help = "Examples:\n  foregone engine\n  foregone engine checkers --threads 1")]
+    Engine {
+        /// A game of draughts
+        #[arg(default_value = "international", value_parser = Suggested(Game::names), hide_possible_values = true)]
+        game: String,
+        /// Some boards add this word to the command
+        #[arg(hide = true, value_parser = ["hub"])]
+        mode: Option<String>,
+    },
     /// Open a board in the browser, to explore, play and review
     #[command(after_help = serve::EXAMPLES)]
     Serve(ServeArguments),
@@ -246,7 +261,11 @@ pub(crate) struct Solve {
     /// Solve each line of a file, or of standard input for -
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "picture"], value_hint = ValueHint::FilePath)]
     pub(crate) batch: Option<PathBuf>,
-    /// Also write a proof of the value, for `verify`
+    /// Keep the proof in a folder as it grows, and go on from what is there. There is no time limit
+    /// unless one is given
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub(crate) work: Option<PathBuf>,
+    /// Also write a proof of the value, for `verify`. In draughts it is binary, unless FILE ends in .json
     #[arg(long, value_name = "FILE", conflicts_with = "batch", value_hint = ValueHint::FilePath)]
     pub(crate) proof: Option<PathBuf>,
     /// Also draw the answer in a .svg or .png file

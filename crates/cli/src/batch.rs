@@ -78,5 +78,6 @@ fn holds_no_position(line: &str, may_be_heading: bool) -> bool {
 fn summary(solution: &Solution) -> String {
     let reason = solution.reason.as_ref().filter(|_| !solution.is_decided());
     let reason = reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
-    format!("{}\t{}{reason}", solution.position, solution.sentence())
+    let estimate = solution.assessment_sentence().map(|it| format!(" {it}")).unwrap_or_default();
+    format!("{}\t{}{reason}{estimate}", solution.position, solution.sentence())
 }

@@ -1,19 +1,20 @@
 //! Carries out each command.
 
+use std::io::{self, BufReader};
 use std::path::Path;
 use std::time::Duration;
 
 use clap::CommandFactory;
 use foregone::{
-    Error, ErrorKind, Game, OddsQuestion, Options, Position, Proof, Report, Solution, Solver,
-    Tables, Text,
+    Engine, Error, ErrorKind, Game, OddsQuestion, Options, Position, Proof, Report, Solution,
+    Solver, Tables, Text,
 };
 
 use crate::arguments::{
     Arguments, Building, Command, Common, GameName, PassageCommand, Selection, Show, Solve,
     Subject, TablesCommand, Tier,
 };
-use crate::files::{file_named, read, save};
+use crate::files::{Saving, file_named, open, read, save};
 use crate::output::{self, Exit, Output};
 use crate::{batch, play};
 
@@ -41,10 +42,11 @@ pub(crate) fn run(
             let question = OddsQuestion::new().mover(mover).opponent(opponent).exact(exact);
             output.report(&position(&subject, &options, output)?.odds(&question, &options)?)
         }
-        Command::Play { subject, second, no_traps } => {
+        Command::Play { subject, second, no_traps, level } => {
             let (position, mut solver) =
                 (position(&subject, &options, output)?, Solver::new(options));
             solver.set_traps(!no_traps);
+            solver.set_level(level)?;
             play::run(position, second, solver, None, output)
         }
         Command::Sweep { subject, picture } => {
@@ -55,10 +57,16 @@ pub(crate) fn run(
         Command::Reduce(reduce) => reduce.run(&options, output),
         Command::Construct(construct) => construct.run(&options, output),
         Command::Review(review) => review.run(options, output),
+        Command::Engine { game, .. } => {
+            let game = Game::new(if game == "hub" { "international" } else { &game })?;
+            Engine::new(&game, options)?
+                .run(BufReader::new(io::stdin()), io::stdout())
+                .map(|()| Exit::Answered)
+        }
         Command::Serve(serve) => serve.run(options, &common, output),
         Command::Verify { proof, deep } => {
-            let verify = if deep { Proof::verify_deeply } else { Proof::verify };
-            let verdict = verify(&Proof::read(&read(&proof)?)?, &options)?;
+            let (name, input) = open(&proof)?;
+            let verdict = Proof::verify_file(&name, input, deep, &options)?;
             output
                 .report(&verdict)
                 .map(|exit| if verdict.valid == Some(false) { Exit::Failed } else { exit })
@@ -142,6 +150,11 @@ fn play_on(position: Position, subject: &Subject, file: Option<&Text>) -> Result
 }
 
 fn solve(request: &Solve, options: Options, output: &Output) -> Result<Exit, Error> {
+    let options = match &request.work {
+        Some(folder) if options.has_time() => options.work(folder),
+        Some(folder) => options.work(folder).time(Duration::MAX),
+        None => options,
+    };
     let mut solver = Solver::new(options.clone());
     let mut answer = |position: &Position| -> Result<Solution, Error> {
         if request.no_moves { solver.value(position) } else { solver.solve(position) }
@@ -155,7 +168,13 @@ fn solve(request: &Solve, options: Options, output: &Output) -> Result<Exit, Err
     let position = position(&request.subject, &options, output)?;
     let solution = answer(&position)?;
     if let Some(path) = request.proof.as_ref().filter(|_| solution.is_decided()) {
-        save(path, solver.prove(&position)?.to_string())?;
+        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) {
+            save(path, solver.prove(&position)?.to_string())?;
+        } else {
+            let mut saving = Saving::new(path)?;
+            solver.write_proof(&position, saving.file())?;
+            saving.finish()?;
+        }
     }
     request.picture.as_ref().map(|file| file.save(&solution.picture()?)).transpose()?;
     output.report(&solution)

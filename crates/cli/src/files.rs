@@ -1,7 +1,7 @@
 //! Reads and writes the files that a command names. No output replaces an input, or leaves a stump.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
@@ -15,6 +15,16 @@ pub(crate) fn read(path: &Path) -> Result<Text, Error> {
         true => Text::from_reader("standard input", io::stdin().lock()),
         false => Text::read(path),
     }
+}
+
+/// The same for a file that may be too large to hold, with its name.
+pub(crate) fn open(path: &Path) -> Result<(String, Box<dyn Read + Send>), Error> {
+    if path == "-" {
+        return Ok(("standard input".to_owned(), Box::new(io::stdin())));
+    }
+    let unreadable =
+        |reason| Error::new(ErrorKind::File, format!("cannot read {}: {reason}", path.display()));
+    Ok((path.display().to_string(), Box::new(File::open(path).map_err(unreadable)?)))
 }
 
 /// The file that an argument stands for: `@FILE`, or `-` for standard input.
@@ -118,12 +128,15 @@ impl<'a> Saving<'a> {
         Ok(Self { path, sink: sink.map_err(|reason| unwritable(path, reason))? })
     }
 
-    pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        let file = match &mut self.sink {
+    pub(crate) fn file(&mut self) -> &mut File {
+        match &mut self.sink {
             Sink::Draft(draft) => draft.as_file_mut(),
             Sink::Stream(file) => file,
-        };
-        file.write_all(bytes).map_err(|reason| unwritable(self.path, reason))
+        }
+    }
+
+    pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.file().write_all(bytes).map_err(|reason| unwritable(self.path, reason))
     }
 
     pub(crate) fn finish(self) -> Result<(), Error> {

@@ -161,7 +161,11 @@ impl Match<'_> {
         let solution = self.solver.solve(&self.position)?;
         self.output.line(&solution, || {
             let moves = solution.moves.iter().take(MOST_SHOWN).map(|it| format!("\n  {it}"));
-            [solution.sentence()].into_iter().chain(moves).collect()
+            [solution.sentence()]
+                .into_iter()
+                .chain(solution.assessment_sentence().map(|it| format!(" {it}")))
+                .chain(moves)
+                .collect()
         })
     }
 }

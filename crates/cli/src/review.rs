@@ -11,7 +11,7 @@ use crate::output::{Exit, Output};
 pub(crate) const EXAMPLES: &str = "\
 Examples:
   foregone review problems.pdn --max-pieces 6
-  foregone review games.pdn --game russian --time 2s --out annotated.pdn";
+  foregone review games.pdn --game russian --time 30s --per-game --out annotated.pdn";
 
 #[derive(Args)]
 pub(crate) struct ReviewArguments {
@@ -21,6 +21,9 @@ pub(crate) struct ReviewArguments {
     /// Skip positions that have more pieces
     #[arg(long, value_name = "N")]
     max_pieces: Option<u32>,
+    /// Give --time to each whole game, rather than to each position
+    #[arg(long)]
+    per_game: bool,
     /// The rules of every game [default: from each GameType tag, or else from the moves]
     #[arg(long)]
     game: Option<String>,
@@ -34,7 +37,8 @@ impl ReviewArguments {
         let files: Vec<_> = self.files.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
         let canceller = Canceller::new();
         let mut reviewer = Reviewer::new(options.canceller(&canceller))
-            .max_pieces(self.max_pieces.unwrap_or(u32::MAX));
+            .max_pieces(self.max_pieces.unwrap_or(u32::MAX))
+            .per_game(self.per_game);
         if let Some(name) = &self.game {
             reviewer = reviewer.game(&Game::new(name)?)?;
         }
@@ -46,7 +50,7 @@ impl ReviewArguments {
             out.iter_mut()
                 .try_for_each(|file| file.write(format!("{}\n", found.annotated).as_bytes()))?;
             let is_quiet = found.verdict == Finding::Skipped
-                && found.plies_checked == 0
+                && found.course.is_empty()
                 && found.notes.is_empty();
             if output.is_json() {
                 json.extend([if json.is_empty() { "" } else { "," }, &found.to_json()]);

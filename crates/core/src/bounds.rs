@@ -37,11 +37,13 @@ impl Bounds {
     }
 
     /// Whether the value is proved.
+    #[inline]
     pub fn is_decided(self) -> bool {
         self.least.sign() == self.most.sign()
     }
 
     /// The [`Outcome::sign`], if the value is proved.
+    #[inline]
     pub fn value(self) -> Option<Ordering> {
         self.is_decided().then(|| self.least.sign())
     }
@@ -62,6 +64,7 @@ impl Bounds {
     }
 
     /// What a table of values alone says.
+    #[inline]
     pub fn of_value(value: Ordering) -> Self {
         let (slowest, quickest) = (Outcome::unmeasured(value), Outcome::ended(value));
         Self::new(slowest.min(quickest), slowest.max(quickest))
@@ -69,6 +72,7 @@ impl Bounds {
 
     /// What a move to this position is worth to the player who makes it.
     #[must_use]
+    #[inline]
     pub fn for_parent(self) -> Self {
         let back = |bound: Outcome| match bound.for_parent() {
             worth if worth > Outcome::Draw => worth.max(Outcome::ANY_WIN),
@@ -83,6 +87,13 @@ impl Bounds {
     #[must_use]
     pub fn and(self, other: Self) -> Self {
         Self::new(self.least.max(other.least), self.most.min(other.most))
+    }
+
+    /// What the better of two moves is worth, if there is a second.
+    #[inline]
+    #[must_use]
+    pub fn or(self, other: Option<Self>) -> Self {
+        other.map_or(self, |it| Self::new(self.least.max(it.least), self.most.max(it.most)))
     }
 
     /// Adds a search's answer: a lower bound if it reaches `target`, and otherwise an upper one.

@@ -90,6 +90,15 @@ impl Budget {
         Self { deadline: None, ..self.clone() }
     }
 
+    /// The same budget, but it tells of one task whatever is being done.
+    #[must_use]
+    pub fn doing(&self, task: String) -> Self {
+        let tell = |listener: Listener| -> Listener {
+            Arc::new(move |it| listener(Progress { task: &task, ..it }))
+        };
+        Self { listener: self.listener.clone().map(tell), ..self.clone() }
+    }
+
     pub(crate) fn tell(&self, task: &str, fraction: Option<f64>, seconds_left: Option<f64>) {
         self.listener.iter().for_each(|it| it(Progress { task, fraction, seconds_left }));
     }

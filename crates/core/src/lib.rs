@@ -4,6 +4,7 @@ pub mod bits;
 mod bounds;
 mod budget;
 mod cell;
+pub mod dense;
 mod error;
 mod game;
 mod game_name;

@@ -57,6 +57,7 @@ pub struct Options {
     memory: Option<u64>,
     threads: Option<usize>,
     tables: Option<PathBuf>,
+    work: Option<PathBuf>,
     builder: Builder,
     spares_disk: bool,
     wording: Option<Wording>,
@@ -94,6 +95,13 @@ impl Options {
     #[must_use]
     pub fn tables(self, folder: impl AsRef<Path>) -> Self {
         Self { tables: Some(folder.as_ref().to_owned()), ..self }
+    }
+
+    /// Makes each draughts proof a campaign, which is kept in a folder as it grows. It goes on from
+    /// what is there.
+    #[must_use]
+    pub fn work(self, folder: impl AsRef<Path>) -> Self {
+        Self { work: Some(folder.as_ref().to_owned()), ..self }
     }
 
     /// The code that builds tables.
@@ -167,6 +175,10 @@ impl Options {
 
     pub fn chosen_builder(&self) -> Builder {
         self.builder
+    }
+
+    pub fn work_folder(&self) -> Option<&Path> {
+        self.work.as_deref()
     }
 
     pub fn may_build(&self) -> bool {

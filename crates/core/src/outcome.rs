@@ -26,6 +26,7 @@ impl Outcome {
     pub const UNMEASURED: u32 = 1 << 28;
 
     /// The outcome of a game that is over, from its [`Outcome::sign`].
+    #[inline]
     pub fn ended(sign: Ordering) -> Self {
         match sign {
             Ordering::Greater => Self::Win(0),
@@ -35,6 +36,7 @@ impl Outcome {
     }
 
     /// The slowest outcome of a value whose length is not known.
+    #[inline]
     pub fn unmeasured(sign: Ordering) -> Self {
         match sign {
             Ordering::Greater => Self::Win(Self::UNMEASURED),
@@ -67,12 +69,14 @@ impl Outcome {
     }
 
     /// Greater, equal or less for a win, a draw or a loss, however long it takes.
+    #[inline]
     pub fn sign(self) -> Ordering {
         self.cmp(&Self::Draw)
     }
 
     /// What a move to this position is worth to the player who makes it.
     #[must_use]
+    #[inline]
     pub fn for_parent(self) -> Self {
         match self {
             Self::Win(plies) => Self::Loss(plies + 1),
@@ -82,6 +86,7 @@ impl Outcome {
     }
 
     /// The plies to the end, unless the game is drawn.
+    #[inline]
     pub fn plies(self) -> Option<u32> {
         match self {
             Self::Win(plies) | Self::Loss(plies) => Some(plies),
@@ -89,6 +94,7 @@ impl Outcome {
         }
     }
 
+    #[inline]
     fn preference(self) -> i64 {
         const HORIZON: i64 = 1 << 32;
         match self {
@@ -100,12 +106,14 @@ impl Outcome {
 }
 
 impl Ord for Outcome {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         self.preference().cmp(&other.preference())
     }
 }
 
 impl PartialOrd for Outcome {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }

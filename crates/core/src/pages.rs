@@ -13,6 +13,17 @@ use crate::Stop;
 
 const HUGE_PAGE: usize = 2 << 20;
 
+fn on_huge_pages(options: &mut MmapOptions, bytes: usize) -> Result<MmapMut, Stop> {
+    // Whole huge pages let the system align the mapping.
+    let mapped =
+        if bytes > HUGE_PAGE / 2 { bytes.next_multiple_of(HUGE_PAGE) } else { bytes.max(1) };
+    let map = options.len(mapped).map_anon().map_err(|_| Stop::OutOfMemory)?;
+    // Only speed is lost if the advice is not taken.
+    #[cfg(target_os = "linux")]
+    let _ = map.advise(memmap2::Advice::HugePage);
+    Ok(map)
+}
+
 /// Cells that start as zero, and go back to the system when dropped.
 pub struct Pages<C> {
     map: MmapMut,
@@ -24,14 +35,7 @@ impl<C> Pages<C> {
     /// Asks the system for the memory, which it supplies as it is touched.
     pub fn zeroed(cells: usize) -> Result<Self, Stop> {
         let bytes = cells.checked_mul(size_of::<C>()).ok_or(Stop::OutOfMemory)?;
-        // Whole huge pages let the system align the mapping.
-        let mapped =
-            if bytes > HUGE_PAGE / 2 { bytes.next_multiple_of(HUGE_PAGE) } else { bytes.max(1) };
-        let map = MmapMut::map_anon(mapped).map_err(|_| Stop::OutOfMemory)?;
-        // Only speed is lost if the advice is not taken.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { map, bytes, cell: PhantomData })
+        Ok(Self { map: on_huge_pages(&mut MmapOptions::new(), bytes)?, bytes, cell: PhantomData })
     }
 
     /// The same for an array of which little is written. It may be far larger than the memory.
@@ -78,9 +82,10 @@ pub struct Words {
 }
 
 impl Words {
-    /// As [`Pages::zeroed`].
+    /// Asks the system for the memory, which it supplies as it is touched. Some may never be.
     pub fn zeroed(count: usize) -> Result<Self, Stop> {
-        Ok(Self { map: Pages::<u64>::zeroed(count)?.map.into(), count })
+        let bytes = count.checked_mul(size_of::<u64>()).ok_or(Stop::OutOfMemory)?;
+        Ok(Self { map: on_huge_pages(MmapOptions::new().no_reserve_swap(), bytes)?.into(), count })
     }
 }
 

@@ -8,7 +8,7 @@ use foregone_tablebase::{Citations, Cited, Scheme};
 use rustc_hash::FxHashSet;
 
 /// Starts the name of a table of values in a proof.
-const PREFIX: &str = "wdl:";
+pub(crate) const PREFIX: &str = "wdl:";
 
 struct Both {
     distances: Box<dyn Cited<Position>>,

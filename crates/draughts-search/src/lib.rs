@@ -1,25 +1,30 @@
 //! The sources of answers in draughts. This crate is internal: use `foregone`.
 
+mod campaign;
+mod certificate;
 mod cited;
 mod drawing_rule;
 pub mod guess;
+mod player;
 mod sources;
 mod values;
 
-use foregone_core::{Options, Stop};
+use foregone_core::{Error, Options, Stop};
 use foregone_draughts::{Form, Position, Rules, Sparse, on_fastest};
-use foregone_draughts_tables::{Endgames, Folder};
 use foregone_engine::{
-    Aim, Library, Listing, Oracle, Proving, Reach, SmallerTables, Source, Step, Turn, WholeTables,
+    Aim, Listing, Oracle, Proving, Reach, SmallerTables, Source, Step, Turn, WholeTables,
 };
 use foregone_solve::{Fastest, Packed};
 
+pub use crate::campaign::{Campaign, Open, Totals};
+pub use crate::certificate::{certify, check};
 pub use crate::cited::cite;
 use crate::drawing_rule::DrawingRule;
 use crate::guess::Leaves;
+use crate::player::Playing;
 use crate::sources::{ConeSource, ForcedCaptures, Shortest};
 pub use crate::values::look_up_values;
-use crate::values::{ConeOfValues, ValueLibrary, ValueSource};
+use crate::values::{ConeOfValues, Libraries, ValueSource};
 
 /// The memory for listing every position. Games that outgrow it nearly always outgrow any budget.
 const LISTING_BYTES: u64 = 32 << 20;
@@ -29,19 +34,21 @@ const CHEAP_TABLES: Turn = Turn { most: 15.0, ..Turn::share(foregone_tablebase::
 const BASE_SECONDS: f64 = 45.0;
 /// Work that is done before a search is tried in earnest: a cone of values, or small tables.
 const BRIEF: Turn = Turn { most: 3.0, ..Turn::share(0.2) };
+/// A first look for a combination.
+const SHOTS: Turn = Turn { most: 0.15, ..Turn::share(0.05) };
 /// A search needs most of the time for itself.
 const THIRD: Turn = Turn::share(1.0 / 3.0);
 
 /// The oracle of a game.
 pub fn oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop> {
-    let library = Library::open(&Folder::new(Endgames::new(*rules), options)?, options);
+    let libraries = Libraries::open(*rules, options)?;
+    let Libraries { distances: library, values } = libraries.clone();
     let (mut oracle, unlimited) = (Oracle::default(), rules.unlimited());
     oracle.gap =
         "this position is above the tables of distances, so lengths are unknown or only bounds";
     let listing = oracle.add(Listing::new(fastest(&unlimited, false), Reach::Large(LISTING_BYTES)));
     let cone = oracle.add(ConeSource { library: library.clone(), cone: None });
     oracle.add(ForcedCaptures(library.clone()));
-    let values = ValueLibrary::open(unlimited, options)?;
     on_fastest!(&unlimited, |form| oracle.add(ValueSource::new(form, values.clone())));
     let rival = rules.draw_after.is_none().then(|| Box::new(values.tables.clone()) as _);
     let whole =
@@ -50,9 +57,11 @@ pub fn oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop
     let smaller = oracle.add(SmallerTables { library: library.clone(), most_pieces });
     let brief_cone = oracle.add(ConeOfValues { library: values.clone(), fallback: None });
     let fallback = Some(SmallerTables { library: values.tables.clone(), most_pieces });
+    let smaller_values = oracle.add(SmallerTables { library: values.tables.clone(), most_pieces });
     let long_cone = oracle.add(ConeOfValues { library: values.clone(), fallback });
-    let proving =
-        on_fastest!(&unlimited, |form| oracle.add(proving(form, library.clone(), values)));
+    let [proving, shots] = [false, true].map(|seeks_shots| {
+        on_fastest!(&unlimited, |form| oracle.add(proving(form, libraries.clone(), seeks_shots)))
+    });
     let shortest = oracle.add(Shortest(library));
 
     // Under a drawing rule, only exact outcomes are of use.
@@ -65,10 +74,12 @@ pub fn oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop
     let step = |source, aim, turn| vec![Step::new(&[source], aim, turn)];
     let values_first = match rules.draw_after {
         None => [
+            step(shots, Aim::Value, SHOTS),
             step(brief_cone, Aim::Value, BRIEF),
             step(smaller, Aim::Value, BRIEF),
             search(Turn { share: 0.03, ..BRIEF }),
             step(long_cone, Aim::Value, Turn::ALL),
+            step(shots, Aim::Value, Turn { share: 0.03, ..BRIEF }),
         ]
         .concat(),
         Some(_) => step(smaller, Aim::Value, Turn { most: BASE_SECONDS, ..THIRD }),
@@ -85,7 +96,26 @@ pub fn oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop
     ]
     .concat();
     (oracle.move_steps, oracle.move_turn) = (search(Turn::ALL), Turn::ONE_MOVE);
-    Ok(if rules.draw_after.is_some() { DrawingRule::oracle(*rules, oracle) } else { oracle })
+    oracle.add(libraries.clone());
+    match options.work_folder() {
+        Some(_) if rules.draw_after.is_some() => {
+            return Err(Error::input(
+                "a campaign cannot have a drawing rule",
+                "leave draw_after out",
+            )
+            .into());
+        }
+        // All that is proved must be stored, so only tables on disk may help.
+        Some(folder) => {
+            let campaign = oracle.add(Campaign::open(folder, *rules, libraries.clone())?);
+            let tables = step(smaller_values, Aim::Value, Turn { most: BASE_SECONDS, ..THIRD });
+            oracle.root_steps = [tables, step(campaign, Aim::Value, Turn::ALL)].concat();
+        }
+        None if rules.draw_after.is_some() => oracle = DrawingRule::oracle(*rules, oracle),
+        None => {}
+    }
+    oracle.player = Some(on_fastest!(rules, |form| Box::new(Playing::new(form, libraries))));
+    Ok(oracle)
 }
 
 /// A game's fastest form. With `each_route`, each route of a capture is a move of its own.
@@ -97,14 +127,15 @@ fn packed<F: Form>(form: F) -> Packed<F, Position> {
     Packed { form, pack: F::pack, heap_bytes: |_, it| F::heap_bytes(it.pieces().len()) }
 }
 
-fn proving<F: Form>(
-    form: F,
-    library: Library<Endgames>,
-    values: ValueLibrary,
-) -> impl Source<Position> {
-    Proving::new(packed(form.clone()), 0.5, move |old: Option<&Leaves<F>>| {
-        let (tables, values) = (library.reader(), values.largest());
-        let is_same = |old: &Leaves<F>| old.reads(&tables, values.as_ref());
-        (!old.is_some_and(is_same)).then(|| Leaves::new(form.clone(), tables, values))
-    })
+fn proving<F: Form>(form: F, libraries: Libraries, seeks_shots: bool) -> impl Source<Position> {
+    let memory_share = if seeks_shots { 0.1 } else { 0.5 };
+    let proving =
+        Proving::new(packed(form.clone()), memory_share, move |old: Option<&Leaves<F>>| {
+            let tiers = libraries.tiers();
+            let leaves = old
+                .is_none_or(|old| !old.tiers.is_same(&tiers))
+                .then(|| Leaves::new(form.clone(), tiers));
+            leaves.map(|it| if seeks_shots { it.seeking_shots() } else { it })
+        });
+    if seeks_shots { proving.for_wins() } else { proving }
 }

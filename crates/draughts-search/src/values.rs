@@ -1,11 +1,13 @@
 //! The source that knows values alone: from tables on disk, or from a cone in memory.
 
+use std::any::Any;
 use std::cmp::{Ordering, Reverse};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foregone_core::{Bounds, Budget, Game, Options, Stop, in_limits, parallel};
 use foregone_draughts::{Form, Position, Rules, Sparse, Square, on_fastest};
-use foregone_draughts_values::{Cone, ConePlan, Conversions, Folder, Reader, Values};
+use foregone_draughts_tables::Endgames;
+use foregone_draughts_values::{Cone, ConePlan, Conversions, Folder, Reader, Tiers, Values};
 use foregone_engine::{Lesson, Library, Query, SmallerTables, Source};
 use foregone_tablebase::Scheme;
 
@@ -58,6 +60,45 @@ impl ValueLibrary {
             *opened = Some((list, reader.map(Arc::new)));
         }
         opened.as_ref()?.1.clone()
+    }
+}
+
+/// A game's tables of both kinds.
+#[derive(Clone)]
+pub(crate) struct Libraries {
+    pub(crate) distances: Library<Endgames>,
+    pub(crate) values: ValueLibrary,
+}
+
+impl Libraries {
+    pub(crate) fn open(rules: Rules, options: &Options) -> Result<Self, Stop> {
+        let distances = foregone_draughts_tables::Folder::new(Endgames::new(rules), options)?;
+        Ok(Self {
+            distances: Library::open(&distances, options),
+            values: ValueLibrary::open(rules.unlimited(), options)?,
+        })
+    }
+
+    /// Those on disk, which a proof can cite.
+    pub(crate) fn on_disk(&self) -> Tiers {
+        Tiers::new(Some(self.distances.reader()), self.values.reader())
+    }
+
+    /// The same, or the root's cone if that is larger.
+    pub(crate) fn tiers(&self) -> Tiers {
+        Tiers::new(Some(self.distances.reader()), self.values.largest())
+    }
+
+    /// The pieces in the largest table on disk.
+    pub(crate) fn most_pieces(&self) -> u32 {
+        self.on_disk().reach()
+    }
+}
+
+/// It knows nothing itself, and lets the writer of a certificate find the tables.
+impl Source<Position> for Libraries {
+    fn part(&mut self) -> Option<&mut dyn Any> {
+        Some(self)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use foregone_core::Arrange;
 use foregone_core::ranking::choose_approx;
-use foregone_draughts::{Board, Piece, Position, Side};
+use foregone_draughts::{Board, Form, Piece, Position, Side, Sparse};
 
 /// The most pieces in a table.
 pub(crate) const MOST_TABLE_PIECES: u32 = 16;
@@ -24,9 +24,7 @@ pub struct Slice {
 impl Material {
     /// The material of a position.
     pub fn of(position: &Position) -> Self {
-        let mut counts = [0; 4];
-        position.pieces().iter().for_each(|placed| counts[placed.1.kind()] += 1);
-        Self(counts)
+        Self(Sparse::counts(position))
     }
 
     /// Every material of 2 to `most_pieces` that fits the board, in an order fit for building.

@@ -1,6 +1,7 @@
 //! Up to 512 armies side by side, a bit for each, as one army of the other side meets them.
 
 use foregone_core::bits::{Bits, Row};
+use foregone_core::simd::prefetch;
 use foregone_draughts::Side;
 
 use crate::army::{Army, bit};
@@ -55,6 +56,17 @@ impl Block {
             army.kings().iter().for_each(|it| block.kings[seen(it)].set(bit));
         }
         block
+    }
+
+    /// Sends for the rows that an army of the other side meets first.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, other: &Army) {
+        for &square in other.squares() {
+            [&self.occupied, &self.kings]
+                .iter()
+                .filter_map(|it| it.get(usize::from(square)))
+                .for_each(prefetch);
+        }
     }
 
     #[inline(always)]

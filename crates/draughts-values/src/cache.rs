@@ -10,10 +10,11 @@ use foregone_core::{Stop, Words};
 
 /// The largest sheet has about half as many.
 const LEAST_WORDS: u64 = 1 << 17;
-const MOST_VALUES: u64 = 1 << 20;
+/// More would lie further from the processor than the sheets that they stand for.
+const MOST_VALUES: u64 = 1 << 15;
 const MOST_SHEETS: u64 = 1 << 22;
 
-/// The values that were found last, and a ring of sheets in which the newest overwrites the oldest.
+/// The values that were played out last, and a ring of sheets in which the newest overwrites the oldest.
 pub(crate) struct Cache {
     /// Each has an exact key of 62 bits.
     values: Words,
@@ -50,8 +51,8 @@ impl Cache {
 
     /// Sends for what a look-up reads first.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, key: u64, sheet: u64) {
-        [self.slot(key), self.place(sheet)].into_iter().for_each(prefetch);
+    pub(crate) fn prefetch(&self, sheet: u64) {
+        prefetch(self.place(sheet));
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@
 //! Each row stands alone. Foretelling a row from those above it would save a tenth of the disk,
 //! but a search reads too few cells of a sheet to repay the unpacking.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -107,20 +108,23 @@ fn encode_row<B: Bits>(row: &[Row; 2], stored: &Row, bytes: &mut Vec<u8>) {
 pub(crate) fn laid_out(mut bytes: Vec<u8>, rows: usize) -> Option<Vec<u64>> {
     let (first, length) = (8 * rows.div_ceil(2), bytes.len());
     bytes.resize((length + 1).next_multiple_of(64), ROW);
-    let (mut words, mut count) = (vec![0; first / 8], 0);
+    let (mut starts, mut count) = ([0_u32; 2 * Row::BITS], 0);
     for (stretch, from) in bytes.as_chunks::<64>().0.iter().zip((0..).step_by(64)) {
-        let starts = ones(gathered(&stretch.map(|byte| u8::from(byte >= ROW))));
-        for at in starts.map(|at| from + at).take_while(|&at| at < length) {
-            let mixed = 4 * (first + at) as u64 + u64::from(MIXED);
-            let half = if bytes[at + 1] >= ROW { u64::from(bytes[at] - ROW) } else { mixed };
-            *words.get_mut(count / 2)? |= half << (32 * (count % 2));
-            count += 1;
+        for at in ones(gathered(&stretch.map(|byte| u8::from(byte >= ROW)))) {
+            (starts[count % (2 * Row::BITS)], count) = (from + at as u32, count + 1);
         }
     }
-    words.extend(
-        bytes[..length + 8 - length % 8].as_chunks().0.iter().map(|&it| u64::from_le_bytes(it)),
-    );
-    (count == rows).then_some(words)
+    (count == rows + bytes.len() - length && rows <= Row::BITS).then_some(())?;
+    let half = |row: usize| {
+        let (start, is_plain) = (starts[row] as usize, starts[row] + 1 == starts[row + 1]);
+        let plain = u64::from(bytes.get(start).map_or(0, |it| it.wrapping_sub(ROW)));
+        select_unpredictable(is_plain, plain, 4 * (first + start) as u64 + u64::from(MIXED))
+    };
+    let mut words = Vec::with_capacity((first + bytes.len()) / 8);
+    words.extend((0..first / 8).map(|pair| half(2 * pair) | half(2 * pair + 1) << 32));
+    let runs = bytes[..length + 8 - length % 8].as_chunks().0;
+    words.extend(runs.iter().map(|&it| u64::from_le_bytes(it)));
+    Some(words)
 }
 
 /// One row of a sheet that is [`laid_out`].

@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::Folder;
+use crate::anchor::Anchor;
 use crate::army::{ABSENT, Armies, Army};
 use crate::block::Block;
 use crate::cache::Cache;
@@ -221,29 +222,24 @@ impl Reader {
             return Ok(Some(if form.count_moves(position)? > 0 { Greater } else { Less }));
         }
         let (cell, cache) = (self.locate(&armies, slice)?, self.cache()?);
-        cell.iter().for_each(|it| cache.prefetch(it.key(), it.table.first_sheet + it.sheet()));
+        cell.iter().for_each(|it| cache.prefetch(it.table.first_sheet + it.sheet()));
         let (must_capture, is_root) = (form.must_capture(position), line.positions.is_empty());
-        let is_stored = !must_capture && Self::is_stored(form, position);
-        if let Some(value) = cell.as_ref().and_then(|it| cache.value(it.key())) {
-            return Ok(Some(value));
-        }
-        let value = match &cell {
-            Some(cell) if is_stored => {
-                Some(self.stored(cache, cell, &armies[slice.to_move.other() as usize])?)
+        match &cell {
+            Some(cell) if !must_capture && Self::is_stored(form, position) => {
+                return self.stored(cache, cell, &armies[slice.to_move.other() as usize]).map(Some);
             }
-            None if !must_capture => self
-                .scope
-                .anchor
-                .as_ref()
-                .map(|it| if it.side == slice.to_move { Less } else { Greater }),
+            Some(cell) if let Some(value) = cache.value(cell.key()) => return Ok(Some(value)),
+            None if !must_capture => {
+                let worst = |it: &Anchor| if it.side == slice.to_move { Less } else { Greater };
+                return Ok(self.scope.anchor.as_ref().map(worst));
+            }
             // A side that can win can do so without repeating a position.
-            _ if line.positions.contains(position) => Some(Equal),
-            _ => self.best_move(form, position, window, line)?,
-        };
+            _ if line.positions.contains(position) => return Ok(Some(Equal)),
+            _ => {}
+        }
+        let value = self.best_move(form, position, window, line)?;
         // A draw further down a line may be only a bound, or rest on a repetition.
-        if let Some((cell, value)) =
-            cell.zip(value).filter(|it| is_stored || is_root || it.1 != Equal)
-        {
+        if let Some((cell, value)) = cell.zip(value).filter(|it| is_root || it.1 != Equal) {
             cache.note(cell.key(), value);
         }
         Ok(value)
@@ -294,6 +290,13 @@ impl Reader {
     /// The value that a table holds for a cell, whose row is that of `waiter`.
     fn stored(&self, cache: &Cache, cell: &Cell, waiter: &Army) -> Result<Ordering, Stop> {
         let (table, sheet, row) = (cell.table, cell.sheet(), cell.row as usize % Row::BITS);
+        // The block and the sheet are both far away, so the one is sent for while the other is read.
+        table
+            .movers
+            .met(cell.column / BLOCK as u32)
+            .get()
+            .into_iter()
+            .for_each(|it| it.prefetch(waiter));
         let read = |words: &[AtomicU64]| match Runs::of(words, row)? {
             Runs::Plain(value) => Some(value),
             Runs::Mixed(words, skipped) => value_after(words, skipped, self.place(cell, waiter)?),

@@ -33,6 +33,16 @@ pub trait Form: Symmetric<Move: Sync> + Clone + Send + 'static {
     /// Whether a move can never be taken back: it is a capture, or a man makes it.
     fn converts(position: &Self::Position, chosen: &Self::Move) -> bool;
 
+    /// A number for a move's two ends, for a search to file it under. Others may have it too.
+    fn slot(chosen: &Self::Move) -> u16;
+
+    /// Puts moves in an order that every form shares, and that stored certificates rely on: by the
+    /// first square, by the last, and then by the squares taken, from the highest down.
+    fn put_in_order(moves: &mut [Self::Move]);
+
+    /// The number of each kind of piece.
+    fn counts(position: &Self::Position) -> [u32; 4];
+
     /// Whose turn it is.
     fn to_move(position: &Self::Position) -> Side;
 

@@ -14,6 +14,6 @@ mod sparse;
 pub use bitboard::{BitMove, BitPosition, Bitboards, Word};
 pub use board::{Board, Direction, Piece, Side, Square};
 pub use form::Form;
-pub use notation::{Marks, draw};
+pub use notation::{Marks, draw, hub};
 pub use rules::{Haul, LastRow, Numbering, Priority, Rules, VARIANTS};
 pub use sparse::{MOST_PIECES, Move, Obstacle, Position, Sparse};

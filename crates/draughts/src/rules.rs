@@ -155,6 +155,12 @@ impl Rules {
         Self { draw_after: None, ..self }
     }
 
+    /// Whether another game has the same moves from every position, whatever it calls them.
+    pub fn plays_as(&self, other: &Self) -> bool {
+        let Self { variant, first, numbering, .. } = *self;
+        *self == Self { variant, first, numbering, ..*other }
+    }
+
     /// The directions in which a piece captures.
     #[inline(always)]
     pub fn capture_directions(&self, piece: Piece) -> &'static [Direction] {

@@ -7,7 +7,7 @@ use foregone_core::{Arrange, Bounds, Error, Notation, Outcome, Shortfall, Stop, 
 use rustc_hash::FxHashSet;
 
 use crate::oracle::has_time;
-use crate::{Oracle, Query};
+use crate::{Guess, Oracle, Query};
 
 /// The time for one position, unless the caller gives another.
 pub const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -15,6 +15,11 @@ pub const DEFAULT_TIME: Duration = Duration::from_secs(60);
 const LEAST_TIME: Duration = Duration::from_millis(100);
 /// The time to read an answer once the work is over.
 const READING_TIME: Duration = Duration::from_millis(500);
+/// The share of the time that is kept for an estimate, and the most seconds: near the tables, and
+/// so many pieces above them that a proof is unlikely.
+const ESTIMATE: [[f64; 2]; 2] = [[0.05, 1.0], [0.25, 5.0]];
+const FAR_PIECES: u32 = 13;
+const LEAST_ESTIMATE_SECONDS: f64 = 0.05;
 /// A drawn game may never end, so its line stops at a repetition or at this length.
 const MOST_DRAWN_PLIES: usize = 20;
 
@@ -29,13 +34,15 @@ pub struct Answer {
     pub line: Vec<String>,
     /// Why something is missing.
     pub shortfall: Option<Shortfall>,
+    /// An engine's estimates, if a value is unknown. The best move's is first.
+    pub guesses: Vec<Guess>,
 }
 
 /// Work on one game with its oracle.
 pub struct Analysis<'a, G: Notation> {
     /// The game.
     pub game: &'a G,
-    oracle: &'a mut Oracle<G::Position>,
+    pub(crate) oracle: &'a mut Oracle<G::Position>,
     /// What the caller wants.
     pub query: Query,
 }
@@ -51,6 +58,10 @@ impl<'a, G: Notation> Analysis<'a, G> {
     /// Gives the time of a whole position again.
     pub fn restart_clock(&mut self) {
         self.query.budget = self.query.options.budget(Some(DEFAULT_TIME));
+        if let Some(deadline) = self.query.shared_deadline {
+            self.query.budget.deadline =
+                Some(Instant::now() + deadline.saturating_duration_since(Instant::now()) / 2);
+        }
         self.query.budget.deadline =
             self.query.budget.deadline.map(|it| it.max(Instant::now() + LEAST_TIME));
     }
@@ -62,9 +73,41 @@ impl<'a, G: Notation> Analysis<'a, G> {
             moves: Vec::new(),
             line: Vec::new(),
             shortfall: None,
+            guesses: Vec::new(),
         };
+        let (whole, excess) =
+            (self.query.budget.clone(), self.excess(root).filter(|_| self.query.wants_estimates));
+        let [share, most] = excess.map_or([0.0; 2], |it| ESTIMATE[usize::from(it >= FAR_PIECES)]);
+        let seconds = most.min(share * whole.seconds_left());
+        self.query.budget = whole.within(whole.seconds_left() - seconds);
         answer.shortfall = self.finish(root, |it| it.read(root, with_moves, &mut answer))?;
+        let is_open = |bounds: Bounds| !bounds.is_decided();
+        if excess.is_some()
+            && (is_open(answer.bounds) || answer.moves.iter().any(|it| is_open(it.1)))
+        {
+            // Where only some moves are open, the caller has the answer that it came for.
+            let seconds = if is_open(answer.bounds) { seconds } else { seconds / 4.0 };
+            let budget = &whole.untimed().within(seconds.max(LEAST_ESTIMATE_SECONDS));
+            answer.guesses = self
+                .guesses(root, with_moves, budget)
+                .or_else(|it| it.shortfall().map(|_| Vec::new()))?;
+        }
         Ok(answer)
+    }
+
+    /// The proved value of a position, which is learnt if need be. The time of a position then starts again.
+    pub fn settle(&mut self, root: &G::Position) -> Result<Bounds, Stop> {
+        let known = match self.known(root)? {
+            known if known.is_decided() => known,
+            _ => self.decide(root)??,
+        };
+        self.restart_clock();
+        Ok(known)
+    }
+
+    /// The parts of the oracle's sources that have a type.
+    pub fn parts<T: 'static>(&mut self) -> impl Iterator<Item = &mut T> {
+        self.oracle.parts()
     }
 
     /// Learns until the value of a position is proved, or says why it is not.
@@ -141,20 +184,13 @@ impl<'a, G: Notation> Analysis<'a, G> {
     ) -> Result<bool, Stop> {
         let known = self.known(root)?;
         answer.bounds = known;
-        let mut all: Option<Bounds> = None;
-        let mut with = |worth: Bounds| {
-            let best = all.unwrap_or(worth);
-            known.and(
-                *all.insert(Bounds::new(best.least.max(worth.least), best.most.max(worth.most))),
-            )
-        };
-        let mut found = known;
+        let mut all = None;
         if !with_moves {
             // There may be millions of moves, so none is named or kept.
             for chosen in if known.is_exact() { Vec::new() } else { self.game.moves(root)? } {
-                found = with(self.worth(root, &chosen)?);
+                all = Some(self.worth(root, &chosen)?.or(all));
             }
-            answer.bounds = found;
+            answer.bounds = known.and(all.unwrap_or(known));
             return Ok(answer.bounds.is_exact());
         }
         // A search finds the line far sooner than the worth of every move.
@@ -167,10 +203,10 @@ impl<'a, G: Notation> Analysis<'a, G> {
             let worth = if is_first { known } else { self.worth(root, chosen)? };
             // No move is worth more than the position.
             let worth = Bounds::new(worth.least, worth.most.min(known.most).max(worth.least));
-            found = with(worth);
+            all = Some(worth.or(all));
             choices.push((name, worth));
         }
-        answer.bounds = found;
+        answer.bounds = known.and(all.unwrap_or(known));
         let has_line = match has_line || !answer.bounds.is_decided() {
             true => Ok(has_line),
             false => self.follow(root, answer.bounds, &mut answer.line),
@@ -262,7 +298,12 @@ impl<'a, G: Notation> Analysis<'a, G> {
         Ok(self.oracle.approach(from)?.and_then(|next| self.move_to(from, moves, &next)))
     }
 
-    fn move_to(&self, from: &G::Position, moves: &[G::Move], next: &G::Position) -> Option<usize> {
+    pub(crate) fn move_to(
+        &self,
+        from: &G::Position,
+        moves: &[G::Move],
+        next: &G::Position,
+    ) -> Option<usize> {
         moves.iter().position(|it| self.game.play(from, it) == *next)
     }
 

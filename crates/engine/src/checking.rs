@@ -1,6 +1,6 @@
 //! Checks a proof with the rules and the tables that it names, and none of the oracle.
 
-use foregone_core::{Budget, Error, ErrorKind, Notation, Options, Outcome, Stop};
+use foregone_core::{Budget, Error, Notation, Options, Outcome};
 use foregone_proof::{Goal, Mill, Proof, Rejection, Tally, check_policy, check_tree};
 use foregone_tablebase::Cited;
 
@@ -41,29 +41,40 @@ pub fn check_proof<G: Notation>(
             let known = |position: &_| Ok(cited.outcome(position, true)?);
             tally.positions += check_policy(game, (root, goal), proof.moves(goal), known, budget)?;
         }
-        match recheck.map(|options| cited.recheck(options, budget)) {
-            Some(Err(Stop::Fault(it))) if it.kind() == ErrorKind::Table => {
-                Err(Rejection::Flaw(it.to_string()))
-            }
-            Some(Err(stop)) => Err(stop.into()),
-            _ => Ok(tally),
-        }
+        recheck
+            .map(|options| cited.recheck(options, budget))
+            .transpose()
+            .map_err(Rejection::of_recheck)?;
+        Ok(tally)
     };
-    let (result, blank) = (check_all(), Checked { tables: cited.names(), ..Checked::default() });
-    Ok(match result {
-        Ok(Tally { positions, mills }) => {
-            let value = match &*proof.value {
-                "win" => Outcome::ANY_WIN,
-                "draw" => Outcome::Draw,
-                _ => Outcome::ANY_LOSS,
-            };
-            Checked { valid: Some(true), value: Some(value), positions, mills, ..blank }
-        }
-        Err(Rejection::Flaw(reason)) => {
-            Checked { valid: Some(false), reason: Some(reason), ..blank }
-        }
-        Err(Rejection::Stop(stop)) => {
-            Checked { reason: Some(stop.shortfall()?.reason.text), ..blank }
-        }
-    })
+    let result = check_all();
+    Checked::new(&proof.value, result, cited.names())
+}
+
+impl Checked {
+    /// From the check of a claim to some value, which relied on some tables.
+    pub fn new(
+        value: &str,
+        result: Result<Tally, Rejection>,
+        tables: Vec<String>,
+    ) -> Result<Self, Error> {
+        let blank = Self { tables, ..Self::default() };
+        Ok(match result {
+            Ok(Tally { positions, mills }) => {
+                let value = match value {
+                    "win" => Outcome::ANY_WIN,
+                    "draw" => Outcome::Draw,
+                    _ => Outcome::ANY_LOSS,
+                };
+                Self { valid: Some(true), value: Some(value), positions, mills, ..blank }
+            }
+            Err(Rejection::Flaw(reason)) => {
+                Self { valid: Some(false), reason: Some(reason), ..blank }
+            }
+            Err(Rejection::Stop(stop)) => {
+                Self { reason: Some(stop.shortfall()?.reason.text), ..blank }
+            }
+            Err(Rejection::Unreadable(fault)) => return Err(fault.into()),
+        })
+    }
 }

@@ -4,8 +4,11 @@
 
 mod analysis;
 mod checking;
+mod estimates;
 mod opponent;
 mod oracle;
+mod player;
+mod playing;
 mod searches;
 mod source;
 mod strategy;
@@ -13,8 +16,11 @@ mod tables;
 
 pub use analysis::{Analysis, Answer, DEFAULT_TIME};
 pub use checking::{Checked, check_proof};
+pub use estimates::Guess;
 pub use opponent::Pick;
 pub use oracle::Oracle;
+pub use player::{Player, Request, Thought, Thoughts};
+pub use playing::TOP_LEVEL;
 pub use searches::{Endings, Listing, Proving, Reach, for_any_game};
 pub use source::{Aim, Lesson, Query, Role, Source, SourceId, Step, Turn};
 pub use tables::{Library, Settling, SmallerTables, WholeTables};

@@ -1,8 +1,8 @@
-//! Chooses a move to play: the quickest win, or else the one that is hardest to answer.
+//! Chooses a proved move to play: the quickest win, or else the one that is hardest to answer.
 
 use foregone_core::{Bounds, Error, Notation, Outcome, Shortfall, Stop};
 
-use crate::Analysis;
+use crate::{Analysis, Guess};
 
 /// The time to spend on setting a trap, once a sound move is in hand.
 const TRAP_SECONDS: f64 = 2.0;
@@ -20,6 +20,8 @@ pub struct Pick {
     pub replies: Option<[u32; 2]>,
     /// Why its worth is unknown.
     pub shortfall: Option<Shortfall>,
+    /// What an engine makes of it then.
+    pub guess: Option<Guess>,
 }
 
 /// A move that keeps the value, and how many of the replies to it do not.
@@ -40,7 +42,7 @@ impl Trap {
 
 impl<G: Notation> Analysis<'_, G> {
     /// The move of a perfect opponent, as far as that can be found in time.
-    pub fn choose(&mut self, root: &G::Position) -> Result<Pick, Error> {
+    pub(crate) fn choose_by_proof(&mut self, root: &G::Position) -> Result<Pick, Error> {
         let (names, moves) = self.named_moves(root)?;
         if names.is_empty() {
             return Err(Error::input("the game is over", "give a position that has a move"));
@@ -80,7 +82,14 @@ impl<G: Notation> Analysis<'_, G> {
             }
             Ok(true)
         })?;
-        Ok(Pick { name: names[chosen.0].clone(), worth: chosen.1, is_proved, replies, shortfall })
+        Ok(Pick {
+            name: names[chosen.0].clone(),
+            worth: chosen.1,
+            is_proved,
+            replies,
+            shortfall,
+            guess: None,
+        })
     }
 
     /// The best trap among the moves that can be judged in time.

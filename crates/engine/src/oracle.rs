@@ -8,7 +8,7 @@ use foregone_core::{Bounds, Budget, Error, ErrorKind, Outcome, Shortfall, Stop, 
 use foregone_solve::search::allowing;
 use rustc_hash::FxHashMap;
 
-use crate::{Lesson, Query, Role, Source, SourceId, Step, Turn};
+use crate::{Lesson, Player, Query, Role, Source, SourceId, Step, Turn};
 
 /// The first turn of sources that alternate.
 const FIRST_SECONDS: f64 = 0.005;
@@ -32,6 +32,10 @@ pub struct Oracle<P> {
     pub always_values_moves: bool,
     /// Why an answer may lack some detail although the work was finished.
     pub gap: &'static str,
+    /// The engine that estimates what is not proved. Its scores never become bounds.
+    pub player: Option<Box<dyn Player<P>>>,
+    /// The latest positions of a game that the engine is playing.
+    pub(crate) played: Vec<P>,
     /// What sources have added to their lessons.
     proved: FxHashMap<P, Bounds>,
     /// The seconds that the last root took, unless it failed.
@@ -47,6 +51,8 @@ impl<P> Default for Oracle<P> {
             move_turn: Turn::ALL,
             always_values_moves: false,
             gap: "the memory limit was reached, or a table was removed while it was in use",
+            player: None,
+            played: Vec::new(),
             proved: FxHashMap::default(),
             spent: None,
         }
@@ -87,6 +93,11 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
         SourceId(self.sources.len() - 1)
     }
 
+    /// The parts of its sources that have a type.
+    pub(crate) fn parts<T: 'static>(&mut self) -> impl Iterator<Item = &mut T> {
+        self.sources.iter_mut().filter_map(|it| it.part()?.downcast_mut())
+    }
+
     /// What is proved of a position already.
     pub fn bounds(&mut self, position: &P, budget: &Budget) -> Result<Bounds, Stop> {
         let mut known = Bounds::UNKNOWN;
@@ -119,7 +130,7 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
     }
 
     /// What is proved after some work, which may have used all the time.
-    fn bounds_now(&mut self, position: &P, budget: &Budget) -> Result<Bounds, Stop> {
+    pub(crate) fn bounds_now(&mut self, position: &P, budget: &Budget) -> Result<Bounds, Stop> {
         Ok(in_limits(self.bounds(position, &budget.untimed().within(0.5)))?
             .unwrap_or(Bounds::UNKNOWN))
     }

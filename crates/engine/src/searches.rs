@@ -1,7 +1,9 @@
 //! Sources that need nothing of a game but its moves.
 
+use std::any::Any;
+
 use foregone_core::{Bounds, Budget, Game, Stop, Symmetric};
-use foregone_solve::proving::{Advisor, ByMobility, ProofSearch};
+use foregone_solve::proving::{Advisor, ByMobility, ProofSearch, Task};
 use foregone_solve::{Fastest, Listed, Packed};
 
 use crate::{Aim, Lesson, Oracle, Query, Source, Step, Turn};
@@ -70,6 +72,7 @@ pub struct Proving<G: Symmetric, A, P> {
     game: Packed<G, P>,
     advise: Advise<A>,
     memory_share: f64,
+    task: Task,
     search: Option<ProofSearch<G, A>>,
 }
 
@@ -80,14 +83,26 @@ impl<G: Symmetric, A, P> Proving<G, A, P> {
         memory_share: f64,
         advise: impl Fn(Option<&A>) -> Option<A> + Send + 'static,
     ) -> Self {
-        Self { game, advise: Box::new(advise), memory_share, search: None }
+        Self { game, advise: Box::new(advise), memory_share, task: Task::VALUE, search: None }
+    }
+
+    /// The same, but it asks only whether the side to move wins.
+    #[must_use]
+    pub fn for_wins(self) -> Self {
+        Self { task: Task { attacker: Some(0), ..self.task }, ..self }
     }
 }
 
-impl<G: Symmetric + Clone + Send, A: Advisor<G> + Send, P> Source<P> for Proving<G, A, P> {
+impl<G: Symmetric + Clone + Send + 'static, A: Advisor<G> + Send + 'static, P> Source<P>
+    for Proving<G, A, P>
+{
+    fn part(&mut self) -> Option<&mut dyn Any> {
+        Some(self.search.as_mut()?)
+    }
+
     fn bounds(&mut self, position: &P, _: &Budget) -> Result<Bounds, Stop> {
         let Packed { form, pack, .. } = &self.game;
-        Ok(self.search.as_ref().map_or(Bounds::UNKNOWN, |it| it.bounds(&pack(form, position))))
+        self.search.as_ref().map_or(Ok(Bounds::UNKNOWN), |it| it.bounds(&pack(form, position)))
     }
 
     fn begin(&mut self, root: &P, query: &Query) -> Result<(), Stop> {
@@ -102,9 +117,11 @@ impl<G: Symmetric + Clone + Send, A: Advisor<G> + Send, P> Source<P> for Proving
         if let Some(advisor) = (self.advise)(self.search.as_ref().map(ProofSearch::advisor)) {
             let memory = (self.memory_share * budget.memory as f64) as u64;
             self.search =
-                Some(ProofSearch::new(form.clone(), advisor, heap_bytes(form, position), memory));
+                Some(ProofSearch::new(form.clone(), advisor, heap_bytes(form, position), memory)?);
         }
-        self.search.iter_mut().try_for_each(|search| search.prove(&pack(form, position), budget))
+        self.search
+            .iter_mut()
+            .try_for_each(|search| search.prove(&pack(form, position), self.task, budget))
     }
 }
 

@@ -1,8 +1,12 @@
 //! A source of knowledge about positions, and when an oracle turns to it.
 
-use crate::DEFAULT_TIME;
+use std::any::Any;
+use std::time::Instant;
+
 use foregone_core::{Bounds, Budget, Options, Outcome, Stop};
 use foregone_solve::search::Prover;
+
+use crate::DEFAULT_TIME;
 
 /// What the caller wants.
 #[derive(Clone)]
@@ -17,6 +21,12 @@ pub struct Query {
     pub is_neighbour: bool,
     /// Whether a move that is chosen in a lost position sets a trap, rather than lasts longest.
     pub sets_traps: bool,
+    /// How well a chosen move is played, if the caller has said.
+    pub level: Option<u32>,
+    /// Whether an engine is asked about what stays unknown.
+    pub wants_estimates: bool,
+    /// When the work on several positions must be over. Each gets half of the time until then.
+    pub shared_deadline: Option<Instant>,
 }
 
 impl Query {
@@ -28,6 +38,9 @@ impl Query {
             wants_length: true,
             is_neighbour: false,
             sets_traps: true,
+            level: None,
+            wants_estimates: true,
+            shared_deadline: None,
         }
     }
 }
@@ -90,6 +103,11 @@ pub trait Source<P>: Send {
     /// If that has failed for a win, the position after a move that keeps it and looks like progress.
     fn approach(&mut self, _position: &P) -> Result<Option<P>, Stop> {
         Ok(None)
+    }
+
+    /// What it lets its own family reach, by its type.
+    fn part(&mut self) -> Option<&mut dyn Any> {
+        None
     }
 
     /// A search that finds a move of some worth sooner than by valuing each in turn.

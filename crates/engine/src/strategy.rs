@@ -17,6 +17,8 @@ const MOST_BYTES_WITHIN_TABLES: usize = 8 << 20;
 /// Opens the tables at which a proof may end. It is told whether they may hold the root itself.
 type Cite<'a, P> = &'a dyn Fn(bool) -> Result<Box<dyn Cited<P>>, Stop>;
 
+type Ends<'a, P> = &'a mut dyn FnMut(&P) -> Result<bool, Stop>;
+
 impl<G: Notation> Analysis<'_, G> {
     /// A proof of the value of `root`.
     pub fn prove(
@@ -25,11 +27,7 @@ impl<G: Notation> Analysis<'_, G> {
         names: &Names,
         cite: Cite<G::Position>,
     ) -> Result<Proof, Stop> {
-        let known = match self.known(root)? {
-            known if known.is_decided() => known,
-            _ => self.decide(root)??,
-        };
-        self.restart_clock();
+        let known = self.settle(root)?;
         let mut attempt = |may_hold_root: bool, bytes_left: usize| {
             let mut cited = cite(may_hold_root)?;
             let value = ["loss", "draw", "win"][(known.least.sign() as i8 + 1) as usize];
@@ -67,7 +65,10 @@ impl<G: Notation> Writer<'_, '_, G> {
             if moves.is_empty() || self.cited.outcome(&position, true)?.is_some() {
                 continue;
             } else if is_own {
-                let at = self.choose(&position, &moves, goal, &seen)?;
+                let ends = &mut |it: &_| Ok(self.cited.outcome(it, false)?.is_some());
+                let is_seen = &|it: &_, is_own: bool| seen[usize::from(is_own)].contains(it);
+                let at =
+                    self.analysis.proof_move(&position, &moves, goal.must_win, ends, is_seen)?;
                 let (key, name) = (
                     game.write_position(&position),
                     game.write_moves(&position, &moves).swap_remove(at),
@@ -89,51 +90,51 @@ impl<G: Notation> Writer<'_, '_, G> {
         }
         Ok(policy)
     }
+}
 
-    /// A move that keeps to the goal, and adds as little as it can to the proof. A winning one
-    /// also lowers the bound on the plies, so that no line can return.
-    fn choose(
+impl<G: Notation> Analysis<'_, G> {
+    /// A move that wins or holds, and adds as little as it can to a proof. A winning one also lowers
+    /// the bound on the plies, so that no line can return.
+    ///
+    /// It is told whether a line `ends` at a position, and whether the proof has one already, with
+    /// the prover to move or not.
+    pub fn proof_move(
         &mut self,
         position: &G::Position,
         moves: &[G::Move],
-        goal: Goal,
-        seen: &[FxHashSet<G::Position>; 2],
+        must_win: bool,
+        ends: Ends<G::Position>,
+        is_seen: &dyn Fn(&G::Position, bool) -> bool,
     ) -> Result<usize, Stop> {
-        let game = self.analysis.game;
-        let floor = if goal.must_win { Outcome::ANY_WIN } else { Outcome::Draw };
-        let mut sound = Vec::new();
+        let (game, mut sound) = (self.game, Vec::new());
+        let floor = if must_win { Outcome::ANY_WIN } else { Outcome::Draw };
         for (at, child) in moves.iter().map(|chosen| game.play(position, chosen)).enumerate() {
-            let least = self.analysis.known(&child)?.for_parent().least;
+            let least = self.known(&child)?.for_parent().least;
             sound.extend((least >= floor).then_some((at, least, child)));
         }
-        let fastest = sound.iter().map(|it| it.1).max().filter(|_| goal.must_win);
-        let (known, mut best) = (self.analysis.known(position)?, None);
-        let needs_progress = goal.must_win && known.is_unmeasured();
+        let fastest = sound.iter().map(|it| it.1).max().filter(|_| must_win);
+        let (known, mut best) = (self.known(position)?, None);
+        let needs_progress = must_win && known.is_unmeasured();
         for (at, least, child) in sound {
-            let is_free =
-                |this: &mut Self, position: &G::Position, is_own: bool| -> Result<bool, Stop> {
-                    Ok(seen[usize::from(is_own)].contains(position)
-                        || this.cited.outcome(position, false)?.is_some())
-                };
-            if self.cited.outcome(&child, false)?.is_some() {
+            if ends(&child)? {
                 return Ok(at);
             } else if needs_progress || fastest.is_some_and(|fastest| least < fastest) {
                 continue;
-            } else if is_free(self, &child, false)? {
+            } else if is_seen(&child, false) {
                 return Ok(at);
             }
             let mut new = 0;
-            for reply in game.moves(&child)? {
-                new += usize::from(!is_free(self, &game.play(&child, &reply), true)?);
+            for reply in game.moves(&child)?.iter().map(|it| game.play(&child, it)) {
+                new += usize::from(!is_seen(&reply, true) && !ends(&reply)?);
             }
             best = best.into_iter().chain([(new, at)]).min();
         }
         match best {
             Some((_, at)) => Ok(at),
             None if needs_progress => {
-                Ok(self.analysis.sound_move(position, moves, known)?.ok_or(Stop::OutOfTime)?)
+                self.sound_move(position, moves, known)?.ok_or(Stop::OutOfTime)
             }
-            None => Ok(self.analysis.best_move(position, moves, floor)?.ok_or(Stop::OutOfTime)?),
+            None => self.best_move(position, moves, floor)?.ok_or(Stop::OutOfTime),
         }
     }
 }

@@ -152,8 +152,14 @@ impl Construction {
         let (name, _) = named.ok_or_else(|| {
             Error::new(ErrorKind::Input, "the squeeze has no move in this position")
         })?;
-        let pick =
-            Pick { name, worth: Bounds::UNKNOWN, is_proved: false, replies: None, shortfall: None };
+        let pick = Pick {
+            name,
+            worth: Bounds::UNKNOWN,
+            is_proved: false,
+            replies: None,
+            shortfall: None,
+            guess: None,
+        };
         Ok(Choice::new(&*position.0, pick, in_rust))
     }
 }

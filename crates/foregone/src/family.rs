@@ -18,6 +18,9 @@ pub(crate) type Figure = (UBig, String);
 
 /// One game, with all that the front needs beyond its moves, its notation and its pictures.
 pub(crate) trait Family: Depicted + Symmetric + Send + 'static {
+    /// Whether its proofs can be kept in a folder as they grow.
+    const HAS_CAMPAIGNS: bool = false;
+
     fn start(&self) -> Result<Self::Position, Error>;
 
     fn oracle(&self, options: &Options) -> Result<Oracle<Self::Position>, Stop>;

@@ -127,6 +127,9 @@ impl Context {
         family: &F,
         work: impl FnOnce(&mut Analysis<F>) -> Result<T, E>,
     ) -> Result<T, E> {
+        if self.query.options.work_folder().is_some() && !F::HAS_CAMPAIGNS {
+            return Err(Stop::from(crate::campaign::none_here()).into());
+        }
         let kept = self.kept.take().filter(|kept| kept.0 == game);
         let mut oracle = match kept.and_then(|kept| kept.1.downcast::<Oracle<F::Position>>().ok()) {
             Some(oracle) => oracle,

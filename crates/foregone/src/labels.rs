@@ -136,7 +136,10 @@ impl Solver {
     fn complete(&mut self, label: &mut Label, position: &Position) -> Result<Value, Error> {
         if label.value == Value::Unknown {
             self.options().budget(None).untimed().check()?;
-            let solution = self.value(position)?;
+            self.context.query.wants_estimates = false;
+            let solution = self.value(position);
+            self.context.query.wants_estimates = true;
+            let solution = solution?;
             *label = Label { value: solution.value, plies: solution.plies };
         }
         Ok(label.value)

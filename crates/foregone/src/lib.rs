@@ -13,12 +13,14 @@
 //!
 //! Every answer is a [`Report`]: it has fields, prints as text, and converts to JSON.
 
+mod campaign;
 mod catalogue;
 mod construction;
 mod families;
 mod family;
 mod game;
 mod handles;
+mod hub;
 mod labels;
 mod proof;
 mod reduction;
@@ -41,15 +43,17 @@ pub use foregone_core::{
 };
 pub use foregone_formats::Text;
 pub use foregone_present::report::{
-    Choice, Count, Diagram, Estimate, Finding, GameCounts, GameReview, Mistake, MoveValue,
-    NaiveBounds, Odds, OddsQuestion, Perft, Placements, PlannedJob, Quantity, Report, Review,
-    ReviewSummary, Rival, RivalKind, Scene, SliceStats, Solution, Sweep, TableAction, TableEntry,
-    TableList, TablePlan, TableStats, Value, Verdict,
+    Assessment, Campaign, Choice, Count, Diagram, Estimate, Finding, GameCounts, GameReview,
+    LikelyMistake, Mistake, Moment, MoveValue, NaiveBounds, Odds, OddsQuestion, OpenJob, Perft,
+    Placements, PlannedJob, Quantity, Report, Review, ReviewSummary, Rival, RivalKind, Scene,
+    SliceStats, Solution, Sweep, TableAction, TableEntry, TableList, TablePlan, TableStats, Value,
+    Verdict,
 };
 pub use foregone_present::{Picture, Tree};
 pub use foregone_reduction::construct::Evidence;
 pub use foregone_solve::Player;
 pub use handles::{Game, Position};
+pub use hub::Engine;
 pub use labels::{Label, Sampling};
 pub use proof::Proof;
 pub use reduction::Reduction;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use foregone_core::{Error, ErrorKind, Message, Remedy};
 use serde::{Deserialize, Serialize};
 
 use crate::Goal;
@@ -74,6 +75,26 @@ pub enum Unreadable {
     TooNew(u32),
     /// The cause, with its place.
     Malformed(String),
+    /// The system could not read it, for this reason.
+    Failed(String),
+}
+
+impl From<Unreadable> for Error {
+    fn from(fault: Unreadable) -> Self {
+        match fault {
+            Unreadable::TooNew(version) => Self::input(
+                format!("this release cannot read version {version} of proofs"),
+                "upgrade foregone",
+            ),
+            Unreadable::Malformed(cause) => Self::input(
+                format!("this is not a whole proof: {cause}"),
+                Message::advice("give a file that {} wrote", Remedy::Proof),
+            ),
+            Unreadable::Failed(reason) => {
+                Self::new(ErrorKind::File, format!("cannot read the proof: {reason}"))
+            }
+        }
+    }
 }
 
 impl Proof {

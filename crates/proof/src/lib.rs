@@ -3,13 +3,16 @@
 //!
 //! `docs/proofs.md` gives the format.
 
+pub mod certificate;
 mod file;
+mod lemmas;
 mod mill;
 mod policy;
 mod tree;
 
 pub use file::{Mill, Node, Proof, Unreadable};
-use foregone_core::Stop;
+use foregone_core::{ErrorKind, Stop};
+pub use lemmas::{Tables, check_lemmas};
 pub use mill::check_mill;
 pub use policy::{Goal, check_policy};
 pub use tree::{Tally, check_tree};
@@ -21,6 +24,18 @@ pub enum Rejection {
     Flaw(String),
     /// The check was stopped.
     Stop(Stop),
+    /// The rest of its file cannot be read.
+    Unreadable(Unreadable),
+}
+
+impl Rejection {
+    /// What it means that a recheck of its tables has failed.
+    pub fn of_recheck(stop: Stop) -> Self {
+        match stop {
+            Stop::Fault(it) if it.kind() == ErrorKind::Table => Self::Flaw(it.to_string()),
+            _ => Self::Stop(stop),
+        }
+    }
 }
 
 impl<H: Into<Stop>> From<H> for Rejection {

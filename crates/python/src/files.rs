@@ -1,5 +1,6 @@
 //! Work on files: reviews of PDN, proofs, and tables.
 
+use std::fs::File;
 use std::path::PathBuf;
 
 use foregone::{Error, ErrorKind, Proof, Reviewer, Text};
@@ -18,12 +19,15 @@ pub(crate) fn review(
     paths: Vec<PathBuf>,
     game: Option<&Game>,
     max_pieces: Option<u32>,
+    per_game: bool,
     limits: &Limits,
 ) -> PyResult<(Report, bool)> {
     let mut report = None;
     let ended = limits.run(py, |options| {
         let files = paths.iter().map(Text::read).collect::<Result<Vec<_>, _>>()?;
-        let reviewer = Reviewer::new(options.clone()).max_pieces(max_pieces.unwrap_or(u32::MAX));
+        let reviewer = Reviewer::new(options.clone())
+            .max_pieces(max_pieces.unwrap_or(u32::MAX))
+            .per_game(per_game);
         let mut reviewer = game.into_iter().try_fold(reviewer, |it, game| it.game(&game.0))?;
         let review = reviewer.review(&files, |_| Ok(()))?;
         let annotated = review.reviews.iter().map(|found| format!("{}\n", found.annotated));
@@ -49,13 +53,15 @@ pub(crate) fn verify(
     deep: bool,
     limits: &Limits,
 ) -> PyResult<Report> {
-    let verify = if deep { Proof::verify_deeply } else { Proof::verify };
+    let name = path.to_string_lossy();
+    let unreadable = |reason| Error::new(ErrorKind::File, format!("cannot read {name}: {reason}"));
     limits.run(py, |options| {
-        let file = match text {
-            Some(text) => Text::from_reader(&path.to_string_lossy(), text.as_bytes()),
-            None => Text::read(&path),
-        };
-        Ok(Report::of(&verify(&Proof::read(&file?)?, options)?))
+        Ok(Report::of(&match text {
+            Some(text) => Proof::verify_file(&name, text.as_bytes(), deep, options)?,
+            None => {
+                Proof::verify_file(&name, File::open(&path).map_err(unreadable)?, deep, options)?
+            }
+        }))
     })
 }
 

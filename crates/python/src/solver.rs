@@ -1,8 +1,10 @@
 //! Values of positions, one at a time and in bulk.
 
+use std::fs::File;
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use foregone::{Error, Label, Options, Sampling, Value};
+use foregone::{Error, ErrorKind, Label, Options, Sampling, Value};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use rayon::prelude::*;
@@ -22,6 +24,8 @@ type Labels = (Vec<u8>, Vec<u8>);
 #[pyclass(frozen)]
 pub(crate) struct Solver {
     limits: Py<Limits>,
+    /// The folder of a campaign.
+    work: Option<PathBuf>,
     /// None while it is in use, and once it has been cancelled. A call then starts a new one.
     kept: Mutex<Option<(foregone::Solver, Watched)>>,
 }
@@ -39,7 +43,12 @@ impl Solver {
         let limits = self.limits.get();
         let (mut solver, watched) = self.kept().take().unwrap_or_else(|| {
             let watched = limits.watched();
-            (foregone::Solver::new(watched.options.clone()), watched)
+            (
+                foregone::Solver::new(
+                    self.work.iter().fold(watched.options.clone(), Options::work),
+                ),
+                watched,
+            )
         });
         let done = limits.wait(py, &watched, || work(&mut solver, &watched.options))?;
         *self.kept() = Some((solver, watched));
@@ -95,8 +104,8 @@ fn number(value: Value) -> i8 {
 #[pymethods]
 impl Solver {
     #[new]
-    fn new(limits: Py<Limits>) -> Self {
-        Self { limits, kept: Mutex::default() }
+    fn new(limits: Py<Limits>, work: Option<PathBuf>) -> Self {
+        Self { limits, work, kept: Mutex::default() }
     }
 
     fn solve(&self, py: Python<'_>, position: &Position, has_moves: bool) -> PyResult<Report> {
@@ -107,6 +116,29 @@ impl Solver {
 
     fn prove(&self, py: Python<'_>, position: &Position) -> PyResult<String> {
         self.run(py, |solver, _| Ok(solver.prove(&position.0)?.to_string()))
+    }
+
+    fn write_proof(&self, py: Python<'_>, position: &Position, path: PathBuf) -> PyResult<()> {
+        let unwritable =
+            |reason| Error::new(ErrorKind::File, format!("cannot write the proof: {reason}"));
+        self.run(py, |solver, _| {
+            solver.write_proof(&position.0, File::create(path).map_err(unwritable)?)
+        })
+    }
+
+    fn choose(&self, py: Python<'_>, position: &Position, level: Option<u32>) -> PyResult<Report> {
+        self.run(py, |solver, _| {
+            solver.set_level(level)?;
+            Ok(Report::of(&solver.choose(&position.0)?))
+        })
+    }
+
+    fn campaign(&self, py: Python<'_>, position: &Position, jobs: u32) -> PyResult<Report> {
+        self.run(py, |solver, _| Ok(Report::of(&solver.campaign(&position.0, jobs)?)))
+    }
+
+    fn run_job(&self, py: Python<'_>, position: &Position, attacker: &str) -> PyResult<()> {
+        self.run(py, |solver, _| solver.run_job(&position.0, attacker))
     }
 
     fn label_positions(

@@ -90,6 +90,11 @@ impl<S: Scheme> Reader<S> {
         self.tables.iter().map(|table| table.0)
     }
 
+    /// Whether a table is one of them.
+    pub fn has(&self, slice: S::Slice) -> bool {
+        self.numbers.contains_key(&slice)
+    }
+
     fn open(&self, number: usize) -> Result<&Open<S>, StoreError> {
         let (slice, table) = &self.tables[number];
         if let Some(open) = table.get() {

@@ -4,7 +4,8 @@
 /** @typedef {[x: number, y: number]} Point */
 /** @typedef {[left: number, top: number, width: number, height: number]} Box */
 /** @typedef {{value: Value, plies?: number | null, plies_at_most?: number}} Worth */
-/** @typedef {Worth & {move: string}} MoveValue */
+/** @typedef {{score: number, move: string, line: string[]}} Assessment */
+/** @typedef {Worth & {move: string, estimate?: Assessment}} MoveValue */
 /** @typedef {{name?: string, text?: string, base64?: string}} Upload */
 /** @typedef {{game: string, file?: Upload}} GameName */
 /** @typedef {GameName & {position?: string | number[], moves?: string[]}} Subject */
@@ -52,12 +53,15 @@
  * @property {Value} [at_most]
  * @property {string} [reason]
  * @property {string} [warning]
+ * @property {Partial<Assessment>} [estimate]
  * @property {MoveValue[]} moves
  * @property {string[]} line
  */
 
 /** @typedef {Worth & Detail} Solution */
-/** @typedef {MoveValue & {is_proved: boolean}} Choice */
+/** @typedef {MoveValue & {is_proved: boolean, reason?: string}} Choice */
+/** @typedef {{move: string, ply: number, side: string, score: number, better: Assessment}} LikelyMistake */
+/** @typedef {{ply: number, to_move: string, value: Value, score: number | null}} Moment */
 
 /**
  * @typedef {object} Plan
@@ -87,7 +91,10 @@
  * @property {Value} value
  * @property {string[]} moves
  * @property {Mistake[]} mistakes
+ * @property {LikelyMistake[]} [likely_mistakes] A book that was kept by an earlier release has none.
+ * @property {Moment[]} [course]
  * @property {number} plies_checked
+ * @property {number} [plies_estimated]
  * @property {string[]} notes
  * @property {string} [reason]
  */

@@ -1,6 +1,6 @@
 // Numbers and values in words.
 
-/** @import {Value, Worth} from "./types.js" */
+/** @import {LikelyMistake, Value, Worth} from "./types.js" */
 
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -83,3 +83,32 @@ export function mistakeInWords({ move, before, after, better }, whose) {
 /** @param {{before: Value, after: Value}} mistake */
 export const mistakeMark = ({ before, after }) =>
   before === "win" && after === "loss" ? "??" : "?";
+
+/** Beyond this score, the engine has seen the end of the game or a table. */
+const DECISIVE = 5000;
+
+/**
+ * An engine's score in men, such as `+0.35`.
+ * @param {number} score
+ */
+export function inMen(score) {
+  if (Math.abs(score) > DECISIVE) return score > 0 ? "winning" : "losing";
+  return `${["−", "", "+"][Math.sign(score) + 1]}${(Math.abs(score) / 100).toFixed(2)}`;
+}
+
+/**
+ * @param {number} score
+ * @param {string} mover
+ * @param {string} opponent
+ */
+export function standingInWords(score, mover, opponent) {
+  const [ahead, lead] = [capitalised(score < 0 ? opponent : mover), Math.abs(score)];
+  if (lead > DECISIVE) return `${ahead} looks to be winning`;
+  return lead < 10
+    ? "the game looks even"
+    : `${ahead} looks ahead by ${(lead / 100).toFixed(2)} men`;
+}
+
+/** @param {LikelyMistake} mistake */
+export const likelyInWords = ({ move, score, better }) =>
+  `Estimate, not proved: ${move} (${inMen(score)}) looks like a mistake; ${better.move} (${inMen(better.score)}) looks better.`;

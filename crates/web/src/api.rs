@@ -92,7 +92,9 @@ fn solve(job: &mut Job) -> Result<String, Error> {
 
 fn choose(job: &mut Job) -> Result<String, Error> {
     let (position, no_traps) = (job.fields.subject()?, job.fields.flag("no_traps")?);
+    let level = job.fields.number("level")?;
     let solver = job.solver()?;
+    solver.set_level(level)?;
     solver.set_traps(!no_traps);
     Ok(solver.choose(&position)?.to_json())
 }
@@ -130,8 +132,9 @@ fn review(job: &mut Job) -> Result<String, Error> {
     let fields = &mut job.fields;
     let (file, game) = (required(fields.file()?, "file")?, fields.text("game")?);
     let (max_pieces, annotates) = (fields.number("max_pieces")?, fields.flag("annotated")?);
-    let mut reviewer =
-        Reviewer::new(job.options_within(USUAL)?).max_pieces(max_pieces.unwrap_or(u32::MAX));
+    let per_game = fields.flag("per_game")?;
+    let reviewer = Reviewer::new(job.options_within(USUAL)?).per_game(per_game);
+    let mut reviewer = reviewer.max_pieces(max_pieces.unwrap_or(u32::MAX));
     if let Some(name) = game {
         reviewer = reviewer.game(&Game::built_in(&name)?)?;
     }

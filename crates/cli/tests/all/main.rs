@@ -1,9 +1,11 @@
 //! One program holds these tests, as each takes time to link.
 
+mod campaigns;
 mod chance;
 mod chess;
 mod common;
 mod docs;
+mod engine;
 mod files;
 mod games;
 mod proofs;

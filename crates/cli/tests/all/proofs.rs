@@ -8,9 +8,13 @@ const FIRST_POSITION: &str = "W:WK27,K23:BK28,12";
 /// From `a` the first player can go round for ever, or win by way of `c`.
 const LOOP: &str = "a b\nb a\na c\nc d\nd e\n";
 
+/// Writes both kinds of file, and gives the one that is JSON.
 fn proof_of(desk: &Desk, arguments: &[&str]) -> Value {
-    desk.answer(&[&["solve", "--no-moves", "--proof", "p.proof"], arguments].concat());
-    serde_json::from_slice(&std::fs::read(desk.path("p.proof")).unwrap()).unwrap()
+    for file in ["p.proof", "p.json"] {
+        desk.answer(&[&["solve", "--no-moves", "--proof", file], arguments].concat());
+    }
+    assert_eq!(desk.answer(&["verify", "p.json"])["valid"], true);
+    serde_json::from_slice(&std::fs::read(desk.path("p.json")).unwrap()).unwrap()
 }
 
 fn assert_rejected(desk: &Desk, proof: &Value, words: &str) {

@@ -1,149 +1,164 @@
-//! Hints for the proof search: outcomes from the tables on disk, and guesses above them.
+//! Hints for the proof search: outcomes from the tables, and guesses above them.
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use foregone_core::{Outcome, Stop};
-use foregone_draughts::{Form, Piece};
-use foregone_draughts_tables::{Material, Reader};
-use foregone_draughts_values::Reader as Values;
-use foregone_solve::proving::{Advisor, Hint};
+use foregone_core::{Bounds, Stop};
+use foregone_draughts::{Form, VARIANTS};
+use foregone_draughts_engine::{Network, Sight, on_words};
+use foregone_draughts_tables::Material;
+use foregone_draughts_values::Tiers;
+use foregone_solve::proving::{Advisor, Hint, ProofSearch};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::Work;
 use super::formula::Formula;
-use super::network::Network;
-use super::{Features, Work};
 
-/// The pieces in the tables that the network was trained on.
-const NETWORK_TABLE_PIECES: u32 = 6;
-/// The two guesses make different mistakes, so a blend needs fewer positions than either.
-const NETWORK_SHARE: f32 = 0.25;
-const FORMULA_SHARE: f32 = 0.6;
+/// Its outputs are a position's [`Work`].
+pub type WorkNetwork = Network<128, 4>;
+
+/// Made by `foregone-draughts-trainer`, as `docs/search.md` says.
+static TRAINED: LazyLock<Option<Arc<WorkNetwork>>> = LazyLock::new(|| {
+    let bytes = include_bytes!("../../weights/checkers-work.weights");
+    WorkNetwork::from_bytes(Sight::new(VARIANTS[0])?, bytes).map(Arc::new)
+});
+
+/// What the network's logarithms are multiplied by. The less it is, the sooner the search tries a
+/// move that looks worse.
+pub const TRUST: f32 = 0.45;
+
+/// What is proved of a position, and for each side's win the work that a search last saw in it.
+#[derive(Clone, Copy)]
+pub(crate) struct Found {
+    pub(crate) bounds: Bounds,
+    pub(crate) logs: [Option<[f32; 2]>; 2],
+}
+
+impl Found {
+    pub(crate) const NOTHING: Self = Self { bounds: Bounds::UNKNOWN, logs: [None; 2] };
+}
+
+pub(crate) type Search<F> = ProofSearch<F, Leaves<F>>;
 
 /// Advises the search on one form of a game.
-pub struct Leaves<F> {
+#[derive(Clone)]
+pub struct Leaves<F: Form> {
     form: F,
-    /// The tables in which lines end, and the pieces in the largest of distances.
-    tables: Arc<Reader>,
-    values: Option<Arc<Values>>,
-    most_pieces: u32,
-    formula: Formula,
-    network: Option<Arc<Network>>,
+    /// The tables in which lines end.
+    pub tiers: Tiers,
+    /// What a campaign has stored.
+    pub(crate) findings: Arc<FxHashMap<F::Position, Found>>,
+    formula: Arc<Formula>,
+    network: Option<Arc<WorkNetwork>>,
+    seeks_shots: bool,
 }
 
 impl<F: Form> Leaves<F> {
     /// Ends lines in some tables.
-    pub fn new(form: F, tables: Arc<Reader>, values: Option<Arc<Values>>) -> Self {
-        let most_pieces = tables.slices().map(|it| it.material.pieces()).max().unwrap_or(0);
-        let reach = values.as_ref().map_or(0, |it| it.most_pieces()).max(most_pieces);
-        let has_network = Features::suit(form.rules()) && reach >= NETWORK_TABLE_PIECES;
-        let formula = Formula::new(form.rules().board, reach);
-        Self {
-            network: has_network.then(Network::trained),
-            formula,
-            form,
-            tables,
-            values,
-            most_pieces,
-        }
+    pub fn new(form: F, tiers: Tiers) -> Self {
+        let network = VARIANTS[0].plays_as(form.rules()).then(|| TRAINED.clone()).flatten();
+        let formula = Formula::new(form.rules().board, tiers.reach()).into();
+        Self { form, tiers, findings: Arc::default(), formula, network, seeks_shots: false }
     }
 
-    /// Whether it reads these very tables.
-    pub(crate) fn reads(&self, tables: &Arc<Reader>, values: Option<&Arc<Values>>) -> bool {
-        Arc::ptr_eq(&self.tables, tables)
-            && self.values.as_ref().map(Arc::as_ptr) == values.map(Arc::as_ptr)
-    }
-
-    /// The same, with a network whatever the tables. The game must [suit](Features::suit) it.
+    /// The same, with another network.
     #[must_use]
-    pub fn with_network(self, network: Arc<Network>) -> Self {
+    pub fn with_network(self, network: Arc<WorkNetwork>) -> Self {
         Self { network: Some(network), ..self }
     }
 
-    #[inline]
-    fn material(&self, position: &F::Position) -> Material {
-        let mut material = Material([0; 4]);
-        for piece in Piece::ALL {
-            self.form.visit_squares(position, piece, |_| material.0[piece.kind()] += 1);
-        }
-        material
+    /// The same, but for a search that looks at forcing lines first, whatever they give away.
+    #[must_use]
+    pub fn seeking_shots(self) -> Self {
+        Self { seeks_shots: true, network: None, ..self }
     }
 
-    /// The outcome that a table holds, or the slowest that its value allows.
-    #[inline]
-    fn stored(&self, position: &F::Position, material: Material) -> Result<Option<Outcome>, Stop> {
-        let outcome = self.with_distance(position, material)?;
-        let has_table = |it: &&Arc<Values>| {
-            material.pieces() <= it.most_pieces()
-                && it.has(material.with_turn(F::to_move(position)))
-        };
-        match self.values.as_ref().filter(|it| outcome.is_none() && has_table(it)) {
-            Some(values) => Ok(values.value(&self.form, position)?.map(Outcome::unmeasured)),
-            None => Ok(outcome),
-        }
+    /// The guesses of such a search, from the formula's. Only a defender who is free to move looks hard.
+    fn for_shots(&self, position: &F::Position, moves: u64, [wins, _, loses, _]: [f32; 4]) -> Hint {
+        let choice = (moves as f32).ln();
+        let loses =
+            if self.form.must_capture(position) { choice + 0.3 * loses } else { 3.0 + 0.7 * loses };
+        Hint::guess([[0.3 * wins, choice], [loses, 0.0]])
     }
 
-    #[inline]
-    fn with_distance(
+    pub(crate) fn form(&self) -> &F {
+        &self.form
+    }
+
+    /// What a campaign has proved of a position.
+    pub(crate) fn found(&self, position: &F::Position) -> Bounds {
+        self.findings.get(position).map_or(Bounds::UNKNOWN, |it| it.bounds)
+    }
+
+    /// About how many positions stand behind one of its logarithms.
+    pub(crate) fn positions(&self, log: f32) -> f64 {
+        f64::from(log / if self.network.is_some() { TRUST } else { 1.0 }).exp().ceil()
+    }
+
+    /// A new search in so much memory, for positions like one.
+    pub(crate) fn search(&self, like: &F::Position, memory: u64) -> Result<Search<F>, Stop> {
+        let heap_bytes = F::heap_bytes(Material(F::counts(like)).pieces() as usize);
+        ProofSearch::new(self.form.clone(), self.clone(), heap_bytes, memory)
+    }
+
+    /// What is proved of a position and the work that a network sees in it, once all captures have
+    /// been played out.
+    fn foresee(
         &self,
+        network: &WorkNetwork,
         position: &F::Position,
-        material: Material,
-    ) -> Result<Option<Outcome>, Stop> {
-        let Reader { folder, cache, .. } = &*self.tables;
-        if material.pieces() > self.most_pieces {
-            return Ok(None);
-        }
-        let slice = material.with_turn(F::to_move(position)).stored(folder.rules().board);
-        let Some((file, ())) = self.tables.table(slice)? else { return Ok(None) };
-        let place = folder.indexer().locate(&self.form, position);
-        Ok(place.map_or(Ok(None), |(_, index)| cache.outcome(file, index.into()))?)
-    }
-
-    /// The work that a network sees in a position, once all captures have been played out.
-    fn foresee(&self, network: &Network, position: &F::Position) -> Result<Work, Stop> {
-        match self.stored(position, self.material(position))? {
-            Some(outcome) => Ok(Work::known(outcome)),
-            None if self.form.count_moves(position)? == 0 => {
-                Ok(Work::known(self.form.ending(position)))
-            }
-            None => self.foresee_above_tables(network, position),
+    ) -> Result<(Bounds, Work), Stop> {
+        let stored = self.tiers.bounds(&self.form, position, Material(F::counts(position)))?;
+        match if stored.is_decided() { stored } else { self.form.ending_if_over(position).into() } {
+            bounds if bounds.is_decided() => Ok((bounds, Work::HARD.within(bounds))),
+            _ => self.foresee_above_tables(network, position),
         }
     }
 
     #[inline]
     fn foresee_above_tables(
         &self,
-        network: &Network,
+        network: &WorkNetwork,
         position: &F::Position,
-    ) -> Result<Work, Stop> {
+    ) -> Result<(Bounds, Work), Stop> {
         if !self.form.must_capture(position) {
-            return Ok(Work::from_outputs(network.outputs(&Features::of(&self.form, position))));
+            let outputs =
+                on_words::<F>(position).map(|it| network.outputs(it, self.tiers.reach().max(1)));
+            return Ok((Bounds::UNKNOWN, outputs.map_or(Work::HARD, Work::from_outputs)));
         }
-        let (mut children, mut stop) = (SmallVec::<[Work; 8]>::new(), None);
-        self.form.visit_moves(position, |capture| {
-            match self.foresee(network, &self.form.play(position, &capture)) {
-                Ok(work) => children.push(work),
-                Err(cause) => stop = Some(cause),
-            }
-            ControlFlow::Continue(())
-        })?;
-        stop.map_or_else(|| Ok(Work::above(&children)), Err)
+        let mut children = SmallVec::<[F::Position; 4]>::new();
+        self.form.visit_children(position, |child| children.push(child))?;
+        let (mut bounds, mut works) = (None, SmallVec::<[Work; 4]>::new());
+        for child in &children {
+            let (found, work) = self.foresee(network, child)?;
+            bounds = Some(found.for_parent().or(bounds));
+            works.push(work);
+        }
+        let bounds = bounds.unwrap_or(Bounds::UNKNOWN);
+        Ok((bounds, Work::above(&works).within(bounds)))
     }
 }
 
 impl<F: Form> Advisor<F> for Leaves<F> {
     #[inline]
     fn hint(&self, position: &F::Position, moves: u64) -> Result<Hint, Stop> {
-        let material = self.material(position);
-        if let Some(outcome) = self.stored(position, material)? {
-            return Ok(Hint::Known(outcome));
+        let material = Material(F::counts(position));
+        let stored = self.tiers.bounds(&self.form, position, material)?;
+        if stored.is_decided() {
+            return Ok(Hint::known(stored));
         }
-        let mut logs = self.formula.work(&self.form, position, material, moves).0;
-        if let Some(network) = &self.network {
-            let foreseen = self.foresee_above_tables(network, position)?.0;
-            logs =
-                std::array::from_fn(|at| FORMULA_SHARE * logs[at] + NETWORK_SHARE * foreseen[at]);
-        }
-        Ok(Hint::Guess([[logs[0], logs[1]], [logs[2], logs[3]]]))
+        let formula = || self.formula.work(&self.form, position, material, moves).0;
+        let (bounds, logs) =
+            match self.network.as_ref().filter(|_| on_words::<F>(position).is_some()) {
+                Some(network) => {
+                    let (bounds, Work(logs)) = self.foresee_above_tables(network, position)?;
+                    (bounds, logs.map(|it| TRUST * it))
+                }
+                None if self.seeks_shots => return Ok(self.for_shots(position, moves, formula())),
+                None => (Bounds::UNKNOWN, formula()),
+            };
+        let found = self.findings.get(position).unwrap_or(&Found::NOTHING);
+        let logs = [0, 1].map(|at| found.logs[at].unwrap_or([logs[2 * at], logs[2 * at + 1]]));
+        Ok(Hint { bounds: bounds.and(found.bounds), logs })
     }
 }

@@ -1,43 +1,58 @@
 //! The work of the four things that a search may have to show of a position.
 
-use foregone_core::Outcome;
+use foregone_core::{Bounds, Outcome};
+use foregone_draughts_engine::{OUTPUTS, UNIT};
 
-/// The logarithm of the work to show what a table already shows.
-const LEAST: f32 = -2.0;
-/// The logarithm of the work to show what is false, or far out of reach.
-const MOST: f32 = 20.0;
-/// Lines transpose, so all but the hardest move count for only this share of their work.
-const SIBLING_SHARE: f32 = 0.5;
+/// Lines transpose, so all but the hardest move count for less than all their work.
+const SIBLING_SHARE: f32 = 0.9;
 
 /// The logarithms of the work to show that the mover wins, does not win, loses and does not lose.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Work(pub [f32; 4]);
 
 impl Work {
-    /// The work for a position whose outcome is known.
-    pub fn known(outcome: Outcome) -> Self {
-        let sign = outcome.sign() as i8;
-        Self(
-            [sign > 0, sign <= 0, sign < 0, sign >= 0]
-                .map(|holds| if holds { LEAST } else { MOST }),
-        )
+    /// The logarithm of the work to show what a table already shows.
+    pub const LEAST: f32 = -2.0;
+    /// The logarithm of the work to show what is false, or far out of reach.
+    pub const MOST: f32 = 26.0;
+    /// That of a position of which nothing can be shown.
+    pub const HARD: Self = Self([Self::MOST; 4]);
+    /// A network's output of 1 stands for this much more than one of 0, which is half of the most.
+    pub const SCALE: f32 = 6.0;
+
+    /// The same, with what some bounds settle.
+    #[inline]
+    #[must_use]
+    pub fn within(self, bounds: Bounds) -> Self {
+        let [wins, holds] = [Outcome::ANY_WIN, Outcome::Draw]
+            .map(|target| bounds.settle(target).map(|it| it >= target));
+        let is_true = [wins, wins.map(|it| !it), holds.map(|it| !it), holds];
+        Self(std::array::from_fn(|at| {
+            is_true[at].map_or(self.0[at], |it| if it { Self::LEAST } else { Self::MOST })
+        }))
     }
 
     /// The work that a network's outputs stand for.
-    pub fn from_outputs(outputs: [f32; 4]) -> Self {
-        Self(outputs.map(|output| (LEAST + (MOST - LEAST) * output).clamp(LEAST, MOST)))
+    #[inline]
+    pub fn from_outputs(outputs: [i32; OUTPUTS]) -> Self {
+        let log =
+            |output: i32| Self::MOST / 2.0 + output as f32 * (Self::SCALE / (UNIT * UNIT) as f32);
+        Self(outputs.map(|it| log(it).clamp(0.0, Self::MOST)))
     }
 
     /// The work for a position, from that of each move's. The mover needs one good move, and its
     /// opponent an answer to all.
     pub fn above(children: &[Self]) -> Self {
+        if let &[Self([wins, does_not_win, loses, does_not_lose])] = children {
+            return Self([loses, does_not_lose, wins, does_not_win]);
+        }
         let each = |goal: usize| children.iter().map(move |child| child.0[goal ^ 2]);
-        let one = |goal| each(goal).fold(MOST, f32::min).exp();
+        let one = |goal| each(goal).fold(Self::MOST, f32::min).exp();
         let all = |goal| {
             let works = each(goal).map(f32::exp);
             let (most, sum) = works.fold((0.0, 0.0), |(most, sum), it| (it.max(most), sum + it));
             most + (sum - most) * SIBLING_SHARE
         };
-        Self([one(0), all(1), all(2), one(3)].map(|work| (1.0 + work).ln().min(MOST)))
+        Self([one(0), all(1), all(2), one(3)].map(|work| (1.0 + work).ln().min(Self::MOST)))
     }
 }

@@ -5,22 +5,22 @@ use std::sync::Arc;
 use foregone_core::simd::Instructions;
 use foregone_core::{Budget, Game};
 use foregone_draughts::{Bitboards, Form, Position, Rules, Sparse};
-use foregone_draughts_search::guess::network::Network;
-use foregone_draughts_search::guess::{Features, Leaves};
+use foregone_draughts_search::guess::Leaves;
 use foregone_draughts_tables::{ConePlan, Reader};
-use foregone_solve::proving::ProofSearch;
+use foregone_draughts_values::Tiers;
+use foregone_solve::proving::{ProofSearch, Task};
 
 use crate::common::{random_position, random_rules, rules};
 use crate::scratch::{Scratch, outcome};
 
 /// Tables of up to `pieces`, to tell the truth, and tables of up to `base` to work from.
-fn folders(rules: Rules, pieces: u32, base: u32) -> ([Scratch; 2], Reader) {
+pub fn folders(rules: Rules, pieces: u32, base: u32) -> ([Scratch; 2], Reader) {
     let both = [pieces, base].map(|pieces| Scratch::built(rules, pieces));
     let truth = both[0].reader();
     (both, truth)
 }
 
-fn position_of(random: &mut fastrand::Rng, game: &Sparse, pieces: usize) -> Position {
+pub fn position_of(random: &mut fastrand::Rng, game: &Sparse, pieces: usize) -> Position {
     let is_contested = |position: &Position| {
         position.pieces().iter().any(|placed| placed.1.side != position.pieces()[0].1.side)
     };
@@ -67,16 +67,13 @@ fn the_search_agrees_with_tables_that_it_cannot_see() {
         let (game, form) = (Sparse::new(rules(name)), Bitboards::<u64>::new(rules(name)).unwrap());
         let ([_whole, below], truth) = folders(rules(name), pieces, base);
         let tables = Arc::new(below.reader());
-        let mut leaves = Leaves::new(form.clone(), tables, None);
-        if Features::suit(form.rules()) {
-            leaves = leaves.with_network(Network::trained());
-        }
-        let mut search = ProofSearch::new(form.clone(), leaves, 0, 1 << 30);
+        let leaves = Leaves::new(form.clone(), Tiers::new(Some(tables), None));
+        let mut search = ProofSearch::new(form.clone(), leaves, 0, 1 << 30).unwrap();
         for _ in 0..60 {
             let root = position_of(&mut random, &game, pieces as usize);
             let expected = outcome(&truth, &root).unwrap();
-            search.prove(&form.pack(&root), &budget).unwrap();
-            let known = search.bounds(&form.pack(&root));
+            search.prove(&form.pack(&root), Task::VALUE, &budget).unwrap();
+            let known = search.bounds(&form.pack(&root)).unwrap();
             assert_eq!(known.value(), Some(expected.sign()), "{name}");
             assert!((known.least..=known.most).contains(&expected), "{name}");
             signs[(expected.sign() as i8 + 1) as usize] += 1;

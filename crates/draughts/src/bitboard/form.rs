@@ -1,6 +1,6 @@
 //! Converts between bitboards, piece lists and square indices.
 
-use foregone_core::Symmetric;
+use foregone_core::{Arrange, Symmetric};
 
 use super::{BitMove, BitPosition, Bitboards, Word};
 use crate::board::{Piece, Side};
@@ -77,6 +77,20 @@ impl<W: Word> Form for Bitboards<W> {
     #[inline(always)]
     fn converts(position: &BitPosition<W>, chosen: &BitMove<W>) -> bool {
         (chosen.taken | chosen.from & !position.kings).any()
+    }
+
+    #[inline(always)]
+    fn slot(chosen: &BitMove<W>) -> u16 {
+        ((chosen.from.lowest() << 6) ^ chosen.to.lowest()) as u16
+    }
+
+    fn put_in_order(moves: &mut [BitMove<W>]) {
+        moves.arrange();
+    }
+
+    #[inline(always)]
+    fn counts(position: &BitPosition<W>) -> [u32; 4] {
+        Piece::ALL.map(|it| position.of(it).count())
     }
 
     fn heap_bytes(_pieces: usize) -> usize {

@@ -2,6 +2,7 @@
 
 mod diagram;
 mod fen;
+pub mod hub;
 mod moves;
 mod squares;
 mod wrapping;

@@ -7,7 +7,7 @@ mod sweep;
 
 use std::ops::ControlFlow;
 
-use foregone_core::{Game, Outcome, Symmetric, TooManyMoves};
+use foregone_core::{Arrange, Game, Outcome, Symmetric, TooManyMoves};
 use smallvec::{SmallVec, smallvec};
 
 use crate::board::{Piece, Side, Square};
@@ -249,6 +249,27 @@ impl Form for Sparse {
 
     fn converts(position: &Position, chosen: &Move) -> bool {
         !chosen.taken().is_empty() || position.piece_on(chosen.ends().0).is_some_and(|it| !it.king)
+    }
+
+    fn slot(chosen: &Move) -> u16 {
+        let (from, to) = chosen.ends();
+        [from.row, from.column, to.row, to.column]
+            .iter()
+            .fold(0_u16, |slot, &it| slot.wrapping_mul(61).wrapping_add(it as u16))
+    }
+
+    fn put_in_order(moves: &mut [Move]) {
+        moves.arrange_by(|chosen| {
+            let (ends, mut taken) = chosen.effect();
+            taken.reverse();
+            (ends, taken)
+        });
+    }
+
+    fn counts(position: &Position) -> [u32; 4] {
+        let mut counts = [0; 4];
+        position.pieces.iter().for_each(|placed| counts[placed.1.kind()] += 1);
+        counts
     }
 
     fn heap_bytes(pieces: usize) -> usize {

@@ -29,6 +29,8 @@ fn values(rules: Rules, options: &Options) -> table_set::Values<Position> {
 }
 
 impl Family for Sparse {
+    const HAS_CAMPAIGNS: bool = true;
+
     fn start(&self) -> Result<Position, Error> {
         Self::start(self).ok_or_else(|| {
             let cause =

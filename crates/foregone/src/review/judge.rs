@@ -1,6 +1,7 @@
 //! Compares one game with the truth.
 
 use std::cmp::Ordering;
+use std::time::{Duration, Instant};
 
 use foregone_core::{Bounds, Error, Notation, Outcome, Stop, in_limits};
 use foregone_draughts::pdn::{Record, Replay};
@@ -8,12 +9,18 @@ use foregone_draughts::{Position, Side, Sparse};
 use foregone_engine::Analysis;
 use foregone_present::report::{Finding, GameReview, Mistake, MoveValue, Value};
 
-use super::cooks;
+use super::{cooks, course};
 use crate::families::draughts;
 use crate::solver::Solver;
 
 /// The share of its time that a problem gets before its recorded line is worked through.
 const FIRST_SHARE: f64 = 0.25;
+/// The share of a game's time that goes to proofs.
+const PROOF_SHARE: f64 = 0.6;
+/// Otherwise an estimate gets this share of the time of a position.
+const ESTIMATE_SHARE: f64 = 0.01;
+/// The least seconds for an estimate, and the most.
+const ESTIMATE_SECONDS: [f64; 2] = [0.002, 10.0];
 
 /// A value, or why it is unknown.
 type Decision = Result<Bounds, String>;
@@ -40,7 +47,7 @@ pub(super) fn judge(
     solver: &mut Solver,
     record: &Record,
     replay: &Replay,
-    max_pieces: u32,
+    (max_pieces, is_per_game): (u32, bool),
     found: &mut GameReview,
 ) -> Result<(), Error> {
     let (game, start) = (draughts::game(replay.rules), &replay.start);
@@ -69,12 +76,21 @@ pub(super) fn judge(
             && is_small(start)
             && replay.has_turn
             && !start.pieces().is_empty();
+        let whole = analysis.query.options.budget(None);
+        let share = if replay.plies.is_empty() { 1.0 } else { PROOF_SHARE };
+        let time =
+            Duration::try_from_secs_f64(share * whole.seconds_left()).ok().filter(|_| is_per_game);
+        analysis.query.shared_deadline = time.and_then(|it| Instant::now().checked_add(it));
+        let seconds = ESTIMATE_SHARE * whole.seconds_left();
+        let positions =
+            Vec::from_iter([start].into_iter().chain(replay.plies.iter().map(|ply| &ply.after)));
+        let mut proved = Vec::from_iter(positions.iter().map(|it| Err(is_small(it))));
         // A problem that does not fall at once is easier after the positions of its recorded line.
         let share = if replay.plies.is_empty() { 1.0 } else { FIRST_SHARE };
         let mut first = has_verdict.then(|| decide(analysis, start, share)).transpose()?;
         let is_decided = matches!(first, Some(Ok(_)));
         if !is_decided {
-            let reached = find_mistakes(analysis, replay, None, is_small, found)?;
+            let reached = find_mistakes(analysis, (replay, &positions), None, &mut proved, found)?;
             if has_verdict && !replay.plies.is_empty() {
                 first = Some(reached.map_or_else(|| decide(analysis, start, 1.0), Ok)?);
             }
@@ -95,30 +111,39 @@ pub(super) fn judge(
             None => {}
         }
         if is_decided {
-            find_mistakes(analysis, replay, first, is_small, found)?;
+            find_mistakes(analysis, (replay, &positions), first.clone(), &mut proved, found)?;
+        }
+        if !replay.plies.is_empty() {
+            proved[0] = first.and_then(Result::ok).ok_or(false).or(proved[0]);
+            let open = proved.iter().filter(|&&it| it == Err(true)).count() as f64;
+            // Some positions are searched twice.
+            let seconds =
+                if is_per_game { 0.8 * whole.seconds_left() / open.max(1.0) } else { seconds };
+            let seconds = seconds.clamp(ESTIMATE_SECONDS[0], ESTIMATE_SECONDS[1]);
+            course::chart(analysis, (replay, &positions), &proved, seconds, found)
+                .or_else(|it| it.shortfall().map(drop))?;
         }
         Ok(())
     })
 }
 
 /// Works back from the end, and stops at the first position that cannot be decided, as those before
-/// it are harder still. `first` is what is known of the start. It gives that, if it gets so far.
+/// it are harder still. `proved` says which are small enough to try, and takes their values.
+/// `first` is what is known of the start. It gives that, if it gets so far.
 fn find_mistakes(
     analysis: &mut Analysis<Sparse>,
-    replay: &Replay,
+    (replay, positions): (&Replay, &[&Position]),
     first: Option<Decision>,
-    is_small: impl Fn(&Position) -> bool,
+    proved: &mut [Result<Bounds, bool>],
     found: &mut GameReview,
 ) -> Result<Option<Decision>, Error> {
-    let positions: Vec<_> =
-        [&replay.start].into_iter().chain(replay.plies.iter().map(|ply| &ply.after)).collect();
     let (mut later, mut reached) = (None, None);
     for (ply, position) in
-        positions.into_iter().enumerate().rev().filter(|_| !replay.plies.is_empty())
+        positions.iter().copied().enumerate().rev().filter(|_| !replay.plies.is_empty())
     {
         analysis.query.is_neighbour = later.is_some();
         let known = match first.clone().filter(|_| ply == 0) {
-            _ if !is_small(position) => break,
+            _ if proved[ply] == Err(false) => break,
             Some(known) => known,
             None => match later.map(|child| analysis.inherit(position, child)).transpose()? {
                 Some(known) if known.is_decided() => Ok(known),
@@ -127,6 +152,7 @@ fn find_mistakes(
         };
         reached = (ply == 0).then(|| known.clone());
         let Ok(known) = known else { break };
+        proved[ply] = Ok(known);
         if let Some(after) = later.replace(known).map(|it| it.for_parent().least.sign()) {
             found.plies_checked += 1;
             let before = known.least.sign();
@@ -150,6 +176,20 @@ fn better_move(
     known: Bounds,
 ) -> Result<Option<String>, Stop> {
     let (mut names, moves) = analysis.named_moves(position)?;
+    let mut known = known;
+    if known.least > Outcome::Draw && !known.is_exact() {
+        // Any win would do for the verdict, but the move to show is the quickest.
+        analysis.restart_clock();
+        analysis.query.budget =
+            analysis.query.budget.within(analysis.query.budget.seconds_left() / 5.0);
+        (analysis.query.wants_length, analysis.query.is_neighbour) = (true, true);
+        let measured = analysis.finish(position, |it| {
+            known = it.known(position)?;
+            Ok(known.is_exact())
+        });
+        analysis.query.wants_length = false;
+        measured?;
+    }
     let found = match known.is_unmeasured() {
         true => analysis.keeping_move(position, &moves, known)?.map(|it| it.0),
         false => analysis.best_move(position, &moves, known.least)?,

@@ -1,6 +1,7 @@
 //! Checks the problems and games of PDN files against the truth.
 
 mod cooks;
+mod course;
 mod judge;
 
 use std::time::Duration;
@@ -28,6 +29,7 @@ const MOST_SAMPLED: usize = 500;
 pub struct Reviewer {
     solver: Solver,
     max_pieces: u32,
+    is_per_game: bool,
     rules: Option<Rules>,
 }
 
@@ -37,13 +39,19 @@ impl Reviewer {
         let options = if options.has_time() { options } else { options.time(DEFAULT_TIME) };
         let mut solver = Solver::new(options);
         solver.context.query.wants_length = false;
-        Self { solver, max_pieces: u32::MAX, rules: None }
+        Self { solver, max_pieces: u32::MAX, is_per_game: false, rules: None }
     }
 
     /// Leaves out the positions that have more pieces.
     #[must_use]
     pub fn max_pieces(self, max_pieces: u32) -> Self {
         Self { max_pieces, ..self }
+    }
+
+    /// Whether its time is for a whole game, rather than for each position.
+    #[must_use]
+    pub fn per_game(self, is_per_game: bool) -> Self {
+        Self { is_per_game, ..self }
     }
 
     /// Reads every game as one of this kind of draughts, whatever its tags say.
@@ -202,7 +210,13 @@ impl Reviewer {
         );
         match replay {
             Ok(replay) => {
-                judge::judge(&mut self.solver, record, &replay, self.max_pieces, found)?;
+                judge::judge(
+                    &mut self.solver,
+                    record,
+                    &replay,
+                    (self.max_pieces, self.is_per_game),
+                    found,
+                )?;
                 found.annotated = record.annotated(&replay, &found.remarks());
             }
             Err(fault) => {

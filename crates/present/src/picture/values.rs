@@ -156,7 +156,7 @@ pub(crate) fn finish<F: Depicted>(
 
 /// Lists the moves in at most `lines`, and returns the width taken.
 fn list_moves(canvas: &mut Canvas, solution: &Solution, [x, y]: [f64; 2], lines: usize) -> f64 {
-    if solution.moves.iter().all(|found| found.value == Value::Unknown) {
+    if !solution.moves.iter().any(MoveValue::is_told) {
         return 0.0;
     }
     let room = lines.max(2) - usize::from(solution.moves.len() > lines.max(2));

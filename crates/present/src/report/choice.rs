@@ -3,11 +3,11 @@
 use std::fmt;
 
 use foregone_core::Wording;
-use foregone_core::words::counted;
+use foregone_core::words::{capitalised, counted};
 use foregone_engine::Pick;
 use serde::Serialize;
 
-use super::{MoveValue, Value, side_does};
+use super::{Assessment, MoveValue, Value, in_men, side_does};
 use crate::Subject;
 use crate::layout::paragraph;
 
@@ -46,7 +46,10 @@ impl Choice {
             rules,
             position,
             to_move,
-            chosen: MoveValue::new(pick.name, pick.worth),
+            chosen: MoveValue {
+                assessment: pick.guess.as_ref().map(Assessment::new),
+                ..MoveValue::new(pick.name, pick.worth)
+            },
             is_proved: pick.is_proved,
             replies: pick.replies.map(|it| it[1]),
             mistaken_replies: pick.replies.map(|it| it[0]),
@@ -66,6 +69,12 @@ impl fmt::Display for Choice {
             _ => format!(": a {} plies", self.chosen.worth()),
         };
         let remark = match (&self.reason, self.mistaken_replies.zip(self.replies)) {
+            _ if let Some(it) = &self.chosen.assessment => {
+                format!(" Estimate, not proved: {}.", in_men(it.score))
+            }
+            (Some(reason), _) if self.chosen.value == Value::Win && reason.contains("progress") => {
+                format!(" {}.", capitalised(reason))
+            }
             (Some(reason), _) if !self.is_proved => format!(" It may be a mistake: {reason}."),
             (_, Some((mistakes @ 1.., replies))) => {
                 format!(

@@ -1,5 +1,7 @@
 //! The answers. Every front shows these same values.
 
+mod assessment;
+mod campaign;
 mod choice;
 mod count;
 mod odds;
@@ -17,6 +19,9 @@ use std::fmt::{self, Display};
 use foregone_core::{Outcome, words};
 use serde::{Serialize, Serializer};
 
+pub(crate) use assessment::in_men;
+pub use assessment::{Assessment, LikelyMistake, Moment};
+pub use campaign::{Campaign, OpenJob};
 pub use choice::Choice;
 pub use count::{Count, GameCounts, NaiveBounds, Placements};
 pub use odds::{Odds, OddsQuestion};

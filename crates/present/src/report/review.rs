@@ -7,7 +7,7 @@ use foregone_core::words::{capitalised, counted, grouped};
 use foregone_draughts::pdn::{Notes, Record, unescaped};
 use serde::Serialize;
 
-use super::{MoveValue, Value};
+use super::{LikelyMistake, Moment, MoveValue, Value};
 
 /// How a set-up position's recorded result compares with its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -112,12 +112,18 @@ pub struct GameReview {
     pub unknown_moves: u32,
     /// The moves that changed the value, among those that were checked.
     pub mistakes: Vec<Mistake>,
+    /// The moves that an engine takes for mistakes, among those that were not checked.
+    pub likely_mistakes: Vec<LikelyMistake>,
+    /// How the game stood before each move and after the last, where that was proved or estimated.
+    pub course: Vec<Moment>,
     /// The main line.
     pub moves: Vec<String>,
     /// The number of its moves.
     pub plies_played: u32,
     /// How many of the last of those were checked.
     pub plies_checked: u32,
+    /// How many of the others an engine has looked at.
+    pub plies_estimated: u32,
     /// What was repaired in reading it.
     pub notes: Vec<String>,
     /// Why it is neither confirmed nor refuted.
@@ -159,6 +165,8 @@ pub struct Review {
     pub notices: Vec<String>,
     #[serde(skip)]
     mistakes: usize,
+    #[serde(skip)]
+    likely_mistakes: usize,
     /// The verdict and the name of each game that is refuted or unreadable.
     #[serde(skip)]
     faults: Vec<(Finding, String)>,
@@ -207,6 +215,9 @@ impl GameReview {
             moves: Vec::new(),
             plies_played: 0,
             plies_checked: 0,
+            plies_estimated: 0,
+            likely_mistakes: Vec::new(),
+            course: Vec::new(),
             notes: Vec::new(),
             reason: None,
             annotated: String::new(),
@@ -226,6 +237,7 @@ impl GameReview {
             value: self.value,
             plies: self.plies,
             plies_at_most: self.plies_at_most,
+            assessment: None,
         }
         .worth();
         let by = self.key.as_ref().map(|key| format!(" by {key}")).unwrap_or_default();
@@ -284,11 +296,16 @@ impl GameReview {
                 .mistakes
                 .iter()
                 .map(|it| (it.ply as usize - 1, capitalised(&it.to_string())))
+                .chain(self.likely_mistakes.iter().map(|it| (it.ply as usize - 1, it.to_string())))
                 .collect(),
             line: if self.plies_played == 0 { self.solution.clone() } else { Vec::new() },
             is_remark: |text| {
-                let leads =
-                    ["Confirmed: a ", "Refuted: recorded as a ", "No result is recorded. It is a "];
+                let leads = [
+                    "Confirmed: a ",
+                    "Refuted: recorded as a ",
+                    "No result is recorded. It is a ",
+                    "Estimate, not proved: ",
+                ];
                 let words: Vec<_> = text.split(' ').take(6).collect();
                 leads.iter().any(|lead| text.starts_with(lead))
                     || matches!(words[..], [_, "turns", "White's" | "Black's", _, "into", "a"])
@@ -322,15 +339,20 @@ impl fmt::Display for GameReview {
             Finding::Skipped => Some(format!("Skipped: {reason}.")),
             _ => Some(format!("Unknown: {}.", reason.split(';').next().unwrap_or_default())),
         });
+        let estimated = match self.plies_estimated {
+            0 => String::new(),
+            plies => format!(", and estimated {} more", grouped(plies)),
+        };
         let checked = (self.plies_checked < self.plies_played || is_game && headline.is_none())
             .then(|| {
                 format!(
-                    "Checked the last {} of {}.",
+                    "Checked the last {} of {}{estimated}.",
                     grouped(self.plies_checked),
                     counted(self.plies_played, "ply", "plies")
                 )
             });
-        let mistakes = self.mistakes.iter().map(|it| format!("Ply {}: {it}", it.ply));
+        let likely = self.likely_mistakes.iter().map(|it| format!("Ply {}: {it}", it.ply));
+        let mistakes = likely.chain(self.mistakes.iter().map(|it| format!("Ply {}: {it}", it.ply)));
         let notes = self.notes.iter().map(|note| format!("Repaired, at {note}."));
         writeln!(f, "{}", self.name())?;
         let lines =
@@ -352,6 +374,7 @@ impl Review {
             Finding::Unreadable => &mut summary.unreadable,
         } += 1;
         self.mistakes += found.mistakes.len();
+        self.likely_mistakes += found.likely_mistakes.len();
         if matches!(found.verdict, Finding::Refuted | Finding::Unreadable) {
             self.faults.push((found.verdict, found.name()));
         }
@@ -363,7 +386,11 @@ crate::report!(Review, |it| !it.interrupted; notices: notices);
 impl fmt::Display for Review {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ReviewSummary { read, confirmed, refuted, unknown, skipped, unreadable } = self.summary;
-        let mistakes = counted(self.mistakes, "mistake", "mistakes");
+        let mut mistakes = counted(self.mistakes, "mistake", "mistakes");
+        mistakes.extend(
+            (self.likely_mistakes > 0)
+                .then(|| format!(", and {} more by estimate", grouped(self.likely_mistakes))),
+        );
         writeln!(
             f,
             "\n{} {}: {confirmed} confirmed, {refuted} refuted, {unknown} unknown, {skipped} skipped, {unreadable} unreadable; {mistakes}.",

@@ -4,11 +4,15 @@ use std::fmt;
 use std::sync::Arc;
 
 use foregone_core::words::{capitalised, counted, grouped};
-use foregone_core::{Bounds, Cost, Error, Outcome, Remedy, Wording};
+use foregone_core::{Arrange, Bounds, Cost, Error, Outcome, Remedy, Wording};
 use foregone_engine::Answer;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{Report, Sealed, ending_sentence, json, side_does, write_board, write_rules};
+use super::{
+    Assessment, Campaign, Report, Sealed, ending_sentence, in_men, json, side_does, write_board,
+    write_rules,
+};
 use crate::layout::{columns, fill, one_word, paragraph};
 use crate::{Picture, Subject};
 
@@ -62,6 +66,9 @@ pub struct MoveValue {
     /// A bound on the plies of a win or loss whose exact length is not proved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plies_at_most: Option<u32>,
+    /// An engine's estimate, if the value is unknown and the game is draughts.
+    #[serde(rename = "estimate", skip_serializing_if = "Option::is_none")]
+    pub assessment: Option<Assessment>,
 }
 
 impl MoveValue {
@@ -72,16 +79,27 @@ impl MoveValue {
             value: if worth.is_decided() { Value::of(worth.least) } else { Value::Unknown },
             plies: worth.exact().and_then(Outcome::plies),
             plies_at_most: worth.plies_at_most().filter(|_| !worth.is_exact()),
+            assessment: None,
         }
     }
 
     /// Such as `win in 57`.
     pub(crate) fn worth(&self) -> String {
+        if let Some(assessment) = &self.assessment {
+            return format!("{} (estimate {})", self.value, in_men(assessment.score));
+        }
         match (self.plies, self.plies_at_most) {
             (Some(plies), _) => format!("{} in {}", self.value, grouped(plies)),
             (None, Some(plies)) => format!("{} in at most {}", self.value, grouped(plies)),
             (None, None) => self.value.to_string(),
         }
+    }
+}
+
+impl MoveValue {
+    /// Whether there is anything to say of it.
+    pub(crate) fn is_told(&self) -> bool {
+        self.value != Value::Unknown || self.assessment.is_some()
     }
 }
 
@@ -123,6 +141,15 @@ impl Estimate {
     }
 }
 
+/// JSON has one `estimate`, with the fields of both kinds.
+#[derive(Clone, Debug, Serialize)]
+struct Estimates {
+    #[serde(flatten)]
+    assessment: Option<Assessment>,
+    #[serde(flatten)]
+    cost: Option<Estimate>,
+}
+
 /// The value of a position.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -152,8 +179,16 @@ pub struct Solution {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// What it would take to know.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip)]
     pub estimate: Option<Estimate>,
+    /// An engine's estimate, if the value is unknown and the game is draughts.
+    #[serde(skip)]
+    pub assessment: Option<Assessment>,
+    #[serde(rename = "estimate", skip_serializing_if = "Option::is_none")]
+    estimates: Option<Estimates>,
+    /// How far its campaign has come, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub campaign: Option<Campaign>,
     /// Roughly how many positions play can reach, where that is why the value is unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub estimated_positions: Option<f64>,
@@ -184,12 +219,31 @@ impl Solution {
         has_moves: bool,
         wording: Wording,
     ) -> Self {
-        let ([game, rules, position, to_move], Answer { bounds, moves, line, shortfall }) =
+        let ([game, rules, position, to_move], Answer { bounds, moves, line, shortfall, guesses }) =
             (source.heading(), answer);
         let MoveValue { value, plies, plies_at_most, .. } = MoveValue::new(String::new(), bounds);
         let bound = |bound| (value == Value::Unknown).then(|| Value::of(bound));
         let (shortfall, tables) =
             (shortfall.as_ref(), shortfall.as_ref().and_then(|it| it.tables.as_ref()));
+        let estimate = tables.map(|(cost, remedy)| Estimate::new(*cost, remedy.as_ref()));
+        let assessment = guesses.first().filter(|_| value == Value::Unknown).map(Assessment::new);
+        let estimates = Some(Estimates { assessment: assessment.clone(), cost: estimate.clone() });
+        let places = FxHashMap::from_iter(
+            guesses.iter().enumerate().filter_map(|(at, it)| Some((it.line.first()?, at))),
+        );
+        let mut moves =
+            Vec::from_iter(moves.into_iter().map(|(name, worth)| {
+                (places.get(&name).filter(|_| !worth.is_decided()), name, worth)
+            }));
+        let standing = |worth: Bounds| (worth.is_decided(), worth.least.sign());
+        // Of the moves that are unknown alike, the one that looks best is first.
+        moves
+            .chunk_by_mut(|a, b| standing(a.2) == standing(b.2))
+            .for_each(|alike| alike.arrange_by(|it| it.0.unwrap_or(&usize::MAX)));
+        let valued = |(at, name, worth): (Option<&usize>, _, _)| MoveValue {
+            assessment: at.map(|&at| Assessment::new(&guesses[at])),
+            ..MoveValue::new(name, worth)
+        };
         Self {
             game,
             rules,
@@ -201,10 +255,13 @@ impl Solution {
             at_least: bound(bounds.least),
             at_most: bound(bounds.most),
             reason: shortfall.map(|it| it.reason.worded(wording)),
-            estimate: tables.map(|(cost, remedy)| Estimate::new(*cost, remedy.as_ref())),
+            estimates: estimates.filter(|it| it.assessment.is_some() || it.cost.is_some()),
+            estimate,
+            assessment,
+            campaign: None,
             estimated_positions: shortfall.and_then(|it| it.positions),
             warning: None,
-            moves: moves.into_iter().map(|(name, worth)| MoveValue::new(name, worth)).collect(),
+            moves: moves.into_iter().map(valued).collect(),
             line,
             has_moves,
             call: tables.filter(|it| it.0.is_within_reach()).and_then(|it| wording(it.1.as_ref()?)),
@@ -252,15 +309,28 @@ impl Solution {
         }
     }
 
+    /// The engine's estimate in one sentence, if there is one.
+    pub fn assessment_sentence(&self) -> Option<String> {
+        self.assessment.as_ref().map(|it| it.sentence(self.source.sides()))
+    }
+
     /// A picture of the board with the best moves, and each move's value beside it.
     pub fn picture(&self) -> Result<Picture, Error> {
         self.source.picture(Some(self))
     }
 
     fn write_moves(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let heading = format!("Value for {}, in plies", capitalised(&self.to_move));
+        let units = match [
+            self.moves.iter().any(|it| it.value != Value::Unknown),
+            self.moves.iter().any(|it| it.assessment.is_some()),
+        ] {
+            [_, false] => ", in plies",
+            [true, true] => ", in plies; an estimate is in men, and is not proved",
+            [false, true] => "; an estimate is in men, and is not proved",
+        };
+        let heading = format!("Value for {}{units}", capitalised(&self.to_move));
         let (known, unknown): (Vec<_>, Vec<_>) =
-            self.moves.iter().partition(|found| found.value != Value::Unknown);
+            self.moves.iter().partition(|found| found.is_told());
         let mut rows = vec![vec!["Move".to_owned(), heading]];
         rows.extend(known.iter().map(|found| vec![found.name.clone(), found.worth()]));
         rows.extend(
@@ -272,13 +342,14 @@ impl Solution {
         columns(f, 2, rows)
     }
 
-    fn write_line(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write_line(&self, f: &mut fmt::Formatter<'_>, line: &[String]) -> fmt::Result {
         let heading = match (self.value, self.plies) {
+            (Value::Unknown, _) => "The line that the engine expects (estimate, not proved):",
             (Value::Draw, _) => "A drawn line:",
             (_, None) => "A line of the proof:",
             _ => "Best line:",
         };
-        let pairs = (1..).zip(self.line.chunks(2));
+        let pairs = (1..).zip(line.chunks(2));
         writeln!(f, "\n{heading}")?;
         fill(
             f,
@@ -318,6 +389,7 @@ impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_board(f, self.source.draw().as_deref(), &self.to_move, &self.source.exported())?;
         writeln!(f, "\n{}", self.sentence())?;
+        self.assessment_sentence().map(|it| paragraph(f, &it)).transpose()?;
         if let Some(warning) = &self.warning {
             paragraph(f, &format!("Warning: {warning}."))?;
         }
@@ -328,11 +400,15 @@ impl fmt::Display for Solution {
         if let Some(command) = &self.call {
             writeln!(f, "This would do it:\n\n    {command}")?;
         }
-        if self.moves.iter().any(|found| found.value != Value::Unknown) {
+        if self.moves.iter().any(MoveValue::is_told) {
             self.write_moves(f)?;
         }
-        if !self.line.is_empty() {
-            self.write_line(f)?;
+        let line = self.assessment.as_ref().map_or(&self.line, |it| &it.line);
+        if !line.is_empty() {
+            self.write_line(f, line)?;
+        }
+        if let Some(campaign) = &self.campaign {
+            write!(f, "\n{campaign}")?;
         }
         write_rules(f, &self.rules)
     }

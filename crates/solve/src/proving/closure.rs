@@ -4,11 +4,13 @@ use std::hash::Hash;
 
 use foregone_core::{Budget, Stop};
 
-use super::nodes::{Claim, Nodes, Standing};
+use super::{Claim, Nodes, Standing};
 
-/// Takes every defence on trust whose moves are known, for [`settle`] to sift.
+/// Takes the defence of every node on trust, for [`settle`] to sift.
 pub(super) fn trust_all<P: Clone + Eq + Hash>(nodes: &Nodes<P>, trusted: &mut Vec<Claim>) {
-    for claim in nodes.expanded().filter(|&it| matches!(nodes.standing(it), Standing::Open(_))) {
+    let claims =
+        nodes.all().rev().flat_map(|(_, node)| [0, 1].map(|attacker| Claim { node, attacker }));
+    for claim in claims.filter(|&it| matches!(nodes.standing(it), Standing::Open(_))) {
         nodes.set(claim, Standing::Trusted);
         trusted.push(claim);
     }
@@ -24,7 +26,7 @@ pub(super) fn settle<P: Clone + Eq + Hash>(
     let is_safe =
         |claim: Claim| matches!(nodes.standing(claim), Standing::Trusted | Standing::Held);
     let stays_trusted = |&claim: &Claim| {
-        let children = || nodes.children(claim.node).iter().map(|&child| claim.at(child));
+        let children = || nodes.children(claim.node).map(|child| claim.at(child));
         if nodes.standing(claim) != Standing::Trusted {
             return false;
         } else if if claim.attacker == 0 {

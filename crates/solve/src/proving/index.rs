@@ -3,51 +3,42 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
+use foregone_core::simd::prefetch;
+use foregone_core::{Stop, Words};
+
 const FIRST_SLOTS: usize = 1 << 12;
+const MOST_THREADS: u64 = 1024;
 
 pub(super) struct Index {
-    /// The hash in the high half, and the node's number plus 1 in the low. An empty slot is 0.
-    slots: Vec<AtomicU64>,
-    /// The slots that are filled, or that a thread may be about to fill.
-    reserved: AtomicU64,
-    /// The largest reservation that was refused.
-    refused: AtomicU64,
+    /// The hash in the high half, and the node's place plus 1 in the low. An empty slot is 0.
+    slots: Words,
 }
 
 impl Index {
-    pub(super) fn new() -> Self {
+    pub(super) fn new() -> Result<Self, Stop> {
         Self::with_slots(FIRST_SLOTS)
     }
 
-    fn with_slots(count: usize) -> Self {
-        Self {
-            slots: (0..count).map(|_| 0.into()).collect(),
-            reserved: 0.into(),
-            refused: 0.into(),
-        }
+    fn with_slots(count: usize) -> Result<Self, Stop> {
+        Ok(Self { slots: Words::zeroed(count)? })
     }
 
-    /// Whether so many more nodes may be added before the next [`Index::grow_for`].
-    pub(super) fn reserve(&self, nodes: u64) -> bool {
-        let fits =
-            self.reserved.fetch_add(nodes, Relaxed) + nodes < self.slots.len() as u64 / 4 * 3;
-        if !fits {
-            self.refused.fetch_max(nodes, Relaxed);
-        }
-        fits
+    /// Whether each thread may add one to so many nodes, before the next [`Index::grow_for`].
+    pub(super) fn has_room(&self, nodes: u64) -> bool {
+        nodes + MOST_THREADS < self.slots.len() as u64 / 4 * 3
     }
 
-    /// Grows until it is under half full, and frees what was reserved and not used.
-    pub(super) fn grow_for(&mut self, nodes: u64) {
-        let wanted = (2 * (nodes + *self.refused.get_mut() + 1)).next_power_of_two() as usize;
+    /// Grows until it is under half full.
+    pub(super) fn grow_for(&mut self, nodes: u64) -> Result<(), Stop> {
+        let wanted = (2 * (nodes + MOST_THREADS)).next_power_of_two() as usize;
         if wanted > self.slots.len() {
-            let old = std::mem::replace(self, Self::with_slots(wanted));
-            for entry in old.slots.into_iter().map(AtomicU64::into_inner).filter(|&it| it != 0) {
+            let old = std::mem::replace(self, Self::with_slots(wanted)?);
+            for entry in old.slots.iter().map(|it| it.load(Relaxed)).filter(|&it| it != 0) {
                 let empty = self.probes((entry >> 32) as u32).find(|slot| slot.load(Relaxed) == 0);
                 empty.into_iter().for_each(|slot| slot.store(entry, Relaxed));
             }
         }
-        *self.reserved.get_mut() = nodes;
+        Ok(())
     }
 
     #[inline(always)]
@@ -65,13 +56,13 @@ impl Index {
         found.map(|entry| entry as u32 - 1)
     }
 
-    /// Reads the first slot of a hash, which brings it into the cache.
+    /// Sends for the first slot of a hash.
     #[inline(always)]
-    pub(super) fn touch(&self, hash: u32) -> u64 {
-        self.probes(hash).next().map_or(0, |slot| slot.load(Relaxed))
+    pub(super) fn prefetch(&self, hash: u32) {
+        self.probes(hash).next().into_iter().for_each(prefetch);
     }
 
-    /// Adds a node for which a slot is reserved. If another thread has just added its twin, that
+    /// Adds a node for which there is room. If another thread has just added its twin, that
     /// is returned in its place.
     pub(super) fn add(&self, hash: u32, node: u32, is_twin: impl Fn(u32) -> bool) -> u32 {
         let entry = u64::from(hash) << 32 | u64::from(node + 1);

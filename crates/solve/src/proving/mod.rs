@@ -6,11 +6,13 @@
 
 mod closure;
 mod index;
+mod link;
 mod nodes;
 mod worker;
 
-use foregone_core::{Arrange, Bounds, Budget, Game, Outcome, Stop, parallel};
-use nodes::{Claim, Nodes, Standing};
+use foregone_core::{Arrange, Bounds, Budget, Game, Outcome, Stop, in_limits, parallel};
+pub use link::{Claim, Link, Standing};
+pub use nodes::Nodes;
 use worker::Worker;
 
 /// The steps that a thread takes between looks at the whole search.
@@ -21,12 +23,73 @@ const FORCING_REPLIES: usize = 2;
 
 /// What can be said of a position without search.
 #[derive(Clone, Copy, Debug)]
-pub enum Hint {
-    /// Its outcome.
-    Known(Outcome),
+pub struct Hint {
+    /// What is proved of it.
+    pub bounds: Bounds,
     /// Guesses, which order the search and never decide a value. For a win by the mover and for one
     /// by its opponent, they are the logarithms of the work to prove it and to refute it.
-    Guess([[f32; 2]; 2]),
+    pub logs: [[f32; 2]; 2],
+}
+
+impl Hint {
+    /// For a position whose value is proved.
+    pub fn known(bounds: impl Into<Bounds>) -> Self {
+        Self { bounds: bounds.into(), logs: [[0.0; 2]; 2] }
+    }
+
+    /// For one of which nothing is.
+    pub fn guess(logs: [[f32; 2]; 2]) -> Self {
+        Self { bounds: Bounds::UNKNOWN, logs }
+    }
+
+    /// An advisor's hint, or the ending of a game that is over.
+    #[inline]
+    pub fn of<G: Game>(
+        game: &G,
+        advisor: &impl Advisor<G>,
+        position: &G::Position,
+    ) -> Result<Self, Stop> {
+        Self::among(game, advisor, position, game.count_moves(position)?)
+    }
+
+    #[inline]
+    fn among<G: Game>(
+        game: &G,
+        advisor: &impl Advisor<G>,
+        position: &G::Position,
+        moves: u64,
+    ) -> Result<Self, Stop> {
+        match moves {
+            0 => Ok(Self::known(game.ending(position))),
+            moves => advisor.hint(position, moves),
+        }
+    }
+}
+
+/// What one call of a search works on.
+#[derive(Clone, Copy, Debug)]
+pub struct Task {
+    /// The side whose win is to be proved or refuted, as in [`Claim`]. With none it is both.
+    pub attacker: Option<u8>,
+    /// The steps after which each thread stops.
+    pub most_steps: u64,
+    /// Whether it is for training. It then keeps to one thread, so that it always goes the same way,
+    /// and looks at every move of a node.
+    pub is_lesson: bool,
+}
+
+impl Task {
+    /// The value, on every thread.
+    pub const VALUE: Self = Self { attacker: None, most_steps: u64::MAX, is_lesson: false };
+
+    /// Whether some bounds settle it.
+    pub fn is_settled(self, bounds: Bounds) -> bool {
+        match self.attacker {
+            Some(0) => bounds.settle(Outcome::ANY_WIN).is_some(),
+            Some(_) => bounds.settle(Outcome::Draw).is_some(),
+            None => bounds.is_decided(),
+        }
+    }
 }
 
 /// Gives hints, to any thread.
@@ -41,7 +104,7 @@ pub struct ByMobility;
 impl<G: Game> Advisor<G> for ByMobility {
     fn hint(&self, _position: &G::Position, moves: u64) -> Result<Hint, Stop> {
         let choice = (moves as f32).ln();
-        Ok(Hint::Guess([[0.0, choice], [choice, 0.0]]))
+        Ok(Hint::guess([[0.0, choice], [choice, 0.0]]))
     }
 }
 
@@ -52,17 +115,30 @@ pub struct ProofSearch<G: Game, A> {
     nodes: Nodes<G::Position>,
     /// The defences that are held on trust.
     trusted: Vec<Claim>,
+    has_forgotten: bool,
 }
 
 impl<G: Game, A: Advisor<G>> ProofSearch<G, A> {
     /// A search that holds at most `memory` bytes. A position holds `heap_bytes` outside itself.
-    pub fn new(game: G, advisor: A, heap_bytes: usize, memory: u64) -> Self {
-        Self { game, advisor, nodes: Nodes::new(heap_bytes, memory), trusted: Vec::new() }
+    pub fn new(game: G, advisor: A, heap_bytes: usize, memory: u64) -> Result<Self, Stop> {
+        // The rest is for what is kept while the garbage is collected.
+        let nodes = Nodes::new(heap_bytes, memory / 4 * 3)?;
+        Ok(Self { game, advisor, nodes, trusted: Vec::new(), has_forgotten: false })
+    }
+
+    /// The positions that it holds.
+    pub fn nodes(&self) -> &Nodes<G::Position> {
+        &self.nodes
     }
 
     /// What gives it hints.
     pub fn advisor(&self) -> &A {
         &self.advisor
+    }
+
+    /// Whether it has had to forget positions, so that some proofs lack their moves.
+    pub fn has_forgotten(&self) -> bool {
+        self.has_forgotten
     }
 
     /// Whether it has used less than half of its memory.
@@ -71,74 +147,104 @@ impl<G: Game, A: Advisor<G>> ProofSearch<G, A> {
     }
 
     /// What has been proved of a position. A win's plies are those of its proof, so they fall along it.
-    pub fn bounds(&self, position: &G::Position) -> Bounds {
-        self.nodes.find(position).map_or(Bounds::UNKNOWN, |node| self.bounds_of(node))
+    pub fn bounds(&self, position: &G::Position) -> Result<Bounds, Stop> {
+        match self.nodes.find(position) {
+            Some(node) => Ok(self.nodes.bounds(node)),
+            None => Ok(Hint::of(&self.game, &self.advisor, position)?.bounds),
+        }
     }
 
-    fn bounds_of(&self, node: u32) -> Bounds {
-        let [least, most] =
-            match [0, 1].map(|attacker| self.nodes.standing(Claim { node, attacker })) {
-                [Standing::Won(plies), _] => [Outcome::Win(plies), Outcome::Win(plies.min(1))],
-                [_, Standing::Won(plies)] => [Outcome::Loss(0), Outcome::Loss(plies)],
-                [mover, opponent] => [
-                    if opponent == Standing::Held { Outcome::Draw } else { Outcome::Loss(0) },
-                    if mover == Standing::Held { Outcome::Draw } else { Outcome::Win(0) },
-                ],
-            };
-        Bounds::new(least, most)
+    /// The node of a root, for which room is made if need be.
+    fn node_of(&mut self, root: &G::Position, budget: &Budget) -> Result<Link, Stop> {
+        let known = Link::of(Hint::of(&self.game, &self.advisor, root)?);
+        let insert = |this: &mut Self| {
+            this.nodes.grow_index()?;
+            Ok(this.nodes.insert(&this.game, root.clone(), known)?.ok_or(Stop::OutOfMemory)?.0)
+        };
+        match insert(self) {
+            Err(Stop::OutOfMemory) => self.collect(Link::UNSEEN, budget).and_then(|_| insert(self)),
+            other => other,
+        }
     }
 
-    /// Searches until the value of `root` is proved. If it is stopped, what was proved is kept.
-    pub fn prove(&mut self, root: &G::Position, budget: &Budget) -> Result<(), Stop> {
-        self.nodes.grow_index();
-        let root = self.nodes.insert(&self.game, &self.advisor, root.clone(), true)?;
+    /// Frees memory, and gives the new node of a root.
+    fn collect(&mut self, root: Link, budget: &Budget) -> Result<Link, Stop> {
+        closure::settle(&self.nodes, &mut self.trusted, budget)?;
+        self.nodes.collect(root).inspect(|_| self.has_forgotten = true)
+    }
+
+    /// Searches until a task is settled. If it is stopped, what was proved is kept.
+    pub fn prove(&mut self, root: &G::Position, task: Task, budget: &Budget) -> Result<(), Stop> {
+        let mut root = self.node_of(root, budget)?;
         let (mut steps, mut searched, mut checked_at, mut idle) = (FIRST_STEPS, 0, 0, 0);
         for round in 0_u32.. {
-            if self.bounds_of(root).is_decided() {
+            if task.is_settled(self.nodes.bounds(root)) {
                 break;
+            } else if searched >= task.most_steps {
+                return Err(Stop::OutOfSteps);
             }
-            self.nodes.grow_index();
-            let (claim, nodes_before) = (
-                self.long_shot(root, round).unwrap_or(self.next_claim(root, round)),
-                self.nodes.len(),
-            );
+            self.nodes.grow_index()?;
+            let long_shot = (task.attacker != Some(1))
+                .then(|| self.long_shot(root, round))
+                .transpose()?
+                .flatten();
+            let asked = task.attacker.map(|attacker| Claim { node: root, attacker });
+            let claim =
+                |thread| long_shot.or(asked).unwrap_or(self.next_claim(root, round, thread));
             // A short search is over before other threads could start.
-            let threads = if round < 4 { 1 } else { rayon::current_num_threads() };
-            let work =
-                |_| Worker::new(&self.game, &self.advisor, &self.nodes, budget).run(claim, steps);
-            let results = parallel::map(0..threads, work);
-            let mut stop = None;
-            for (trusted, result) in results {
+            let threads =
+                if round < 4 || task.is_lesson { 1 } else { rayon::current_num_threads() };
+            let (before, mut stop) = (self.nodes.count(), None);
+            steps = steps.min(task.most_steps.div_ceil(4));
+            let claims = Vec::from_iter((0..threads as u32).map(claim));
+            let work = |&claim| {
+                Worker::new(&self.game, &self.advisor, &self.nodes, budget).run(
+                    claim,
+                    steps,
+                    task.is_lesson,
+                )
+            };
+            for (trusted, result) in parallel::map(&claims, work) {
                 self.trusted.extend(trusted);
-                stop = stop.or(result.err());
+                // A fault outranks a limit.
+                stop = [stop, result.err()].into_iter().flatten().min_by_key(Stop::is_limit);
             }
-            idle = if self.nodes.len() == nodes_before { idle + steps } else { 0 };
-            if idle > nodes_before {
+            idle = if self.nodes.count() == before { idle + steps } else { 0 };
+            if idle > before {
                 // It is going round in circles, which may be too long for any one line to close.
                 (idle, checked_at) = (0, 0);
                 closure::trust_all(&self.nodes, &mut self.trusted);
             }
             (searched, steps) = (searched + steps, MOST_STEPS.min(steps + steps / 4));
-            if searched > 2 * checked_at || self.nodes.standing(claim) == Standing::Trusted {
+            let is_full = stop.take_if(|it| *it == Stop::OutOfMemory).is_some();
+            if searched > 2 * checked_at
+                || claims.iter().any(|&it| self.nodes.standing(it) == Standing::Trusted)
+            {
                 checked_at = searched;
                 closure::settle(&self.nodes, &mut self.trusted, budget)?;
             }
             stop.map_or(budget.check(), Err)?;
-            budget.note("searching", self.nodes.len());
+            if is_full {
+                root = self.collect(root, budget)?;
+            }
+            budget.note("searching", self.nodes.count());
         }
         Ok(())
     }
 
     /// A problem's key is the move that the guesses like least. So one round in four goes to the
     /// root's moves in turn, the most forcing most often.
-    fn long_shot(&self, root: u32, round: u32) -> Option<Claim> {
-        let (win, turn) = (Claim { node: root, attacker: 0 }, round / 4);
-        let is_open = |claim: &Claim| matches!(self.nodes.standing(*claim), Standing::Open(_));
-        if round % 4 != 1 || turn == 0 || !is_open(&win) {
-            return None;
+    fn long_shot(&self, root: Link, round: u32) -> Result<Option<Claim>, Stop> {
+        let (win, turn, mut moves) = (Claim { node: root, attacker: 0 }, round / 4, Vec::new());
+        let is_open = |claim: Claim| matches!(self.nodes.standing(claim), Standing::Open(_));
+        if round % 4 != 1 || turn == 0 || !is_open(win) {
+            return Ok(None);
         }
-        let moves = self.nodes.children(root).iter().map(|&child| win.at(child));
-        let mut moves: Vec<_> = moves.filter(is_open).collect();
+        self.nodes.look((&self.game, &self.advisor), win, true)?;
+        for (at, _) in self.nodes.children(root).enumerate().filter(|it| is_open(win.at(it.1))) {
+            let child = in_limits(self.nodes.follow(&self.game, root, at))?.flatten();
+            moves.extend(child.map(|it| win.at(it.0)));
+        }
         let replies = |it: &Claim| self.nodes.children(it.node).len();
         moves.arrange_by(replies);
         let forcing = moves.iter().take_while(|it| replies(it) <= FORCING_REPLIES).count();
@@ -146,19 +252,21 @@ impl<G: Game, A: Advisor<G>> ProofSearch<G, A> {
             true => (turn - turn / 4, forcing),
             false => (if forcing > 0 { turn / 4 } else { turn }, moves.len()),
         };
-        moves.get((place as usize).checked_rem(among)?).copied()
+        Ok((place as usize).checked_rem(among).map(|it| moves[it]))
     }
 
-    /// The question to work on: mostly the likelier win, as that would answer both.
-    fn next_claim(&self, node: u32, round: u32) -> Claim {
-        let open = [0, 1].into_iter().filter_map(|attacker| {
-            match self.nodes.standing(Claim { node, attacker }) {
-                Standing::Open([proof, _]) => Some((proof, attacker)),
-                _ => None,
+    /// The question for a thread to work on. It is mostly the likelier win, as that would answer
+    /// both. If neither is likely, both must be refuted, and threads do that best apart.
+    fn next_claim(&self, node: Link, round: u32, thread: u32) -> Claim {
+        let attacker = match [0, 1].map(|attacker| self.nodes.standing(Claim { node, attacker })) {
+            [Standing::Open(own), Standing::Open(other)]
+                if own[0] > own[1] && other[0] > other[1] =>
+            {
+                (round + thread) % 2 == 1
             }
-        });
-        let sign = if round % 4 == 3 { -1.0 } else { 1.0 };
-        let chosen = open.min_by(|a, b| (sign * a.0).total_cmp(&(sign * b.0)));
-        Claim { node, attacker: chosen.map_or(0, |it| it.1) }
+            [Standing::Open(own), Standing::Open(other)] => (other[0] < own[0]) != (round % 4 == 3),
+            [_, other] => matches!(other, Standing::Open(_)),
+        };
+        Claim { node, attacker: attacker.into() }
     }
 }

@@ -1,11 +1,8 @@
 //! One thread's part of the search.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use foregone_core::{Budget, Game, Stop};
 
-use super::Advisor;
-use super::nodes::{Claim, Nodes, Standing};
+use super::{Advisor, Claim, Link, Nodes, Standing};
 
 /// The search recurses once a ply. Past this it turns back, and the line is made to look harder.
 const MOST_DEPTH: usize = 2000;
@@ -16,7 +13,7 @@ const SLACK: f32 = 1.08;
 /// The work of one move. It makes a line that goes round look ever harder.
 const STEP_WORK: f32 = 0.02;
 /// Lines transpose, so all but the hardest child count for only this share of their work.
-const SIBLING_SHARE: f32 = 0.62;
+const SIBLING_SHARE: f32 = 0.55;
 /// A child looks this much harder for each thread in it, which spreads the threads out.
 const CROWDING: f32 = 0.25;
 
@@ -28,13 +25,15 @@ pub(super) struct Worker<'a, G: Game, A> {
     path: Vec<Claim>,
     trusted: Vec<Claim>,
     steps_left: u64,
+    steps_taken: u64,
+    is_thorough: bool,
 }
 
 /// A node as its children show it, for the side to move. *Own* work settles the claim in its
 /// favour, and *other* work against it.
 struct Survey {
     /// The child to search, and its own and other work.
-    best: u32,
+    best: (usize, Link),
     best_work: [f32; 2],
     /// The own work of the next best child.
     second: f32,
@@ -48,38 +47,52 @@ impl<'a, G: Game, A: Advisor<G>> Worker<'a, G, A> {
         nodes: &'a Nodes<G::Position>,
         budget: &'a Budget,
     ) -> Self {
-        Self { game, advisor, nodes, budget, path: Vec::new(), trusted: Vec::new(), steps_left: 0 }
+        Self {
+            game,
+            advisor,
+            nodes,
+            budget,
+            path: Vec::new(),
+            trusted: Vec::new(),
+            steps_left: 0,
+            steps_taken: 0,
+            is_thorough: false,
+        }
     }
 
     /// Works on a claim for some steps, and gives the defences that it took on trust.
-    pub(super) fn run(mut self, claim: Claim, steps: u64) -> (Vec<Claim>, Result<(), Stop>) {
-        self.steps_left = steps;
-        let result = self.visit(claim, [f32::INFINITY; 2]);
+    pub(super) fn run(
+        mut self,
+        claim: Claim,
+        steps: u64,
+        is_thorough: bool,
+    ) -> (Vec<Claim>, Result<(), Stop>) {
+        (self.steps_left, self.is_thorough) = (steps, is_thorough);
+        let is_open = matches!(self.nodes.standing(claim), Standing::Open(_) | Standing::Trusted);
+        let result = if is_open { self.visit(claim, [f32::INFINITY; 2]) } else { Ok(()) };
         (self.trusted, result)
     }
 
     /// Works on a claim until it is settled, or its own or other work reaches a limit.
     fn visit(&mut self, claim: Claim, limits: [f32; 2]) -> Result<(), Stop> {
-        let Some(visitors) = self.nodes.visitors(claim.node) else { return Ok(()) };
-        visitors.fetch_add(1, Relaxed);
+        let before = self.steps_taken;
+        self.nodes.pass(claim.node, None);
         self.path.push(claim);
         let result = self.work_on(claim, limits);
         self.path.pop();
-        visitors.fetch_sub(1, Relaxed);
+        self.nodes.pass(claim.node, Some(self.steps_taken - before));
         result
     }
 
     fn work_on(&mut self, claim: Claim, limits: [f32; 2]) -> Result<(), Stop> {
-        let Some(children) = self.nodes.expand(self.game, self.advisor, claim.node)? else {
-            self.steps_left = 0;
-            return Ok(());
-        };
+        self.nodes.look((self.game, self.advisor), claim, self.is_thorough)?;
         loop {
-            self.steps_left = self.steps_left.saturating_sub(1);
+            (self.steps_left, self.steps_taken) =
+                (self.steps_left.saturating_sub(1), self.steps_taken + 1);
             if self.steps_left.is_multiple_of(64) {
                 self.budget.check()?;
             }
-            let Survey { best, best_work, second, mut work } = match self.survey(claim, children) {
+            let Survey { best, best_work, second, mut work } = match self.survey(claim) {
                 Ok(survey) => survey,
                 Err(settled) => {
                     self.nodes.set(claim, settled);
@@ -96,19 +109,26 @@ impl<'a, G: Game, A: Advisor<G>> Worker<'a, G, A> {
             }
             let own = (limits[0] - (work[0] - best_work[0])).min(SLACK * second + STEP_WORK);
             let other = best_work[1] + (limits[1] - work[1]);
-            self.visit(claim.at(best), [other, own])?;
+            match self.nodes.follow(self.game, claim.node, best.0)? {
+                Some((child, is_new)) if is_new || child == best.1 => {
+                    self.visit(claim.at(child), [other, own])?
+                }
+                // It was reached by another line, and may look different now.
+                Some(_) => {}
+                None => self.steps_left = 0,
+            }
         }
     }
 
     /// The children's work, or how the claim stands if they settle it.
     #[inline]
-    fn survey(&self, claim: Claim, children: &[u32]) -> Result<Survey, Standing> {
+    fn survey(&self, claim: Claim) -> Result<Survey, Standing> {
         let is_attacking = claim.attacker == 0;
         let (mut best, mut best_work, mut keys) = (None, [0.0; 2], [f32::INFINITY; 2]);
         let (mut least, mut most, mut sum) = (f32::INFINITY, 0.0_f32, 0.0);
         let (mut plies, mut is_trusted) = (None, false);
-        for &child in children {
-            let visitors = self.nodes.visitors(child).map_or(0, |it| it.load(Relaxed));
+        for (at, child) in self.nodes.children(claim.node).enumerate() {
+            let visitors = self.nodes.visitors(child);
             match self.nodes.standing(claim.at(child)) {
                 Standing::Won(won) if is_attacking => {
                     plies = Some(plies.map_or(won, |it: u32| it.min(won)))
@@ -128,7 +148,7 @@ impl<'a, G: Game, A: Advisor<G>> Worker<'a, G, A> {
                     keys = if key < keys[0] { [key, keys[0]] } else { [keys[0], keys[1].min(key)] };
                     // Whatever the numbers say, an open child keeps the claim open.
                     if key == keys[0] || best.is_none() {
-                        (best, best_work) = (Some(child), [own, other]);
+                        (best, best_work) = (Some((at, child)), [own, other]);
                     }
                 }
             }

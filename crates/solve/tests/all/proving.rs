@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use foregone_core::{Bounds, Budget, Outcome, Stop};
-use foregone_solve::proving::{Advisor, Hint, ProofSearch};
+use foregone_solve::proving::{Advisor, Hint, ProofSearch, Task};
 use foregone_solve::{Limits, explore};
 
 use crate::common::Graph;
@@ -28,8 +28,8 @@ impl Advisor<Graph> for Liar {
             _ => 8.0 * random.f32() - 3.0,
         };
         Ok(match random.f32() < self.known_share {
-            true => Hint::Known(self.truth[vertex]),
-            false => Hint::Guess([[0; 2]; 2].map(|pair| pair.map(|_| guess(&mut random)))),
+            true => Hint::known(self.truth[vertex]),
+            false => Hint::guess([[0; 2]; 2].map(|pair| pair.map(|_| guess(&mut random)))),
         })
     }
 }
@@ -51,7 +51,7 @@ fn solved_graph(seed: u64, size: usize) -> (Graph, Vec<Outcome>) {
 
 fn assert_sound(search: &ProofSearch<Graph, Liar>, truth: &[Outcome], seed: u64) {
     for (vertex, outcome) in truth.iter().enumerate() {
-        let Bounds { least, most } = search.bounds(&vertex);
+        let Bounds { least, most } = search.bounds(&vertex).unwrap();
         assert!((least..=most).contains(outcome), "vertex {vertex} of seed {seed}");
     }
 }
@@ -61,11 +61,11 @@ fn check(seed: u64, size: usize, signs: &mut [u32; 3]) -> u32 {
     let (graph, truth) = solved_graph(seed, size);
     let known_share = [0.0, 0.1][seed as usize % 2];
     let liar = Liar { truth: truth.clone(), known_share, seed, threads: 0.into() };
-    let mut search = ProofSearch::new(graph, liar, 0, 1 << 26);
+    let mut search = ProofSearch::new(graph, liar, 0, 1 << 26).unwrap();
     // One search serves many roots, so what it keeps must not depend on the line that found it.
     for root in 1..size.min(8) {
-        search.prove(&root, &Budget::unlimited()).unwrap();
-        assert_eq!(search.bounds(&root).value(), Some(truth[root].sign()), "{seed}");
+        search.prove(&root, Task::VALUE, &Budget::unlimited()).unwrap();
+        assert_eq!(search.bounds(&root).unwrap().value(), Some(truth[root].sign()), "{seed}");
         signs[(truth[root].sign() as i8 + 1) as usize] += 1;
         assert_sound(&search, &truth, seed);
     }
@@ -96,10 +96,33 @@ fn a_search_that_runs_out_of_memory_claims_nothing_false() {
     for seed in 0..60 {
         let (graph, truth) = solved_graph(seed, 3000);
         let liar = Liar { truth: truth.clone(), known_share: 0.0, seed, threads: 0.into() };
-        let mut search = ProofSearch::new(graph, liar, 0, 20_000);
-        let result = search.prove(&1, &Budget::unlimited());
+        let mut search = ProofSearch::new(graph, liar, 0, 20_000).unwrap();
+        let result = search.prove(&1, Task::VALUE, &Budget::unlimited());
         stopped += u32::from(result == Err(Stop::OutOfMemory));
         assert_sound(&search, &truth, seed);
     }
     assert!(stopped > 10, "{stopped}");
+}
+
+#[test]
+fn a_search_that_forgets_goes_on_to_the_true_value() {
+    let mut finished = 0;
+    for seed in 0..16 {
+        let (graph, truth) = solved_graph(seed, 60_000);
+        let liar = Liar { truth: truth.clone(), known_share: 0.05, seed, threads: 0.into() };
+        let mut search = ProofSearch::new(graph, liar, 0, 900_000).unwrap();
+        for root in 1..40 {
+            let (had_room, task) =
+                (!search.has_forgotten(), Task { most_steps: 100_000, ..Task::VALUE });
+            match search.prove(&root, task, &Budget::unlimited()) {
+                Ok(()) => finished += u32::from(!had_room || search.has_forgotten()),
+                Err(stop) => {
+                    assert_eq!(stop, Stop::OutOfSteps);
+                    break;
+                }
+            }
+        }
+        assert_sound(&search, &truth, seed);
+    }
+    assert!(finished > 10, "{finished}");
 }

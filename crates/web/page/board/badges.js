@@ -1,7 +1,7 @@
 // Draws each move's value on the board: by shape, by text and by colour.
 
 import { svg } from "../dom.js";
-import { worthInShort } from "../words.js";
+import { inMen, worthInShort } from "../words.js";
 import { towards } from "./geometry.js";
 
 /** @import {MoveValue, Point, Value} from "../types.js" */
@@ -54,15 +54,22 @@ export function arrow({ worth, points, isBest }, unit) {
   );
 }
 
+/** @param {number} score */
+const shortly = (score) =>
+  inMen(10 * Math.round(score / 10))
+    .replace(/0$/, "")
+    .replace("winning", "W")
+    .replace("losing", "L");
+
 /**
  * @param {Valued} valued
  * @param {Point} centre
  * @param {number} height
  */
 function badge({ worth, isBest }, [x, y], height) {
-  const text = worthInShort(worth);
+  const text = worth.estimate ? `≈${shortly(worth.estimate.score)}` : worthInShort(worth);
   const isKnown = worth.value !== "unknown";
-  const width = isKnown ? 28 + 9 * text.length : HEIGHT;
+  const width = isKnown ? 28 + 9 * text.length : HEIGHT + 7 * (text.length - 1);
   return svg(
     "g",
     {
@@ -88,7 +95,9 @@ export function overlay(moves, unit, tallest, lift) {
   const shown = moves.slice(0, MOST_BADGES);
   const moving = shown.filter((it) => it.points.length > 1 && it.worth.value !== "unknown");
   const best = moving.filter((it) => it.isBest);
-  const arrows = moving.length <= MOST_ARROWS ? moving : best.length <= MOST_ARROWS / 3 ? best : [];
+  const proved = moving.length <= MOST_ARROWS ? moving : best.length <= MOST_ARROWS / 3 ? best : [];
+  // With no proved move to point at, the one that looks best gets a dashed arrow.
+  const arrows = shown[0]?.worth.estimate ? [shown[0], ...proved] : proved;
   /** @type {Map<string, Valued[]>} */
   const stacks = new Map();
   for (const valued of shown) {

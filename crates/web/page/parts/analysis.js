@@ -1,24 +1,27 @@
 import { shape } from "../board/badges.js";
 import { button, fill, html } from "../dom.js";
-import { capitalised, counted, wins, worthInWords } from "../words.js";
+import { capitalised, counted, inMen, standingInWords, wins, worthInWords } from "../words.js";
 import { Activity } from "./activity.js";
 import { searchSeconds } from "./settings.js";
 import { building, builds, Offer } from "./tables.js";
 
-/** @import {MoveValue, Scene, Solution, Subject, Value, Worth} from "../types.js" */
+/** @import {Assessment, MoveValue, Scene, Solution, Subject, Value, Worth} from "../types.js" */
 /** @import {Desk} from "./desk.js" */
 
 /** @type {Record<Value, string>} */
 const HEADINGS = { win: "Winning", draw: "Drawing", unknown: "Unknown", loss: "Losing" };
 const MOST_LISTED = 500;
+const MOST_EXPECTED = 6;
 /** An answer that takes longer than this may lack its tables. */
 const PATIENCE_MILLISECONDS = 400;
 
 /** @param {Worth} worth */
 const isExact = ({ value, plies }) => value === "draw" || typeof plies === "number";
 
-/** @param {Worth} worth */
+/** @param {Worth & {estimate?: Assessment}} worth */
 export function chip(worth) {
+  if (worth.estimate)
+    return html("span", { class: "chip unknown estimate" }, `≈ ${inMen(worth.estimate.score)}`);
   return html("span", { class: `chip ${worth.value}` }, shape(worth.value), worthInWords(worth));
 }
 
@@ -51,6 +54,25 @@ export function headline({ to_move, sides, ending }, solution) {
 }
 
 /**
+ * What the engine makes of a position that is not proved.
+ * @param {Scene} scene
+ * @param {Solution} [solution]
+ */
+function estimate({ to_move, sides }, solution) {
+  const { score, line = [] } = solution?.estimate ?? {};
+  if (score === undefined) return undefined;
+  const standing = standingInWords(score, to_move, sides.find((side) => side !== to_move) ?? "");
+  const expected = html("small", {}, `It expects ${line.slice(0, MOST_EXPECTED).join(" ")}`);
+  return html(
+    "p",
+    { class: "estimate" },
+    `Estimate, not proved: ${standing}.`,
+    html("br"),
+    expected,
+  );
+}
+
+/**
  * The moves under their headings, best first.
  * @param {MoveValue[]} moves
  * @param {(move: string) => unknown} play
@@ -66,7 +88,8 @@ export function moveRows(moves, play, stress) {
       row.addEventListener(name, () => stress(worth.move));
     for (const name of ["pointerleave", "blur"])
       row.addEventListener(name, () => stress(undefined));
-    return [worth.value !== moves[at - 1]?.value && html("h3", {}, HEADINGS[worth.value]), row];
+    const heading = HEADINGS[worth.value] + (worth.estimate ? ": estimate, not proved" : "");
+    return [worth.value !== moves[at - 1]?.value && html("h3", {}, heading), row];
   });
   return [
     ...rows,
@@ -161,7 +184,7 @@ export class Analysis {
       solution?.reason && html("p", { class: "reason" }, `${capitalised(solution.reason)}.`);
     const warning =
       solution?.warning && html("p", { class: "reason" }, `${capitalised(solution.warning)}.`);
-    fill(this.verdict, [headline(scene, solution), reason, warning]);
+    fill(this.verdict, [headline(scene, solution), estimate(scene, solution), reason, warning]);
     board.showValues(solution?.moves ?? []);
     /** @param {string} move */
     const play = (move) => board.entry.routes.length > 0 && line.extend([move]);

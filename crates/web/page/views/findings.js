@@ -1,6 +1,6 @@
 // What has been found in the games of a book, in words.
 
-import { capitalised, counted } from "../words.js";
+import { capitalised, counted, likelyInWords, mistakeInWords, mistakeMark } from "../words.js";
 
 /** @import {GameReview} from "../types.js" */
 
@@ -16,6 +16,8 @@ export function findings({
   moves,
   plies_checked,
   mistakes,
+  plies_estimated = 0,
+  likely_mistakes = [],
 }) {
   const truth = `${value === "unknown" ? "its value is unknown" : `it is a ${value} for ${capitalised(to_move ?? "")}`}`;
   const lead =
@@ -33,7 +35,10 @@ export function findings({
     plies_checked === 0
       ? `None of its ${plies} could be checked.`
       : `${capitalised(mistakes.length > 0 ? counted(mistakes.length, "mistake") : "no mistake")} in ${scope}.`;
-  return [position && lead, moves.length > 0 && found].filter(Boolean).join(" ");
+  const likely = `In ${counted(plies_estimated, "ply", "plies")} that ${plies_estimated === 1 ? "was" : "were"} not proved, the engine sees ${likely_mistakes.length > 0 ? counted(likely_mistakes.length, "likely mistake") : "no mistake"}.`;
+  return [position && lead, moves.length > 0 && found, plies_estimated > 0 && likely]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** @param {GameReview} checked */
@@ -71,3 +76,23 @@ export function summary(entries) {
 
 /** @param {GameReview} checked */
 export const isUndecided = (checked) => checked.verdict === "unknown" && !isSettled(checked);
+
+/**
+ * The proved mistakes of a game and the likely ones, in their order.
+ * @param {GameReview} [checked]
+ */
+export function slips(checked) {
+  const proved = (checked?.mistakes ?? []).map((it) => ({
+    ply: it.ply,
+    isProved: true,
+    mark: mistakeMark(it),
+    words: mistakeInWords(it, `${capitalised(it.side)}'s`),
+  }));
+  const likely = (checked?.likely_mistakes ?? []).map((it) => ({
+    ply: it.ply,
+    isProved: false,
+    mark: "(?)",
+    words: likelyInWords(it),
+  }));
+  return [...proved, ...likely].sort((a, b) => a.ply - b.ply);
+}

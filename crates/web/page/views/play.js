@@ -27,6 +27,17 @@ class Match {
     ],
     setting("defence") ?? "longest",
   );
+  #level = select(
+    [
+      ["1", "1, beginner"],
+      ["2", "2"],
+      ["3", "3"],
+      ["4", "4"],
+      ["5", "5, strongest"],
+    ],
+    setting("level") ?? "5",
+  );
+  #levelChooser = html("label", { class: "toggle", hidden: true }, "Level", this.#level);
   /** @type {Set<number>} The plies at which the solver's move was not proved. */
   #guesses = new Set();
 
@@ -62,6 +73,7 @@ class Match {
       analysis.draw();
     });
     this.#defence.addEventListener("change", () => setting("defence", this.#defence.value));
+    this.#level.addEventListener("change", () => setting("level", this.#level.value));
     const again = button("New game", () => this.#rewind(0));
     const actions = html(
       "div",
@@ -74,6 +86,7 @@ class Match {
       "div",
       { class: "row footer" },
       hints,
+      this.#levelChooser,
       html("label", { class: "toggle" }, "When lost, it", this.#defence),
       timeChooser(() => analysis.retry()),
     );
@@ -131,6 +144,8 @@ class Match {
     this.#status.textContent = `You play ${capitalised(side)}.${past}${doubt}`;
     this.#swap.textContent = `Play ${capitalised(this.#otherSide() ?? "")}`;
     this.#tell(isMine ? line.ply - 1 : line.ply);
+    // Only draughts has levels.
+    this.#levelChooser.hidden = !scene.rules.startsWith("Draughts");
     this.#applyHints();
     if (isMine) {
       await analysis.update();
@@ -147,12 +162,17 @@ class Match {
     const choice = await this.thinking.run("The opponent is thinking", "choose", {
       ...desk.subject(),
       time: searchSeconds(),
+      level:
+        this.#levelChooser.hidden || this.#level.value === "5"
+          ? undefined
+          : Number(this.#level.value),
       no_traps: this.#defence.value === "longest",
     });
     await pause;
     if (!choice || scene !== desk.scene || board.onPlace || this.room.closing.aborted) return;
     if (choice.is_proved || choice.value === "win") this.#settle(line.ply, OPPOSITE[choice.value]);
-    this.#guesses[choice.is_proved ? "delete" : "add"](line.ply + 1);
+    const mayStall = choice.value === "win" && choice.reason?.includes("progress");
+    this.#guesses[choice.is_proved && !mayStall ? "delete" : "add"](line.ply + 1);
     line.extend([choice.move]);
   }
 

@@ -9,8 +9,9 @@ import { fileButton } from "../parts/files.js";
 import { searchSeconds, timeChooser } from "../parts/settings.js";
 import { Shelf } from "../parts/shelf.js";
 import { building, builds, Offer } from "../parts/tables.js";
-import { capitalised, mistakeInWords, mistakeMark } from "../words.js";
-import { findings, isSettled, isUndecided, label, summary } from "./findings.js";
+import { capitalised } from "../words.js";
+import { courseGraph } from "./course.js";
+import { findings, isSettled, isUndecided, label, slips, summary } from "./findings.js";
 
 /** @import {Upload} from "../types.js" */
 /** @import {Entry} from "./findings.js" */
@@ -54,7 +55,7 @@ class Reviewer {
       html(
         "p",
         { class: "reason" },
-        "Each game and problem is checked against perfect play, as far as that can be proved.",
+        "Each game and problem is checked against perfect play, as far as that can be proved. An engine estimates the rest.",
       ),
       open,
       form(
@@ -327,7 +328,7 @@ class Reviewer {
 
   /** @param {1 | -1} direction */
   #jump(direction) {
-    const plies = this.#entry?.checked?.mistakes.map((it) => it.ply - 1) ?? [];
+    const plies = slips(this.#entry?.checked).map((it) => it.ply - 1);
     const ahead = plies.filter((ply) => direction * (ply - this.#desk.line.ply) > 0);
     const ply = (ahead.length > 0 ? ahead : plies).at(direction > 0 ? 0 : -1);
     if (ply !== undefined) this.#goTo(ply);
@@ -340,11 +341,9 @@ class Reviewer {
     this.#room.classList.toggle("unreadable", !read.game);
     const fork = read.moves.findIndex((move, at) => move !== line.moves[at]);
     const shared = fork < 0 ? read.moves.length : fork;
-    const mistakes = checked?.mistakes ?? [];
+    const mistakes = slips(checked);
     this.#jumpers.hidden = mistakes.length === 0;
-    line.marks = new Map(
-      mistakes.filter((it) => it.ply <= shared).map((it) => [it.ply, mistakeMark(it)]),
-    );
+    line.marks = new Map(mistakes.filter((it) => it.ply <= shared).map((it) => [it.ply, it.mark]));
     line.draw();
     refill(this.#report, [
       html("h2", {}, read.title),
@@ -358,17 +357,15 @@ class Reviewer {
             {},
             button("Check this game", () => this.#checkShown()),
           ),
+      checked && courseGraph(checked, line.ply, (ply) => this.#goTo(ply)),
       ...this.#book.notices.map((it) => html("p", { class: "reason" }, it)),
       ...read.notes.map((note) => html("p", { class: "reason" }, `Repaired, at ${note}.`)),
       ...mistakes.map((it) =>
         button(
-          [
-            html("b", {}, mistakeMark(it)),
-            `${line.numberOf(it.ply)} ${mistakeInWords(it, `${capitalised(it.side)}'s`)}`,
-          ],
+          [html("b", {}, it.mark), `${line.numberOf(it.ply)} ${it.words}`],
           () => this.#goTo(it.ply - 1),
           {
-            class: "finding",
+            class: it.isProved ? "finding" : "finding estimate",
             "aria-current": line.ply === it.ply - 1 && it.ply <= shared && "step",
           },
         ),

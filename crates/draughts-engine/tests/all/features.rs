@@ -1,11 +1,9 @@
-//! The network's view of a position against the rules, and the sense of its guesses.
+//! The network's view of a position against the rules.
 
 use std::collections::BTreeSet;
 
-use foregone_core::Game;
 use foregone_draughts::{Bitboards, Form, Piece, Position, Side, Sparse, Square};
-use foregone_draughts_search::guess::network::Network;
-use foregone_draughts_search::guess::{Features, Work};
+use foregone_draughts_engine::Sight;
 
 use crate::common::{random_position, rules};
 
@@ -34,7 +32,9 @@ fn is_step(from: Square, to: Square, piece: Piece) -> bool {
 
 #[test]
 fn each_piece_is_seen_as_stuck_free_or_attacked() {
-    let (game, board) = (Sparse::new(rules("checkers")), rules("checkers").board);
+    let (form, board) =
+        (Bitboards::<u64>::new(rules("checkers")).unwrap(), rules("checkers").board);
+    let sight = Sight::new(rules("checkers")).unwrap();
     let mut states = [0; 3];
     for position in positions(1).take(500) {
         let (pieces, mover) = (position.pieces(), position.to_move());
@@ -53,30 +53,41 @@ fn each_piece_is_seen_as_stuck_free_or_attacked() {
             let kind = 2 * usize::from(piece.side != mover) + usize::from(piece.king);
             (3 * kind + state) * 32 + if mover == Side::White { 31 - index } else { index }
         });
-        let features = Features::of(&game, &position);
-        let seen: BTreeSet<_> = features.numbers().filter(|&it| it < 4 * 3 * 32).collect();
+        let features = sight.of(&form.pack(&position), 8);
+        let seen: BTreeSet<_> = features
+            .numbers()
+            .iter()
+            .map(|&it| usize::from(it))
+            .filter(|&it| it < 4 * 3 * 32)
+            .collect();
         assert_eq!(seen, plain.collect());
-        assert!(features.numbers().all(|number| number < Features::COUNT));
+        assert!(features.numbers().iter().all(|&it| usize::from(it) < sight.features()));
     }
     assert!(states.iter().all(|&count| count > 100), "{states:?}");
 }
 
 #[test]
-fn the_network_expects_the_larger_side_to_win() {
-    let (form, network) = (Bitboards::<u64>::new(rules("checkers")).unwrap(), Network::trained());
-    let mut agreed = Vec::new();
-    for position in positions(2).filter(|it| it.pieces().len() > 6).take(4000) {
-        let sign = |side| if side == position.to_move() { 1 } else { -1 };
-        let lead: i32 = position.pieces().iter().map(|placed| sign(placed.1.side)).sum();
-        let packed = form.pack(&position);
-        if lead.abs() == 2 && !form.must_capture(&packed) && form.count_moves(&packed).unwrap() > 0
+fn both_colours_are_seen_alike() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for rules in ["checkers", "international", "italian"].map(rules) {
+        let (form, sight, last) = (
+            Bitboards::<u64>::new(rules).unwrap(),
+            Sight::new(rules).unwrap(),
+            rules.board.width - 1,
+        );
+        for position in
+            std::iter::repeat_with(|| random_position(&mut random, &Sparse::new(rules), 20))
+                .take(200)
         {
-            let features = Features::of(&form, &packed);
-            assert_eq!(network.outputs(&features), network.pass(&features));
-            let Work([wins, _, loses, _]) = Work::from_outputs(network.outputs(&features));
-            agreed.push((wins < loses) == (lead > 0));
+            let turn = |&(Square { row, column }, piece): &(Square, Piece)| {
+                (
+                    Square { row: last - row, column: last - column },
+                    Piece { side: piece.side.other(), ..piece },
+                )
+            };
+            let turned =
+                Position::new(position.pieces().iter().map(turn), position.to_move().other());
+            assert_eq!(sight.of(&form.pack(&position), 6), sight.of(&form.pack(&turned), 6));
         }
     }
-    let count = agreed.iter().filter(|&&it| it).count();
-    assert!(count > 100 && 10 * count > 8 * agreed.len(), "{count} of {}", agreed.len());
 }

@@ -1,0 +1,102 @@
+//! Tables of both kinds, as a search reads them.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use foregone_core::{Bounds, Stop};
+use foregone_draughts::Form;
+use foregone_draughts_tables::{Material, Reader as Distances, Slice};
+
+use crate::Reader;
+
+/// The tables in which lines end. The default has none.
+#[derive(Clone, Default)]
+pub struct Tiers {
+    distances: Option<Arc<Distances>>,
+    values: Option<Arc<Reader>>,
+    /// The pieces in the largest table of distances, and in the largest of all.
+    most_measured: u32,
+    reach: u32,
+    /// For a benchmark, the look-ups of values and their nanoseconds.
+    pub stopwatch: Option<Arc<[AtomicU64; 2]>>,
+}
+
+impl Tiers {
+    /// Tables of distances, and of values.
+    pub fn new(distances: Option<Arc<Distances>>, values: Option<Arc<Reader>>) -> Self {
+        let pieces = distances.iter().flat_map(|it| it.slices()).map(|it| it.material.pieces());
+        let most_measured = pieces.max().unwrap_or(0);
+        let reach = values.as_ref().map_or(0, |it| it.most_pieces()).max(most_measured);
+        Self { distances, values, most_measured, reach, stopwatch: None }
+    }
+
+    /// The same, without the tables of more pieces.
+    #[must_use]
+    pub fn up_to(self, pieces: u32) -> Self {
+        Self { reach: self.reach.min(pieces), ..self }
+    }
+
+    /// The pieces in its largest table.
+    #[inline(always)]
+    pub fn reach(&self) -> u32 {
+        self.reach
+    }
+
+    /// Whether both read the very same tables.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let places = |it: &Self| {
+            (it.distances.as_ref().map(Arc::as_ptr), it.values.as_ref().map(Arc::as_ptr), it.reach)
+        };
+        places(self) == places(other)
+    }
+
+    /// Whether it has the table of some positions.
+    pub fn has(&self, slice: Slice) -> bool {
+        let is_measured = |it: &Arc<Distances>| it.has(slice.stored(it.folder.rules().board));
+        slice.material.pieces() <= self.reach
+            && (self.values.as_ref().is_some_and(|it| it.has(slice))
+                || self.distances.as_ref().is_some_and(is_measured))
+    }
+
+    /// What the tables say of a position that has some material. It is a value, or nothing.
+    #[inline]
+    pub fn bounds<F: Form>(
+        &self,
+        form: &F,
+        position: &F::Position,
+        material: Material,
+    ) -> Result<Bounds, Stop> {
+        match material.pieces() > self.reach {
+            true => Ok(Bounds::UNKNOWN),
+            false => self.look_up(form, position, material.with_turn(F::to_move(position))),
+        }
+    }
+
+    fn look_up<F: Form>(
+        &self,
+        form: &F,
+        position: &F::Position,
+        slice: Slice,
+    ) -> Result<Bounds, Stop> {
+        if let Some(tables) =
+            self.distances.as_ref().filter(|_| slice.material.pieces() <= self.most_measured)
+            && let Some((file, ())) = tables.table(slice.stored(form.rules().board))?
+            && let Some((_, index)) = tables.folder.indexer().locate(form, position)
+            && let Some(outcome) = tables.cache.outcome(file, index.into())?
+        {
+            return Ok(outcome.into());
+        }
+        let Some(values) = self.values.as_ref().filter(|it| it.has(slice)) else {
+            return Ok(Bounds::UNKNOWN);
+        };
+        let (started, value) =
+            (self.stopwatch.as_ref().map(|it| (it, Instant::now())), values.value(form, position)?);
+        if let Some((totals, started)) = started {
+            totals[1].fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
+            totals[0].fetch_add(1, Relaxed);
+        }
+        Ok(value.map_or(Bounds::UNKNOWN, Bounds::of_value))
+    }
+}
