@@ -27,6 +27,8 @@ class MoveValue:
     plies: int | None
     plies_at_most: int | None
     estimate: Assessment | None = None
+    at_least: Value | None = None
+    at_most: Value | None = None
 
 
 @dataclass(frozen=True)

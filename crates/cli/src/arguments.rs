@@ -92,7 +92,7 @@ pub(crate) struct Common {
     /// Print the answer as one JSON object
     #[arg(long, global = true)]
     pub(crate) json: bool,
-    /// Time limit, such as 10s, 5m or none [default: 60s a position for solve, 10s for review, otherwise none]
+    /// Time limit, such as 10s, 5m or none [default: 60s a position for solve, 10s for review, 1s a move for engine, otherwise none]
     #[arg(long, global = true, value_parser = units::time)]
     pub(crate) time: Option<Duration>,
     /// Memory limit, such as 4GiB [default: half of what is available]

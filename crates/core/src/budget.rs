@@ -140,9 +140,9 @@ impl Cost {
         self.seconds <= seconds && self.memory_bytes <= budget.memory as f64
     }
 
-    /// Whether anyone would do the work: it takes under a month, and fits a large disk.
+    /// Whether anyone would do the work: it takes under a month, and fits a large machine.
     pub fn is_within_reach(self) -> bool {
-        self.seconds < 30.0 * 86_400.0 && self.disk_bytes < 20e12
+        self.seconds < 30.0 * 86_400.0 && self.disk_bytes < 20e12 && self.memory_bytes < 2e12
     }
 
     /// The figures in words. They are only a floor for tables that cannot exist.

@@ -136,12 +136,18 @@ impl<S: Scheme, G: Notation<Position = S::Position> + Send> Source<S::Position>
         let is_cheaper = |it: &Offer| it.1.is_some() && it.0.seconds < to_beat;
         let (cost, remedy) = rival.filter(is_cheaper).unwrap_or(own);
         let needs = cost.in_words(remedy.is_some());
+        let (advice, limit) = match stop {
+            Stop::OutOfMemory => {
+                ("; allow more with {}", Remedy::Memory(query.budget.memory.saturating_mul(16)))
+            }
+            _ => ("; allow longer with {}", Remedy::Time),
+        };
         let reason = match remedy.is_some() && cost.is_within_reach() {
             true => format!("{stop}; the tables that would settle it need {needs}").into(),
             false => Message::from(format!(
                 "{stop}; this position is beyond any tables, so only a search can settle it"
             ))
-            .and("; allow longer with {}", Remedy::Time)
+            .and(advice, limit)
             .and(", or ask about a later position with {}", Remedy::Moves),
         };
         Ok(Shortfall { reason, tables: Some((cost, remedy)), positions: None }.into())

@@ -51,7 +51,10 @@ impl Proof {
         read.map_err(|reason| {
             Error::new(ErrorKind::File, format!("cannot read {name}: {reason}"))
         })?;
-        if start != MAGIC {
+        if start != MAGIC && start.starts_with(&MAGIC[..4]) {
+            let cause = "this certificate has been changed as if it were text";
+            return Err(in_file(Error::input(cause, "copy it again, as a binary file")));
+        } else if start != MAGIC {
             return Self::read(&Text::from_reader(name, start.chain(input))?)?
                 .check(is_deep, options);
         }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::io::Read;
 
-use foregone_core::{Budget, Notation, Stop, excerpt, parallel};
+use foregone_core::{Budget, Notation, Stop, excerpt, parallel, words};
 use foregone_draughts::{Form, Position, Sparse};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -38,7 +38,10 @@ pub fn check_lemmas<F: Form>(
     let (mut batch, mut bytes) = (Vec::<Lemma>::new(), 0);
     loop {
         let lemma = Lemma::read(input, form.rules().board).map_err(Rejection::Unreadable)?;
-        let size = |it: &Lemma| (it.positions + it.cites.len() as u64 + 1) * POSITION_BYTES;
+        let size = |it: &Lemma| {
+            let listed = it.cites.len() + it.claims.len() + it.tables.len() + 1;
+            (it.positions + listed as u64) * POSITION_BYTES + it.choices.len() as u64
+        };
         if lemma.as_ref().is_none_or(|it| bytes + size(it) > budget.memory / 2) {
             parallel::try_each(batch.len(), |at| {
                 Check::new(form, &batch[at], tables, budget).run()
@@ -47,8 +50,10 @@ pub fn check_lemmas<F: Form>(
             (batch, bytes) = (Vec::new(), 0);
         }
         let Some(lemma) = lemma else { break };
-        if size(&lemma) > budget.memory {
-            return Err(Stop::OutOfMemory.into());
+        let needed = size(&lemma) + (owed.len() + held.len()) as u64 * POSITION_BYTES;
+        if needed > budget.memory {
+            let reason = format!("it needs over {} of memory", words::memory(needed as f64));
+            return Err(Stop::undecided(reason).into());
         }
         tables.open(&lemma.tables)?;
         let holds = Aim { must_win: false, ..lemma.aim };

@@ -48,7 +48,9 @@ impl<S: Scheme> Folder<S> {
         let missing: Vec<_> =
             slices.iter().filter(|&&it| !self.has(it)).map(|&it| self.material(it)).collect();
         if !options.may_build() && !missing.is_empty() {
-            let cause = "the proof relies on tables that are not on disk";
+            let names = slices.iter().filter(|&&it| !self.has(it)).map(|&it| self.name(it));
+            let last = names.last().unwrap_or_default();
+            let cause = format!("the proof relies on tables that are not on disk, such as {last}");
             return Err(Error::new(ErrorKind::File, cause)
                 .with_fix("allow tables to be built")
                 .into());

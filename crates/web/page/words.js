@@ -106,7 +106,7 @@ export function standingInWords(score, mover, opponent) {
   if (lead > DECISIVE) return `${ahead} looks to be winning`;
   return lead < 10
     ? "the game looks even"
-    : `${ahead} looks ahead by ${(lead / 100).toFixed(2)} men`;
+    : `${ahead} seems to lead by ${(lead / 100).toFixed(2)} men`;
 }
 
 /** @param {LikelyMistake} mistake */

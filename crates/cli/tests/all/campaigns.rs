@@ -56,11 +56,16 @@ fn a_campaign_that_is_killed_keeps_its_jobs_and_says_what_is_open() {
     desk.run(&["solve", "russian", "--work", "work"])
         .assert_refused(2, &["a campaign for checkers"]);
     desk.run(&["solve", "tictactoe", "--work", "work"]).assert_refused(2, &["only draughts"]);
-    let mut bytes = fs::read(&before[0]).unwrap();
-    bytes[20] ^= 1;
-    fs::write(&before[0], bytes).unwrap();
-    desk.run(&solve)
-        .assert_refused(1, &[before[0].file_name().unwrap().to_str().unwrap(), "damaged"]);
+    let (bytes, name) = (fs::read(&before[0]).unwrap(), before[0].file_name().unwrap());
+    let flipped = |at: usize| [&bytes[..at], &[bytes[at] ^ 1], &bytes[at + 1..]].concat();
+    for damaged in [flipped(20), flipped(bytes.len() - 8), bytes[..bytes.len() - 1].to_vec()] {
+        fs::write(&before[0], damaged).unwrap();
+        desk.run(&solve).assert_refused(1, &[name.to_str().unwrap(), "damaged"]);
+    }
+    let italian = ["solve", "italian", EASY, "--work", "other", "--no-build", "--time", "0.2s"];
+    desk.run(&italian);
+    fs::write(desk.path("other").join(name), bytes).unwrap();
+    desk.run(&italian).assert_refused(1, &["another game"]);
 }
 
 #[test]
@@ -70,6 +75,7 @@ fn lemmas_serve_later_positions_and_certificates() {
         desk.answer(&[&["solve", "checkers", position, "--no-moves", "--no-build"], more].concat())
     };
     let first = solve(EASY, &["--work", "work"]);
+    assert_eq!(desk.shell("sed -i 's/$/ \\r\\n/' work/campaign.txt").code, 0);
     assert_eq!(
         solve(EASY, &["--work", "work"])["campaign"],
         first["campaign"],

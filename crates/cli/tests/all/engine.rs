@@ -54,7 +54,7 @@ fn an_unknown_position_has_an_estimate_and_stays_unknown() {
         .run(&["solve", "checkers", "--moves", "9-14 23-18", "--time", "0.4s", "--no-build"])
         .stdout;
     assert!(
-        text.contains("Estimate, not proved: Black looks ahead")
+        text.contains("Estimate, not proved: Black seems to lead")
             || text.contains("Estimate, not proved: the game"),
         "{text}"
     );
@@ -164,6 +164,11 @@ fn a_board_can_ponder_analyse_stop_and_make_mistakes() {
     assert!(ask("ponder-hit", "done").contains("done move="));
     ask(&format!("{start}\nlevel infinite\ngo analyze"), "info depth=9");
     assert!(ask("stop", "done").contains("done move="));
+    // A board need not wait for one search to end before it sets up the next, and ends that.
+    ask("go analyze", "info");
+    ask("stop\ngo analyze\nstop\nlevel move-time=0.01\ngo ponder\nponder-hit", "done");
+    assert!(ask("", "done").contains("done move=") && ask("", "done").contains("done move="));
+    assert!(ask("pos start moves=32-28 19-23", "error").contains("quotes"));
 
     assert!(ask(&format!("{start} moves=32-21"), "error").contains("move 1, 32-21, is not legal"));
     assert!(
@@ -173,6 +178,7 @@ fn a_board_can_ponder_analyse_stop_and_make_mistakes() {
     assert!(ask("pos pos=Wbw", "error").contains("2 squares"));
     assert!(ask("set-param name=variant value=frisian", "error").contains("frisian"));
     assert!(ask(&start, "error").contains("frisian"));
+    ask("hub", "wait");
     let first_position = "pos pos=WeeeeeeeeeeebeeeeeeeeeeWeeeWBeeee";
     let done = ask(
         &format!(

@@ -261,3 +261,17 @@ fn variations_are_played_and_written_as_the_main_line_is() {
         assert!(written.contains(expected), "{written}");
     }
 }
+
+#[test]
+fn tables_of_values_do_not_hide_the_quickest_key() {
+    let desk = Desk::new();
+    desk.answer(&["tables", "build", "checkers", "--pieces", "4", "--wdl"]);
+    desk.write("book.pdn", format!("{FIRST_POSITION}0-1"));
+    for (flags, kind) in [(&["--no-build", "--time", "0.3s"][..], None), (&[], Some("slower"))] {
+        let found = &desk.answer(&[&["review", "book.pdn"], flags].concat())["reviews"][0];
+        let rivals = found["other_wins"].as_array().unwrap();
+        let fits = |it: &Value| it["kind"] == "slower" || it["kind"] == kind.unwrap_or("unclear");
+        assert!(rivals.len() == 3 && rivals.iter().all(fits), "{found}");
+        assert!(kind.is_none() || found["key"] == "27-32", "{found}");
+    }
+}

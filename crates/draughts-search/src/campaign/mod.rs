@@ -15,7 +15,7 @@ use foregone_draughts::{Bitboards, Position, Rules, Side, Sparse};
 use foregone_engine::{Lesson, Query, Source};
 use foregone_proof::certificate::{Aim, Lemma};
 use foregone_solve::proving::Task;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::jobs::{Jobs, OnForm};
 use self::store::Store;
@@ -35,8 +35,8 @@ pub struct Campaign {
     store: Store,
     libraries: Libraries,
     jobs: Box<dyn Jobs>,
-    /// The files that have been read, and their latest generation.
-    read: FxHashSet<PathBuf>,
+    /// The files that have been read with their generations, and the latest of those.
+    read: FxHashMap<PathBuf, u64>,
     generation: u64,
     /// What they add up to.
     pub totals: Totals,
@@ -82,7 +82,7 @@ impl Campaign {
     /// Reads the jobs that any process has finished since it last looked.
     pub fn refresh(&mut self) -> Result<(), Stop> {
         for path in self.store.jobs()? {
-            if !self.read.contains(&path) {
+            if !self.read.contains_key(&path) {
                 let (record, _) = self.store.read(&path)?;
                 record.findings.iter().for_each(|it| self.jobs.add(it));
                 let Totals { jobs, steps, lemmas, positions } = &mut self.totals;
@@ -95,7 +95,7 @@ impl Campaign {
                     *total = total.saturating_add(more);
                 }
                 self.generation = self.generation.max(record.generation);
-                self.read.insert(path);
+                self.read.insert(path, record.generation);
             }
         }
         Ok(())
@@ -121,7 +121,7 @@ impl Campaign {
         let (mut record, lemmas) =
             self.jobs.run(job, &tiers, SEARCH_SHARE * budget.seconds_left(), budget)?;
         record.generation = self.generation.saturating_add(1);
-        (!record.findings.is_empty()).then(|| self.store.write(&record, &lemmas)).transpose()?;
+        (!record.findings.is_empty()).then(|| self.store.write(record, lemmas)).transpose()?;
         self.refresh()
     }
 
@@ -190,7 +190,9 @@ impl Campaign {
         let mut owed = FxHashSet::from_iter(aims.iter().map(|&aim| (aim, root.clone())));
         let mut held = FxHashSet::default();
         // A job cites only its own lemmas and those of earlier generations.
-        for path in self.store.jobs()?.iter().rev() {
+        let mut jobs = Vec::from_iter(self.read.iter().map(|it| (it.1, it.0)));
+        jobs.arrange();
+        for (_, path) in jobs.into_iter().rev() {
             let mut lemmas = Vec::from_iter(self.store.lemmas(path)?.into_iter().map(Some));
             let mut has_new = true;
             while std::mem::take(&mut has_new) {
@@ -222,7 +224,9 @@ impl Campaign {
         }
         let missing = || {
             Error::new(ErrorKind::File, "the campaign lacks a job that later ones rest on")
-                .with_fix("restore its folder")
+                .with_fix(
+                    "restore its folder, or remove every job whose number comes after the gap",
+                )
                 .into()
         };
         owed.is_empty().then_some(()).ok_or_else(missing)

@@ -2,11 +2,12 @@
 //! `docs/campaigns.md` describes the bytes.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use foregone_core::{Error, ErrorKind, Stop, excerpt};
+use foregone_core::{Error, ErrorKind, GameName, Stop, excerpt};
 use foregone_draughts::{Board, Position, Rules};
+use foregone_formats::Text;
 use foregone_proof::certificate::{
     END, Lemma, put_number, put_part, put_position, read_part, take_number, take_position,
 };
@@ -27,12 +28,20 @@ pub(super) struct Record {
     pub(super) steps: u64,
     /// The number of its lemmas, and of their positions.
     pub(super) lemmas: [u64; 2],
+    /// The length of their bytes with the end, and the checksum of those.
+    pub(super) seal: [u64; 2],
     pub(super) findings: Vec<Finding>,
 }
 
 pub(super) struct Store {
     folder: PathBuf,
     board: Board,
+    /// The game's full name, which every checksum of a record starts with.
+    game: String,
+}
+
+fn seal(bytes: &[u8]) -> [u64; 2] {
+    [bytes.len() as u64, crc32fast::hash(bytes).into()]
 }
 
 fn failed(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Stop {
@@ -41,8 +50,15 @@ fn failed(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Stop {
 }
 
 fn damaged(path: &Path) -> Stop {
-    let error = Error::new(ErrorKind::File, format!("{} is damaged", path.display()));
-    error.with_fix("restore it, or remove it and every job whose name has a greater number").into()
+    let cause = format!("{} is damaged, or is a job of another game", path.display());
+    Error::new(ErrorKind::File, cause)
+        .with_fix("restore it, or remove it and every job whose name has a greater number")
+        .into()
+}
+
+fn short_name(game: &str) -> String {
+    let rules = GameName::parse(game).and_then(|it| Rules::from_name(&it)).ok().flatten();
+    rules.map_or_else(|| excerpt(game), |it| it.short_name())
 }
 
 impl Record {
@@ -50,6 +66,7 @@ impl Record {
         let mut bytes = Vec::new();
         [self.generation, self.steps, self.lemmas[0], self.lemmas[1]]
             .iter()
+            .chain(&self.seal)
             .for_each(|&it| put_number(&mut bytes, it));
         for (position, attacker, standing) in &self.findings {
             put_position(&mut bytes, board, position);
@@ -72,6 +89,7 @@ impl Record {
             generation: number()?,
             steps: number()?,
             lemmas: [number()?, number()?],
+            seal: [number()?, number()?],
             findings: Vec::new(),
         };
         while !bytes.is_empty() {
@@ -93,16 +111,23 @@ impl Record {
 impl Store {
     /// Opens a folder, or starts a campaign there.
     pub(super) fn open(folder: &Path, rules: &Rules) -> Result<Self, Stop> {
-        let store = Self { folder: folder.to_owned(), board: rules.board };
-        let (path, label) = (folder.join(LABEL), format!("{FORMAT}\n{}\n", rules.full_name()));
+        let store = Self { folder: folder.to_owned(), board: rules.board, game: rules.full_name() };
+        let (path, label) = (folder.join(LABEL), format!("{FORMAT}\n{}\n", store.game));
         fs::create_dir_all(folder).map_err(failed("make", folder))?;
-        let (cause, fix) = match fs::read_to_string(&path) {
-            Ok(found) if found.lines().eq(label.lines()) => return Ok(store),
-            Ok(found) if found.lines().next() == Some(FORMAT) => (
-                format!("a campaign for {}", excerpt(found.lines().nth(1).unwrap_or_default())),
-                "name another folder",
-            ),
-            Ok(_) => ("a campaign that this release cannot read".to_owned(), "upgrade foregone"),
+        let (cause, fix) = match File::open(&path) {
+            Ok(file) => {
+                let found = Text::from_reader(&path.to_string_lossy(), file)?;
+                match Vec::from_iter(found.content().split_whitespace())[..] {
+                    ["foregone", "campaign", "1", game] if game == store.game => return Ok(store),
+                    ["foregone", "campaign", "1", game] => {
+                        (format!("a campaign for {}", short_name(game)), "name another folder")
+                    }
+                    ["foregone", "campaign", version, ..] if version != "1" => {
+                        ("a campaign that this release cannot read".to_owned(), "upgrade foregone")
+                    }
+                    _ => (format!("a damaged {LABEL}"), "restore that file"),
+                }
+            }
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
                 return Err(failed("read", &path)(error));
             }
@@ -127,7 +152,7 @@ impl Store {
         write().map_err(failed("write", path))
     }
 
-    /// The files of the finished jobs, the earliest generation first.
+    /// The files of the finished jobs, in the order of their names.
     pub(super) fn jobs(&self) -> Result<Vec<PathBuf>, Stop> {
         let paths =
             fs::read_dir(&self.folder).and_then(|all| all.map(|it| Ok(it?.path())).collect());
@@ -141,37 +166,39 @@ impl Store {
         Ok(paths)
     }
 
+    fn checksum(&self, front: &[u8]) -> u32 {
+        crc32fast::hash(&[self.game.as_bytes(), front].concat())
+    }
+
     /// Stores a job, with the bytes of its lemmas.
-    pub(super) fn write(&self, record: &Record, lemmas: &[u8]) -> Result<(), Stop> {
+    pub(super) fn write(&self, mut record: Record, mut lemmas: Vec<u8>) -> Result<(), Stop> {
+        lemmas.push(END);
+        record.seal = seal(&lemmas);
         let (front, mut bytes) = (record.bytes(self.board), Vec::new());
-        let checksum = crc32fast::hash(&front);
+        let checksum = self.checksum(&front);
         put_part(&mut bytes, &[&checksum.to_le_bytes(), &front[..]].concat());
-        bytes.extend(lemmas);
-        bytes.push(END);
-        let name = format!(
-            "{:08}-{checksum:08x}{:08x}.{ENDING}",
-            record.generation,
-            crc32fast::hash(lemmas)
-        );
+        bytes.append(&mut lemmas);
+        let name =
+            format!("{:08}-{checksum:08x}{:08x}.{ENDING}", record.generation, record.seal[1]);
         self.publish(&self.folder.join(name), &bytes)
     }
 
-    /// The record of a job, and a reader that has come to its lemmas.
-    pub(super) fn read(&self, path: &Path) -> Result<(Record, impl Read + use<>), Stop> {
-        let mut input = BufReader::new(File::open(path).map_err(failed("read", path))?);
+    /// The record of a job, and the bytes of its lemmas.
+    pub(super) fn read(&self, path: &Path) -> Result<(Record, Vec<u8>), Stop> {
+        let mut input = &fs::read(path).map_err(failed("read", path))?[..];
         let part = read_part(&mut input).map_err(|_| damaged(path))?;
-        let front = part
-            .split_first_chunk()
-            .filter(|(checksum, front)| crc32fast::hash(front).to_le_bytes() == **checksum);
+        let front =
+            part.split_first_chunk().filter(|it| self.checksum(it.1).to_le_bytes() == *it.0);
+        let record = front.and_then(|it| Record::parse(it.1, self.board));
         Ok((
-            front.and_then(|it| Record::parse(it.1, self.board)).ok_or_else(|| damaged(path))?,
-            input,
+            record.filter(|it| it.seal == seal(input)).ok_or_else(|| damaged(path))?,
+            input.to_vec(),
         ))
     }
 
     /// The lemmas of a job.
     pub(super) fn lemmas(&self, path: &Path) -> Result<Vec<Lemma>, Stop> {
-        let (_, mut input) = self.read(path)?;
+        let mut input = &self.read(path)?.1[..];
         let all = std::iter::from_fn(|| Lemma::read(&mut input, self.board).transpose());
         all.collect::<Result<_, _>>().map_err(|_| damaged(path))
     }

@@ -70,28 +70,38 @@ impl Wire<'_> {
         seconds: f64,
         budget: &Budget,
     ) -> Result<bool, Error> {
-        let mut goes_on = true;
+        let (mut goes_on, mut earlier) = (true, std::mem::take(&mut self.waiting));
+        let mut is_next_asked = false;
         loop {
             let left = started
                 .get()
                 .filter(|_| !budget.cancelled.load(Relaxed))
                 .map(|it| seconds - it.elapsed().as_secs_f64());
             let wait = left.and_then(|it| Duration::try_from_secs_f64(it.max(0.0)).ok());
-            let stops = match self.events.recv_timeout(wait.unwrap_or(Duration::MAX)) {
+            let event = match earlier.pop_front() {
+                Some(line) => Ok(Event::Heard(Some(line))),
+                None => self.events.recv_timeout(wait.unwrap_or(Duration::MAX)),
+            };
+            let stops = match event {
                 Ok(Event::Done(line)) => return self.say(&line).map(|()| goes_on),
                 Ok(Event::Say(line)) => self.say(&line).map(|()| false)?,
                 Ok(Event::Heard(line)) => {
                     match line.as_deref().map_or("quit", |it| Line::parse(it).command) {
                         "ping" => self.say("pong").map(|()| false)?,
-                        "ponder-hit" => started.set(Instant::now()).is_ok() && seconds == 0.0,
-                        "stop" => true,
+                        "ponder-hit" if !is_next_asked => {
+                            started.set(Instant::now()).is_ok() && seconds == 0.0
+                        }
+                        "stop" if !is_next_asked => true,
                         "quit" => {
                             goes_on = false;
                             true
                         }
-                        _ => {
+                        // What follows a new `go` is meant for that search, but a `stop` ends this too.
+                        command => {
+                            is_next_asked |= command == "go";
+                            let stops = command == "stop";
                             self.waiting.extend(line);
-                            false
+                            stops
                         }
                     }
                 }
@@ -202,7 +212,7 @@ impl Engine {
     fn greeting(&self) -> Result<Vec<String>, String> {
         let name = |name: String| if name == "international" { NORMAL.to_owned() } else { name };
         let (own, threads) = (
-            name(self.game.clone()?.0.to_string()),
+            self.game.as_ref().map_or(String::new(), |it| name(it.0.to_string())),
             self.solver.options().on_threads(|| Ok::<_, Error>(rayon::current_num_threads())),
         );
         let mut names = Vec::from_iter(
@@ -348,6 +358,9 @@ fn positions(game: &Sparse, line: &Line, is_for_pydraughts: bool) -> Result<Vec<
         (None, Some(_)) => game.start().ok_or("this board has too many pieces")?,
         (None, None) => return Err("there is no position, or its line is over 1 MiB".to_owned()),
     };
+    if line.arguments.iter().any(|it| it.0.starts_with(|it: char| it.is_ascii_digit())) {
+        return Err("the moves need quotes around them".to_owned());
+    }
     let mut positions = vec![first];
     for (text, number) in line.get("moves").unwrap_or_default().split_whitespace().zip(1..) {
         let next = hub::play(

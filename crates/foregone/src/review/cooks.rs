@@ -7,6 +7,8 @@ use foregone_engine::Analysis;
 use foregone_present::report::{GameReview, MoveValue, Rival, RivalKind};
 use rustc_hash::FxHashSet;
 
+use super::judge::measure;
+
 /// The plies within which a move must rejoin the solution to count as a transposition.
 const REJOINING_PLIES: u32 = 8;
 const MOST_SOLUTION_POSITIONS: usize = 5000;
@@ -18,6 +20,7 @@ pub(super) fn find(
     found: &mut GameReview,
 ) -> Result<(), Stop> {
     let (game, start) = (analysis.game, &replay.start);
+    let known = if known.is_unmeasured() { measure(analysis, start, known)? } else { known };
     analysis.restart_clock();
     // The verdict is in hand, so the rest gets only a part of a position's time.
     analysis.query.budget =
@@ -63,6 +66,8 @@ pub(super) fn find(
     for (name, worth, child) in wins {
         let kind = match () {
             () if worth.most < key_worth.least => RivalKind::Slower,
+            // With no lengths every winning move counts as best, and so nearly all would rejoin.
+            () if worth.is_unmeasured() || key_worth.is_unmeasured() => RivalKind::Unclear,
             () if rejoins(analysis, &child, &solution, REJOINING_PLIES)? => {
                 RivalKind::Transposition
             }

@@ -31,7 +31,10 @@ pub(super) fn chart(
             Ok(known) => {
                 later = Some(known.least.sign() as i32 * Thought::<()>::WIN);
                 found.course.push(Moment::new(ply as u32, side, known, None));
-                continue;
+                // A move is proved only if the position after it is too.
+                if proved.get(ply + 1) != Some(&Err(true)) {
+                    continue;
+                }
             }
             Err(false) => continue,
             Err(true) => whole.check()?,
@@ -66,8 +69,10 @@ pub(super) fn chart(
                 }
             }
         }
-        later = Some(best.score);
-        found.course.push(Moment::new(ply as u32, side, Bounds::UNKNOWN, later));
+        if proved[ply].is_err() {
+            later = Some(best.score);
+            found.course.push(Moment::new(ply as u32, side, Bounds::UNKNOWN, later));
+        }
     }
     found.course.reverse();
     found.likely_mistakes.reverse();

@@ -170,26 +170,35 @@ fn find_mistakes(
     Ok(reached)
 }
 
+/// Spends a little time on the length of a win. Any win would do for a verdict, but the move to
+/// show is the quickest.
+pub(super) fn measure(
+    analysis: &mut Analysis<Sparse>,
+    position: &Position,
+    mut known: Bounds,
+) -> Result<Bounds, Stop> {
+    if known.least > Outcome::Draw && !known.is_exact() {
+        analysis.restart_clock();
+        analysis.query.budget =
+            analysis.query.budget.within(analysis.query.budget.seconds_left() / 5.0);
+        (analysis.query.wants_length, analysis.query.is_neighbour) = (true, true);
+        let measured = analysis.finish(position, |it| {
+            known = known.and(it.known(position)?);
+            Ok(known.is_exact())
+        });
+        analysis.query.wants_length = false;
+        measured?;
+    }
+    Ok(known)
+}
+
 fn better_move(
     analysis: &mut Analysis<Sparse>,
     position: &Position,
     known: Bounds,
 ) -> Result<Option<String>, Stop> {
     let (mut names, moves) = analysis.named_moves(position)?;
-    let mut known = known;
-    if known.least > Outcome::Draw && !known.is_exact() {
-        // Any win would do for the verdict, but the move to show is the quickest.
-        analysis.restart_clock();
-        analysis.query.budget =
-            analysis.query.budget.within(analysis.query.budget.seconds_left() / 5.0);
-        (analysis.query.wants_length, analysis.query.is_neighbour) = (true, true);
-        let measured = analysis.finish(position, |it| {
-            known = it.known(position)?;
-            Ok(known.is_exact())
-        });
-        analysis.query.wants_length = false;
-        measured?;
-    }
+    let known = measure(analysis, position, known)?;
     let found = match known.is_unmeasured() {
         true => analysis.keeping_move(position, &moves, known)?.map(|it| it.0),
         false => analysis.best_move(position, &moves, known.least)?,

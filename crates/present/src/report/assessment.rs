@@ -47,7 +47,9 @@ impl Assessment {
         let (ahead, lead) = (capitalised(sides[usize::from(self.score < 0)]), self.score.abs());
         let standing = match lead {
             ..EVEN => "the game looks even".to_owned(),
-            EVEN..=DECISIVE => format!("{ahead} looks ahead by {:.2} men", f64::from(lead) / 100.0),
+            EVEN..=DECISIVE => {
+                format!("{ahead} seems to lead by {:.2} men", f64::from(lead) / 100.0)
+            }
             _ => format!("{ahead} looks to be winning"),
         };
         format!("Estimate, not proved: {standing}, and {} looks best.", self.name)

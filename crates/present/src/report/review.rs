@@ -233,11 +233,10 @@ impl GameReview {
     fn truth(&self) -> Option<String> {
         let mover = capitalised(self.to_move.as_deref().filter(|_| self.value != Value::Unknown)?);
         let worth = MoveValue {
-            name: String::new(),
             value: self.value,
             plies: self.plies,
             plies_at_most: self.plies_at_most,
-            assessment: None,
+            ..MoveValue::new(String::new(), foregone_core::Bounds::UNKNOWN)
         }
         .worth();
         let by = self.key.as_ref().map(|key| format!(" by {key}")).unwrap_or_default();
@@ -345,11 +344,14 @@ impl fmt::Display for GameReview {
         };
         let checked = (self.plies_checked < self.plies_played || is_game && headline.is_none())
             .then(|| {
-                format!(
-                    "Checked the last {} of {}{estimated}.",
-                    grouped(self.plies_checked),
-                    counted(self.plies_played, "ply", "plies")
-                )
+                let all = counted(self.plies_played, "ply", "plies");
+                if self.plies_checked == 0 && self.plies_estimated > 0 {
+                    return format!(
+                        "Estimated {} of {all}, and proved none.",
+                        grouped(self.plies_estimated)
+                    );
+                }
+                format!("Checked the last {} of {all}{estimated}.", grouped(self.plies_checked),)
             });
         let likely = self.likely_mistakes.iter().map(|it| format!("Ply {}: {it}", it.ply));
         let mistakes = likely.chain(self.mistakes.iter().map(|it| format!("Ply {}: {it}", it.ply)));

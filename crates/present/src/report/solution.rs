@@ -66,6 +66,12 @@ pub struct MoveValue {
     /// A bound on the plies of a win or loss whose exact length is not proved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plies_at_most: Option<u32>,
+    /// A draw, if the value is unknown but the move is proved not to lose.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_least: Option<Value>,
+    /// A draw, if the value is unknown but the move is proved not to win.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_most: Option<Value>,
     /// An engine's estimate, if the value is unknown and the game is draughts.
     #[serde(rename = "estimate", skip_serializing_if = "Option::is_none")]
     pub assessment: Option<Assessment>,
@@ -74,7 +80,10 @@ pub struct MoveValue {
 impl MoveValue {
     #[doc(hidden)]
     pub fn new(name: String, worth: Bounds) -> Self {
+        let draw = |bound| (bound == Outcome::Draw && !worth.is_decided()).then_some(Value::Draw);
         Self {
+            at_least: draw(worth.least),
+            at_most: draw(worth.most),
             name,
             value: if worth.is_decided() { Value::of(worth.least) } else { Value::Unknown },
             plies: worth.exact().and_then(Outcome::plies),
@@ -85,13 +94,18 @@ impl MoveValue {
 
     /// Such as `win in 57`.
     pub(crate) fn worth(&self) -> String {
+        let value = match (self.at_least, self.at_most) {
+            (Some(_), _) => "draw or win".to_owned(),
+            (_, Some(_)) => "draw or loss".to_owned(),
+            _ => self.value.to_string(),
+        };
         if let Some(assessment) = &self.assessment {
-            return format!("{} (estimate {})", self.value, in_men(assessment.score));
+            return format!("{value} (estimate {})", in_men(assessment.score));
         }
         match (self.plies, self.plies_at_most) {
             (Some(plies), _) => format!("{} in {}", self.value, grouped(plies)),
             (None, Some(plies)) => format!("{} in at most {}", self.value, grouped(plies)),
-            (None, None) => self.value.to_string(),
+            (None, None) => value,
         }
     }
 }
@@ -99,7 +113,9 @@ impl MoveValue {
 impl MoveValue {
     /// Whether there is anything to say of it.
     pub(crate) fn is_told(&self) -> bool {
-        self.value != Value::Unknown || self.assessment.is_some()
+        self.value != Value::Unknown
+            || self.assessment.is_some()
+            || self.at_least.or(self.at_most).is_some()
     }
 }
 

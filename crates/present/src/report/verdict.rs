@@ -78,10 +78,16 @@ impl fmt::Display for Verdict {
         let reason = self.reason.as_deref().unwrap_or_default();
         let answer = match self.valid {
             Some(true) => format!(
-                "The proof holds: the position is a {} for {}, who is to move. Every defence was tried, in {}.",
+                "The proof holds: the position is a {} for {}, who is to move.{}",
                 self.value,
                 capitalised(&self.to_move),
-                counted(self.positions, "position", "positions"),
+                match self.positions {
+                    0 => String::new(),
+                    count => format!(
+                        " Every defence was tried, in {}.",
+                        counted(count, "position", "positions")
+                    ),
+                },
             ),
             Some(false) => format!("The proof is not valid: {reason}."),
             None => format!("The proof was not fully checked: {reason}."),
