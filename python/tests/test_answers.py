@@ -42,6 +42,11 @@ QUESTIONS = {
 }
 
 
+def untimed(fields):
+    """Each process times the machine for itself, so two may differ in their estimates."""
+    return {name: value for name, value in fields.items() if name != "seconds"}
+
+
 def assert_has_fields(found, data):
     if isinstance(data, list):
         for pair in zip(found, data, strict=True):
@@ -56,8 +61,8 @@ def test_a_report_has_the_text_and_every_field_of_the_command(words):
     Path("book.pdn").write_text(BOOK)
     foregone.prove("tictactoe").save("draw.proof")
     report = QUESTIONS[words]()
-    printed = json.loads(command(*words.split(), "--json").stdout)
-    assert json.loads(report.to_json()) == printed
+    printed = json.loads(command(*words.split(), "--json").stdout, object_hook=untimed)
+    assert json.loads(report.to_json(), object_hook=untimed) == printed
     assert_has_fields(report, printed)
     text = command(*words.split()).stdout.replace("--exact", "exact=True")
     assert str(report).split() == text.split()

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use foregone_core::{Stop, in_limits};
-use foregone_draughts::{Form, Side};
+use foregone_core::{Stop, Word, in_limits};
+use foregone_draughts::{Form, Piece, Side};
 use foregone_draughts_engine::{Engine, Evaluation};
 use foregone_draughts_search::guess::{Leaves, TRUST, Work, WorkNetwork};
 use foregone_draughts_tables::Material;
@@ -19,6 +19,8 @@ use crate::{Bits, Ground, Position, Teacher, small_budget};
 /// A run starts from a game, and each of its later searches from a position of the one before.
 const SEARCHES: u32 = 6;
 const STEPS: u64 = 1500;
+/// One run in so many starts from [`scattered`] pieces.
+const SCATTERED: u32 = 3;
 /// The pieces in the largest tables of a run, as people have them.
 const REACHES: [u32; 10] = [8, 8, 8, 8, 8, 8, 7, 6, 6, 4];
 
@@ -57,6 +59,19 @@ fn root(ground: &Ground, pieces: u32, random: &mut Rng) -> Result<Position, Stop
         position = best.line[0];
     }
     Ok(position)
+}
+
+/// Pieces on any squares, as in a composed problem. Games seldom have so many kings.
+fn scattered(ground: &Ground, pieces: u32, random: &mut Rng) -> Position {
+    let (form, crowned) = (&ground.form, random.f32());
+    let (mut kinds, mut empty, first) = ([0; 4], form.squares(), random.u32(..2));
+    for side in (first..first + pieces).map(|it| Side::BOTH[it as usize % 2]) {
+        let place = empty.places().nth(random.u32(..empty.count()) as usize).unwrap_or(0);
+        let king = random.f32() < crowned || form.last_row(side) >> place & 1 == 1;
+        kinds[Piece { side, king }.kind()] |= 1 << place;
+        empty ^= 1 << place;
+    }
+    Position::from_kinds(kinds, Side::BOTH[random.u32(..2) as usize])
 }
 
 /// Adds up the work of the nodes of a search.
@@ -124,7 +139,11 @@ impl Teacher<128, 4> for Proofs {
             .with_network(network.clone());
         // The work near the tables must be learnt first, as the rest is added up from it.
         let pieces = reach + 2 + (random.f32() * random.f32() * (6.0 + 14.0 * done)) as u32;
-        let (mut root, mut samples) = (root(ground, pieces, random)?, Vec::new());
+        let mut root = match random.u32(..SCATTERED) {
+            0 => scattered(ground, reach + 1 + random.u32(..2), random),
+            _ => root(ground, pieces, random)?,
+        };
+        let mut samples = Vec::new();
         for _ in 0..SEARCHES {
             let mut search = ProofSearch::new(form.clone(), leaves.clone(), 0, 1 << 20)?;
             let task = Task { attacker: None, most_steps: STEPS, is_lesson: true };

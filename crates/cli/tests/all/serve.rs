@@ -66,6 +66,19 @@ impl Server {
     }
 }
 
+/// Each process times the machine for itself, so two may differ in their estimates.
+fn untimed(mut answer: Value) -> Value {
+    match &mut answer {
+        Value::Array(items) => items.iter_mut().for_each(|it| *it = untimed(it.take())),
+        Value::Object(fields) => {
+            fields.retain(|name, _| !name.ends_with("seconds"));
+            fields.values_mut().for_each(|it| *it = untimed(it.take()));
+        }
+        _ => {}
+    }
+    answer
+}
+
 #[test]
 fn each_route_gives_the_json_of_its_command() {
     let (server, pdn) =
@@ -74,8 +87,8 @@ fn each_route_gives_the_json_of_its_command() {
     desk.write("a.pdn", &pdn);
     desk.write("g.txt", "a b\nb c\n");
     let first = json!({"game": "checkers", "position": FIRST_POSITION});
-    let plan = desk.answer(&["tables", "plan", "checkers", "--for", FIRST_POSITION]);
-    assert_eq!(server.ask("tables/plan", first.clone()), (200, plan.clone()));
+    let plan = untimed(desk.answer(&["tables", "plan", "checkers", "--for", FIRST_POSITION]));
+    assert_eq!(untimed(server.ask("tables/plan", first.clone()).1), plan);
     assert_eq!(server.ask("solve", first.clone()).1["plies"], 57);
     assert!(!desk.path("tables").exists(), "only a build may write tables");
     let built = server.ask("tables/build", first.clone()).1;

@@ -15,7 +15,7 @@ const COURSES: [(&str, Course); 4] = [
     ("russian", PLAY),
     (
         "checkers-work",
-        Course { seed: 1, pieces: 8, generations: 280, runs: 400, kept: 4, passes: 1.5 },
+        Course { seed: 1, pieces: 8, generations: 700, runs: 400, kept: 4, passes: 1.5 },
     ),
 ];
 
