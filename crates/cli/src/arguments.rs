@@ -21,6 +21,7 @@ Examples:
   foregone solve checkers \"W:WK27,K23:BK28,12\"
   foregone solve connect4 4453
   foregone count tictactoe
+  foregone games
   foregone play tictactoe:4x4,line=3
   foregone tables build checkers --pieces 5
   foregone walk knight
@@ -68,6 +69,18 @@ Examples:
   foregone play international --level 2
   foregone play checkers \"W:WK27,K23:BK28,12\"";
 
+const STUDY_EXAMPLES: &str = "\
+Examples:
+  foregone study dodgem
+  foregone study mine.toml --json
+  foregone study hexapawn --vary size=3x3,4x3,4x4
+  foregone study kalah,pits=3 --vary seeds=1,2,3";
+
+fn varied(text: &str) -> Result<(String, String), &'static str> {
+    let (key, values) = text.split_once('=').ok_or("write it as in: size=3x3,4x4")?;
+    Ok((key.to_owned(), values.to_owned()))
+}
+
 const TABLES_EXAMPLES: &str = "\
 Examples:
   foregone tables plan checkers --pieces 6
@@ -92,7 +105,7 @@ pub(crate) struct Common {
     /// Print the answer as one JSON object
     #[arg(long, global = true)]
     pub(crate) json: bool,
-    /// Time limit, such as 10s, 5m or none [default: 60s a position for solve, 10s for review, 1s a move for engine, otherwise none]
+    /// Time limit, such as 10s, 5m or none [default: 60s a position for solve, 10s for review, 40s for study, 1s a move for engine, otherwise none]
     #[arg(long, global = true, value_parser = units::time)]
     pub(crate) time: Option<Duration>,
     /// Memory limit, such as 4GiB [default: half of what is available]
@@ -163,6 +176,22 @@ pub(crate) enum Command {
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=5))]
         level: Option<u32>,
     },
+    /// Say whether a game is any good: its value, its size, its random play and its traps
+    #[command(after_help = STUDY_EXAMPLES)]
+    Study {
+        #[command(flatten)]
+        subject: Subject,
+        /// Put variants side by side, by their `size` or by an option. It may be given again
+        #[arg(long, value_name = "KEY=A,B,C", value_parser = varied, conflicts_with_all = ["position", "moves"])]
+        vary: Vec<(String, String)>,
+    },
+    /// List the games, or print the rules file of one to start your own from
+    #[command(after_help = "Examples:\n  foregone games\n  foregone games hexapawn > mine.toml")]
+    Games {
+        /// The game whose rules file to print
+        #[arg(value_parser = Suggested(Game::names), hide_possible_values = true)]
+        name: Option<String>,
+    },
     /// Count the lines of play of one length
     #[command(after_help = PERFT_EXAMPLES)]
     Perft {
@@ -231,9 +260,8 @@ pub(crate) enum Command {
 
 #[derive(Args)]
 pub(crate) struct GameName {
-    /// NAME[:WIDTHxHEIGHT][,option=value...]. The names are checkers, international, russian,
-    /// brazilian, pool, italian, spanish, canadian, tictactoe, connect4 and chess. Or graph:FILE, geography:FILE, or a
-    /// rules file that ends in .toml
+    /// NAME[:WIDTHxHEIGHT][,option=value...], with a name that `foregone games` lists, such as
+    /// checkers or connect4. Or graph:FILE, geography:FILE, or a rules file that ends in .toml
     #[arg(value_parser = Suggested(Game::names), hide_possible_values = true)]
     #[allow(rustdoc::broken_intra_doc_links, reason = "this is help text")]
     pub(crate) game: String,

@@ -49,6 +49,20 @@ pub(crate) fn run(
             solver.set_level(level)?;
             play::run(position, second, solver, None, output)
         }
+        Command::Study { subject, vary } if vary.is_empty() => {
+            output.report(&position(&subject, &options, output)?.study(&options)?)
+        }
+        Command::Study { subject, vary } => {
+            let varied = vary
+                .iter()
+                .map(|(key, values)| (key.as_str(), values.split_terminator(',').collect()));
+            output.report(
+                &game(&subject.name, &options, output)?
+                    .compare(&Vec::from_iter(varied), &options)?,
+            )
+        }
+        Command::Games { name: None } => output.report(&Game::list()),
+        Command::Games { name: Some(name) } => output.report(&Game::bundled(&name)?),
         Command::Sweep { subject, picture } => {
             let sweep = position(&subject, &options, output)?.sweep()?;
             picture.map(|file| file.save(&sweep.picture()?)).transpose()?;

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use foregone_core::{Arrange, Bounds, Error, Notation, Outcome, Shortfall, Stop, in_limits};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::oracle::has_time;
-use crate::{Guess, Oracle, Query};
+use crate::{Guess, Oracle, Query, Role};
 
 /// The time for one position, unless the caller gives another.
 pub const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -32,6 +32,10 @@ pub struct Answer {
     pub moves: Vec<(String, Bounds)>,
     /// Best play, or else play that keeps the value.
     pub line: Vec<String>,
+    /// The mover's final lead with best play, in a game with a score.
+    pub margin: Option<i32>,
+    /// The same for each move for which it is proved.
+    pub move_margins: FxHashMap<String, i32>,
     /// Why something is missing.
     pub shortfall: Option<Shortfall>,
     /// An engine's estimates, if a value is unknown. The best move's is first.
@@ -72,6 +76,8 @@ impl<'a, G: Notation> Analysis<'a, G> {
             bounds: Bounds::UNKNOWN,
             moves: Vec::new(),
             line: Vec::new(),
+            margin: None,
+            move_margins: FxHashMap::default(),
             shortfall: None,
             guesses: Vec::new(),
         };
@@ -81,6 +87,11 @@ impl<'a, G: Notation> Analysis<'a, G> {
         let seconds = most.min(share * whole.seconds_left());
         self.query.budget = whole.within(whole.seconds_left() - seconds);
         answer.shortfall = self.finish(root, |it| it.read(root, with_moves, &mut answer))?;
+        if self.oracle.has_score && self.query.wants_length && answer.bounds.is_decided() {
+            let missing =
+                self.read_margins(root, &mut answer).err().map(Stop::shortfall).transpose()?;
+            answer.shortfall = answer.shortfall.or(missing);
+        }
         let is_open = |bounds: Bounds| !bounds.is_decided();
         if excess.is_some()
             && (is_open(answer.bounds) || answer.moves.iter().any(|it| is_open(it.1)))
@@ -93,6 +104,21 @@ impl<'a, G: Notation> Analysis<'a, G> {
                 .or_else(|it| it.shortfall().map(|_| Vec::new()))?;
         }
         Ok(answer)
+    }
+
+    /// Adds the margin of a position, and that of each move in the answer. It fails if one is missing.
+    fn read_margins(&mut self, root: &G::Position, answer: &mut Answer) -> Result<(), Stop> {
+        answer.margin = self.oracle.margin(root, Role::Root, &self.query)?;
+        let (names, moves) =
+            if answer.moves.is_empty() { Default::default() } else { self.named_moves(root)? };
+        let mut result = Ok(());
+        for (name, chosen) in names.into_iter().zip(moves) {
+            let margin =
+                self.oracle.margin(&self.game.play(root, &chosen), Role::Move, &self.query);
+            answer.move_margins.extend(in_limits(margin.clone())?.flatten().map(|it| (name, -it)));
+            result = result.and(margin.map(drop));
+        }
+        result
     }
 
     /// The proved value of a position, which is learnt if need be. The time of a position then starts again.

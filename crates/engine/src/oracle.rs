@@ -30,6 +30,8 @@ pub struct Oracle<P> {
     pub move_turn: Turn,
     /// Whether that work is done even if the root's has not succeeded.
     pub always_values_moves: bool,
+    /// Whether the game has a score, and so margins.
+    pub has_score: bool,
     /// Why an answer may lack some detail although the work was finished.
     pub gap: &'static str,
     /// The engine that estimates what is not proved. Its scores never become bounds.
@@ -50,6 +52,7 @@ impl<P> Default for Oracle<P> {
             move_steps: Vec::new(),
             move_turn: Turn::ALL,
             always_values_moves: false,
+            has_score: false,
             gap: "the memory limit was reached, or a table was removed while it was in use",
             player: None,
             played: Vec::new(),
@@ -235,6 +238,22 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
     /// As [`Source::progress`], from the first source that has it.
     pub(crate) fn progress(&mut self, position: &P, query: &Query) -> Result<Option<P>, Stop> {
         self.sources.iter_mut().find_map(|it| it.progress(position, query).transpose()).transpose()
+    }
+
+    /// The same for [`Source::margin`]. One of a move gets only the turn of a move.
+    pub(crate) fn margin(
+        &mut self,
+        position: &P,
+        role: Role,
+        query: &Query,
+    ) -> Result<Option<i32>, Stop> {
+        let turn = if role == Role::Root { Turn::ALL } else { self.move_turn };
+        let turn = &Query {
+            budget: query.budget.within(turn.seconds(self.spent.unwrap_or(0.0), query)),
+            ..query.clone()
+        };
+        let mut margins = self.sources.iter_mut().map(|it| it.margin(position, turn));
+        query.options.on_threads(|| margins.find_map(Result::transpose).transpose())
     }
 
     /// The same for [`Source::approach`].

@@ -105,6 +105,11 @@ pub trait Source<P>: Send {
         Ok(None)
     }
 
+    /// The mover's final lead with best play, if it can prove that of a game with a score.
+    fn margin(&mut self, _position: &P, _query: &Query) -> Result<Option<i32>, Stop> {
+        Ok(None)
+    }
+
     /// What it lets its own family reach, by its type.
     fn part(&mut self) -> Option<&mut dyn Any> {
         None

@@ -5,12 +5,37 @@ use std::str::FromStr;
 
 use foregone_chess::Chess;
 use foregone_core::{Budget, Error, GameName, InputError, Options, closest, excerpt};
-use foregone_formats::Text;
+use foregone_formats::{Span, Text};
 use foregone_graph::GraphName;
 use foregone_grid::{Fault, Source};
+use foregone_language::{Scripted, is_format_2, library};
+use foregone_present::report::{GameEntry, GameList};
 
-use crate::families::{chess, draughts, graph, grid};
+use crate::families::{chess, draughts, graph, grid, scripted};
 use crate::handles::Game;
+
+/// The name, the title and a line for each game that is not a rules file.
+const BUILT_IN: [[&str; 3]; 11] = [
+    ["checkers", "Checkers", "English draughts: men capture forwards, and kings move one square"],
+    [
+        "international",
+        "International draughts",
+        "Draughts on 10x10, with flying kings and the longest capture",
+    ],
+    [
+        "russian",
+        "Russian draughts",
+        "Flying kings, and a man that is crowned in mid-capture goes on",
+    ],
+    ["brazilian", "Brazilian draughts", "The international rules on 8x8"],
+    ["pool", "Pool checkers", "Flying kings, backward captures, and a free choice of capture"],
+    ["italian", "Italian draughts", "Men cannot take kings, and the best capture is compulsory"],
+    ["spanish", "Spanish draughts", "Flying kings, and men that capture only forwards"],
+    ["canadian", "Canadian draughts", "The international rules on 12x12"],
+    ["tictactoe", "Tic-tac-toe", "Place marks to make a line, on a board of any size"],
+    ["connect4", "Connect Four", "Drop pieces into columns, to make four in a row"],
+    [Chess::NAME, "Chess", "Endgames and mates"],
+];
 
 impl Game {
     /// The game called `NAME[:WIDTHxHEIGHT][,option=value…]`.
@@ -50,6 +75,33 @@ impl Game {
     pub fn names() -> Vec<&'static str> {
         built_in().collect()
     }
+
+    /// Each of those with a line on it, and with its rules file if that is what it is.
+    pub fn list() -> GameList {
+        let bundled = library::games().into_iter().map(|(name, file)| {
+            let [title, summary] = library::heading(file);
+            GameEntry::new([name, title, summary], Some(file))
+        });
+        GameList::new(
+            BUILT_IN.into_iter().map(|it| GameEntry::new(it, None)).chain(bundled).collect(),
+        )
+    }
+
+    /// The entry of [`Game::list`] with some name, which must be that of a rules file.
+    pub fn bundled(name: &str) -> Result<GameEntry, Error> {
+        let game = Self::built_in(name)?;
+        let base = game.name().split([':', ',']).next();
+        let entry = Self::list()
+            .games
+            .into_iter()
+            .find(|it| Some(it.name.as_str()) == base && it.file.is_some());
+        entry.ok_or_else(|| {
+            Error::input(
+                format!("{game} is built in, and has no rules file"),
+                "start from one that has, such as hexapawn",
+            )
+        })
+    }
 }
 
 impl FromStr for Game {
@@ -61,7 +113,8 @@ impl FromStr for Game {
 }
 
 fn built_in() -> impl Iterator<Item = &'static str> {
-    foregone_draughts::Rules::names().chain(foregone_grid::Rules::names()).chain([Chess::NAME])
+    let own = foregone_draughts::Rules::names().chain(foregone_grid::Rules::names());
+    own.chain([Chess::NAME]).chain(library::games().into_iter().map(|it| it.0))
 }
 
 /// `read` gives the contents of a file that the name asks for.
@@ -76,11 +129,25 @@ fn find(
     }
     if let Some(path_end) = rules_path_end(name) {
         let file = read(name[..path_end].trim())?;
-        return match foregone_grid::Rules::from_file(name, path_end, file.content()) {
-            Ok(rules) => Ok(grid::game(rules)),
-            Err(Fault(Source::File, fault)) => Err(file.error(fault)),
-            Err(Fault(Source::Name, fault)) => Err(in_name(fault)),
+        let (text, options) = (file.content(), Span::of(name, path_end..name.len()));
+        let game = match is_format_2(text) {
+            true => Scripted::new(name[..path_end].trim(), text, options).map(scripted::game),
+            false => foregone_grid::Rules::from_file(name, path_end, text).map(grid::game),
         };
+        return game.map_err(
+            |Fault(source, it)| if source == Source::File { file.error(it) } else { in_name(it) },
+        );
+    }
+    let end = name.find([':', ',']).unwrap_or(name.len());
+    if let Some((base, text)) = library::find(&name[..end]) {
+        let options = Span::of(name, end..name.len());
+        // A bundled file is sound, so any fault is in what was asked of it.
+        let asked =
+            |fault: InputError| options.error(fault.cause, "choose another size, or other options");
+        let game = Scripted::new(base, text, options).map(scripted::game);
+        return game.map_err(|Fault(source, it)| {
+            in_name(if source == Source::File { asked(it) } else { it })
+        });
     }
     if let Some(rules) = foregone_grid::Rules::built_in(name).map_err(|fault| in_name(fault.1))? {
         return Ok(grid::game(rules));

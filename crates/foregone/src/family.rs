@@ -87,6 +87,11 @@ pub(crate) trait Family: Depicted + Symmetric + Send + 'static {
         None
     }
 
+    /// What has gone wrong in the rules themselves during the last work from a root, if anything has.
+    fn fault(&self, _root: &Self::Position) -> Option<Error> {
+        None
+    }
+
     /// About how many positions lie within some plies of a root, where that can be found quickly.
     fn size(&self, _root: &Self::Position, _plies: Option<u32>, _: &Budget) -> Option<Size> {
         None

@@ -79,6 +79,7 @@ impl Position {
     /// The side that starts the game is positive, and an empty square is 0. A piece is 1, a
     /// draughts king is 2, and pieces that vanish are numbered from the oldest. In chess, a pawn to
     /// a king are 1 to 6, a rook that may castle is 7, and a pawn that can be taken en passant is 8.
+    /// In a rules file of format 2, kinds of piece count from 1, and its `state` follows the pieces.
     pub fn to_array(&self) -> Result<Vec<i8>, Error> {
         self.0.array()
     }
@@ -95,12 +96,12 @@ impl Position {
 
     /// A picture of the board.
     pub fn picture(&self) -> Result<Picture, Error> {
-        self.0.picture(None)
+        self.0.checked(self.0.picture(None))?
     }
 
     /// The board of [`Position::picture`] in parts, for a front that lets people point at it.
     pub fn scene(&self) -> Result<Scene, Error> {
-        Scene::new(&*self.0, self.0.lay_out()?)
+        Scene::new(&*self.0, self.0.checked(self.0.lay_out())??)
     }
 
     /// Counts the positions that play can reach from here, and the games.
@@ -108,12 +109,13 @@ impl Position {
     /// With a `depth` of up to 1,000, it counts only what lies within that many plies.
     pub fn count(&self, depth: impl Into<Option<u32>>, options: &Options) -> Result<Count, Error> {
         let depth = depth.into().map(checked_depth).transpose()?;
-        options.on_threads(|| self.0.count(depth, options))
+        self.0.checked(options.on_threads(|| self.0.count(depth, options)))?
     }
 
     /// The chance of each result from here, when one side or both move at random.
     pub fn odds(&self, question: &OddsQuestion, options: &Options) -> Result<Odds, Error> {
-        options.on_threads(|| self.0.odds(question, options))
+        let list = |budget: &_| Ok(self.0.graph(budget)?.0);
+        self.0.checked(options.on_threads(|| Odds::find(&*self.0, question, list, options)))?
     }
 
     /// Counts the lines of play of `depth` plies, up to 1,000.
@@ -146,7 +148,7 @@ impl Position {
             &*self.0,
             depth,
             paths,
-            options.on_threads(|| self.0.perft(depth, paths, &budget)),
+            self.0.checked(options.on_threads(|| self.0.perft(depth, paths, &budget)))?,
         )
     }
 }

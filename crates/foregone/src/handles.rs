@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use foregone_core::{Budget, Error, InputError, Names, Options, Outcome, Stop, in_limits};
 use foregone_engine::{Analysis, Answer, Checked, Oracle, Pick, Query, check_proof};
-use foregone_present::report::{Count, Layout, Odds, OddsQuestion, Solution};
+use foregone_present::report::{Count, Layout, Solution};
 use foregone_present::{Picture, Subject, Tree};
 use foregone_proof::Proof;
+use foregone_solve::{Graph, Locator};
 use foregone_tablebase::Citations;
 
 use crate::family::{Family, Figure};
@@ -60,13 +61,19 @@ pub(crate) trait AnyPosition: Subject + Any {
     fn array(&self) -> Result<Vec<i8>, Error>;
     /// The position after each move, in the order of `moves`.
     fn children(&self) -> Result<Vec<Position>, Error>;
-    fn random_child(&self, random: &mut fastrand::Rng) -> Result<Option<Position>, Error>;
+    /// One of those, with its number and the number of them all.
+    fn random_child(
+        &self,
+        random: &mut fastrand::Rng,
+    ) -> Result<Option<(Position, [usize; 2])>, Error>;
+    /// As [`Family::fault`].
+    fn fault(&self) -> Option<Error>;
     /// Another position of its game, as [`Family::scatter`] gives.
     fn scatter(&self, pieces: u32, random: &mut fastrand::Rng) -> Result<Option<Position>, Error>;
     fn after(&self, moves: &str) -> Result<Position, InputError>;
     fn perft(&self, depth: u32, paths: bool, budget: &Budget) -> Result<u128, Stop>;
     fn count(&self, depth: Option<u32>, options: &Options) -> Result<Count, Error>;
-    fn odds(&self, question: &OddsQuestion, options: &Options) -> Result<Odds, Error>;
+    fn graph(&self, budget: &Budget) -> Result<(Graph, Locator<Position>), Stop>;
     /// The answer, and any warning about it.
     fn solve(
         &self,
@@ -179,6 +186,22 @@ impl<F: Family> AnyGame for Named<F> {
     }
 }
 
+impl dyn AnyPosition {
+    /// The result of some work from here, unless that has met a fault in the rules.
+    pub(crate) fn checked<T>(&self, result: T) -> Result<T, Error> {
+        self.fault().map_or(Ok(result), Err)
+    }
+}
+
+impl<F: Family> Placed<F> {
+    fn legal_moves(&self) -> Result<Vec<F::Move>, Error> {
+        self.game
+            .family
+            .moves(&self.position)
+            .map_err(|it| self.fault().unwrap_or_else(|| it.into()))
+    }
+}
+
 impl<F: Family> Subject for Placed<F> {
     fn names(&self) -> &Names {
         &self.game.names
@@ -193,8 +216,7 @@ impl<F: Family> Subject for Placed<F> {
     }
 
     fn moves(&self) -> Result<Vec<String>, Error> {
-        let family = &self.game.family;
-        Ok(family.write_moves(&self.position, &family.moves(&self.position)?))
+        Ok(self.game.family.write_moves(&self.position, &self.legal_moves()?))
     }
 
     fn ending(&self) -> Option<Outcome> {
@@ -244,16 +266,22 @@ impl<F: Family> AnyPosition for Placed<F> {
     }
 
     fn children(&self) -> Result<Vec<Position>, Error> {
-        let mut children = Vec::new();
-        let keep = |child| children.push(place(self.game.clone(), child));
-        self.game.family.visit_children(&self.position, keep)?;
-        Ok(children)
+        let child =
+            |chosen| place(self.game.clone(), self.game.family.play(&self.position, chosen));
+        Ok(self.legal_moves()?.iter().map(child).collect())
     }
 
-    fn random_child(&self, random: &mut fastrand::Rng) -> Result<Option<Position>, Error> {
-        let family = &self.game.family;
-        let chosen = random.choice(family.moves(&self.position)?);
-        Ok(chosen.map(|chosen| place(self.game.clone(), family.play(&self.position, &chosen))))
+    fn random_child(
+        &self,
+        random: &mut fastrand::Rng,
+    ) -> Result<Option<(Position, [usize; 2])>, Error> {
+        let (family, moves) = (&self.game.family, self.legal_moves()?);
+        let child = |at: usize| place(self.game.clone(), family.play(&self.position, &moves[at]));
+        Ok(random.choice(0..moves.len()).map(|at| (child(at), [at, moves.len()])))
+    }
+
+    fn fault(&self) -> Option<Error> {
+        self.game.family.fault(&self.position)
     }
 
     fn scatter(&self, pieces: u32, random: &mut fastrand::Rng) -> Result<Option<Position>, Error> {
@@ -286,10 +314,11 @@ impl<F: Family> AnyPosition for Placed<F> {
         ))
     }
 
-    fn odds(&self, question: &OddsQuestion, options: &Options) -> Result<Odds, Error> {
+    fn graph(&self, budget: &Budget) -> Result<(Graph, Locator<Position>), Stop> {
         let (game, root) = (&self.game.family, &self.position);
-        let list = |it: &Budget| game.fastest(false).graph(root, game.size(root, None, it), it);
-        Odds::find(self, question, list, options)
+        let (graph, locate) =
+            game.fastest(false).graph(root, game.size(root, None, budget), budget)?;
+        Ok((graph, Box::new(move |it| locate((it.0.inner() as &dyn Any).downcast_ref()?))))
     }
 
     fn solve(

@@ -64,7 +64,7 @@ impl Sampling {
         }
         let mut line = vec![root.clone()];
         while line.len() <= MOST_RANDOM_PLIES {
-            let Some(next) = line[line.len() - 1].0.random_child(random)? else { break };
+            let Some((next, _)) = line[line.len() - 1].0.random_child(random)? else { break };
             line.push(next);
         }
         if let Some(pieces) = self.pieces {

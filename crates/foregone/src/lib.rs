@@ -26,6 +26,7 @@ mod proof;
 mod reduction;
 mod review;
 mod solver;
+mod study;
 mod table_set;
 mod tables;
 
@@ -43,11 +44,11 @@ pub use foregone_core::{
 };
 pub use foregone_formats::Text;
 pub use foregone_present::report::{
-    Assessment, Campaign, Choice, Count, Diagram, Estimate, Finding, GameCounts, GameReview,
-    LikelyMistake, Mistake, Moment, MoveValue, NaiveBounds, Odds, OddsQuestion, OpenJob, Perft,
-    Placements, PlannedJob, Quantity, Report, Review, ReviewSummary, Rival, RivalKind, Scene,
-    SliceStats, Solution, Sweep, TableAction, TableEntry, TableList, TablePlan, TableStats, Value,
-    Verdict,
+    Assessment, Campaign, Choice, Comparison, Count, Diagram, Estimate, Finding, GameCounts,
+    GameEntry, GameList, GameReview, LikelyMistake, Mistake, Moment, MoveValue, NaiveBounds, Odds,
+    OddsQuestion, OpenJob, Perft, Placements, PlannedJob, Quantity, RandomPlay, Report, Review,
+    ReviewSummary, Rival, RivalKind, Scene, SliceStats, Solution, Study, Sweep, TableAction,
+    TableEntry, TableList, TablePlan, TableStats, Trap, Value, Verdict,
 };
 pub use foregone_present::{Picture, Tree};
 pub use foregone_reduction::construct::Evidence;

@@ -96,7 +96,9 @@ impl Proof {
     fn check(&self, is_deep: bool, options: &Options) -> Result<Verdict, Error> {
         let game = Game::from_text(&self.0.game, self.0.file.as_deref().unwrap_or_default())?;
         let position = game.position(&self.0.position)?;
-        let checked = options.on_threads(|| position.0.check(&self.0, is_deep, options))?;
+        let checked = position
+            .0
+            .checked(options.on_threads(|| position.0.check(&self.0, is_deep, options)))??;
         Ok(Verdict::new(&*position.0, checked, is_deep, options.chosen_wording()))
     }
 }

@@ -55,7 +55,7 @@ impl Solver {
     /// The move that a perfect opponent plays: the quickest win, or else the trickiest defence.
     /// In draughts, where that is not proved in time, it is the engine's move.
     pub fn choose(&mut self, position: &Position) -> Result<Choice, Error> {
-        let pick = position.0.choose(&mut self.context)?;
+        let pick = position.0.checked(position.0.choose(&mut self.context))??;
         Ok(Choice::new(&*position.0, pick, self.options().chosen_wording()))
     }
 
@@ -81,14 +81,18 @@ impl Solver {
 
     /// The game tree to a depth, with the values that can be found in time.
     pub fn tree(&mut self, position: &Position, depth: u32) -> Result<Tree, Error> {
-        position.0.tree(checked_depth(depth)?, &mut self.context)
+        position.0.checked(position.0.tree(checked_depth(depth)?, &mut self.context))?
     }
 
     /// A proof of the value: a strategy for a win or a loss, or one for each side to hold a draw.
     ///
     /// Finding the value and writing the proof each get the time of one position.
     pub fn prove(&mut self, position: &Position) -> Result<Proof, Error> {
-        position.0.prove(&mut self.context).map(Proof).map_err(|stop| self.unwritten(stop))
+        position
+            .0
+            .checked(position.0.prove(&mut self.context))?
+            .map(Proof)
+            .map_err(|stop| self.unwritten(stop))
     }
 
     /// Writes a proof file, for [`Proof::verify_file`]. In draughts with no drawing rule it is a
@@ -135,7 +139,8 @@ impl Solver {
     }
 
     fn answer(&mut self, position: &Position, with_moves: bool) -> Result<Solution, Error> {
-        let (answer, warning) = position.0.solve(with_moves, &mut self.context)?;
+        let (answer, warning) =
+            position.0.checked(position.0.solve(with_moves, &mut self.context))??;
         let mut solution =
             Solution::new(position.0.clone(), answer, with_moves, self.options().chosen_wording());
         solution.warning = warning;

@@ -18,7 +18,7 @@ use foregone_tablebase::Folder;
 
 pub use crate::gravity::gravity_prover;
 pub use crate::size::{count_quickly, estimate_plies};
-pub use crate::tables::Whole;
+pub use crate::tables::table;
 
 /// Past this size, a search that has not ended in a few seconds will not end in a few minutes.
 const HOPELESS_POSITIONS: f64 = 1e17;
@@ -29,7 +29,7 @@ pub fn oracle(game: &Plain, options: &Options) -> Result<Oracle<Position>, Stop>
     let mut oracle = Oracle::default();
     oracle.add(Endings(game.clone()));
     // A game needs no table, so it needs no folder for one either.
-    if let Ok(folder) = Whole::new(game).and_then(|whole| Folder::new(whole, options)) {
+    if let Ok(folder) = table(game).and_then(|whole| Folder::new(whole, options)) {
         oracle.add(Library::open(&folder, options));
     }
     if game.rules().only_places() {

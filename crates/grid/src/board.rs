@@ -28,13 +28,13 @@ pub struct Board {
 }
 
 /// `a` to `z`, then `aa`.
-pub(crate) fn column_letters(x: usize) -> String {
+pub fn column_letters(x: usize) -> String {
     let before = (x / 26).checked_sub(1).map(column_letters).unwrap_or_default();
     format!("{before}{}", char::from(b'a' + (x % 26) as u8))
 }
 
 /// The x and y of a name such as `b2`.
-pub(crate) fn square_place(name: &str) -> Option<[usize; 2]> {
+pub fn square_place(name: &str) -> Option<[usize; 2]> {
     let (letters, digits) = name.split_at(name.find(|it: char| !it.is_ascii_lowercase())?);
     let letters = Some(letters).filter(|letters| (1..=3).contains(&letters.len()))?;
     let x = letters.bytes().fold(0, |x, letter| 26 * x + usize::from(letter - b'a') + 1);
@@ -44,10 +44,7 @@ pub(crate) fn square_place(name: &str) -> Option<[usize; 2]> {
 
 impl Board {
     /// The squares of a rectangle that pass a test.
-    pub(crate) fn of_squares(
-        [width, height]: [usize; 2],
-        is_square: impl Fn([usize; 2]) -> bool,
-    ) -> Self {
+    pub fn of_squares([width, height]: [usize; 2], is_square: impl Fn([usize; 2]) -> bool) -> Self {
         let all = (0..width * height).map(|at| [at / height, at % height]);
         let point =
             |[x, y]: [usize; 2]| (format!("{}{}", column_letters(x), y + 1), [x as f64, y as f64]);
@@ -104,6 +101,20 @@ impl Board {
         self.by_place[along(0)? * size[1] + along(1)?]
     }
 
+    /// Where each square goes under one of the eight turns and reflections and then a shift, if all stay on the board.
+    pub fn motion(&self, turn: usize, shift: [i64; 2]) -> Option<Vec<Cell>> {
+        let size = self.size?.map(|side| side as i64);
+        let image = |cell: Cell| {
+            let place = self.place(cell);
+            let along = |axis: usize| {
+                let along = place[axis ^ turn >> 2];
+                shift[axis] + if turn >> axis & 1 == 1 { size[axis] - 1 - along } else { along }
+            };
+            self.at([0, 1].map(along))
+        };
+        self.cells().map(image).collect()
+    }
+
     /// The squares met by repeating a step, until an edge, a hole, or the start.
     pub(crate) fn ray(&self, from: Cell, [dx, dy]: [i64; 2]) -> impl Iterator<Item = Cell> {
         let [x, y] = self.place(from);
@@ -124,7 +135,7 @@ impl Board {
     }
 
     /// Reads a name, or `x,y` counted from 1.
-    pub(crate) fn parse_cell(&self, text: Span) -> Result<Cell, InputError> {
+    pub fn parse_cell(&self, text: Span) -> Result<Cell, InputError> {
         let name = text.text.trim_matches(['(', ')']).to_lowercase();
         let numbered = || {
             let (x, y) = name.split_once(',')?;

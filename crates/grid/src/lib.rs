@@ -15,8 +15,11 @@ mod size;
 mod stones;
 mod symmetry;
 
-pub use board::{Board, Cell, MOST_CELLS};
+pub use board::{Board, Cell, MOST_CELLS, column_letters, square_place};
 pub use game::{Form, Grid, Move, Plain, Position};
 pub use key::Keys;
-pub use rules::{Fault, Rules, Source};
+pub use notation::{bare_move, read_rows};
+pub use rules::shape::{listed_lines, named_points, parse_board, parse_size, runs};
+pub use rules::{Fault, Item, Rules, Source, Value};
 pub use stones::{Shape, Stones, shapes};
+pub use symmetry::relabellings;

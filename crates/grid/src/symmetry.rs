@@ -62,17 +62,7 @@ impl Rules {
     fn motions(&self) -> Vec<Map> {
         let board = &self.board;
         let size = board.size.unwrap_or_default().map(|side| side as i64);
-        let motion = |turn: usize, shift: [i64; 2]| -> Option<Map> {
-            let image = |cell: Cell| {
-                let place = board.place(cell);
-                let along = |axis: usize| {
-                    let along = place[axis ^ turn >> 2];
-                    shift[axis] + if turn >> axis & 1 == 1 { size[axis] - 1 - along } else { along }
-                };
-                board.at([0, 1].map(along))
-            };
-            board.cells().map(image).collect()
-        };
+        let motion = |turn, shift| board.motion(turn, shift);
         let is_symmetry =
             |turn, shift| motion(turn, shift).is_some_and(|map| self.is_symmetry(&map));
         let turns = if size[0] == size[1] && board.wraps[0] == board.wraps[1] { 8 } else { 4 };
@@ -110,41 +100,53 @@ impl Rules {
                 .zip(&side.steps)
                 .for_each(|(a, steps)| steps.leaps.iter().for_each(|&b| tie(a, b, kind)));
         }
-        // Tied cells are taken one after another, so that a wrong choice shows early.
-        let mut order: Vec<usize> = Vec::new();
-        let mut pull = vec![1_usize; cells];
-        while let Some(next) =
-            (0..cells).filter(|&cell| pull[cell] > 0).max_by_key(|&cell| (pull[cell], !cell))
-        {
-            order.push(next);
-            pull[next] = 0;
-            pull.iter_mut()
-                .zip(&ties[next])
-                .filter(|(pull, tie)| **pull > 0 && **tie > 0)
-                .for_each(|(pull, _)| *pull += 1);
+        relabellings(&ties, cells + self.lines.len(), &|map| self.is_symmetry(map))
+    }
+}
+
+/// The maps that keep what each pair of cells has in common, and pass a test of so many steps.
+pub fn relabellings(
+    ties: &[Vec<u32>],
+    test_steps: usize,
+    test: &dyn Fn(&[Cell]) -> bool,
+) -> Vec<Map> {
+    let cells = ties.len();
+    // Tied cells are taken one after another, so that a wrong choice shows early.
+    let mut order: Vec<usize> = Vec::new();
+    let mut pull = vec![1_usize; cells];
+    while let Some(next) =
+        (0..cells).filter(|&cell| pull[cell] > 0).max_by_key(|&cell| (pull[cell], !cell))
+    {
+        order.push(next);
+        pull[next] = 0;
+        pull.iter_mut()
+            .zip(&ties[next])
+            .filter(|(pull, tie)| **pull > 0 && **tie > 0)
+            .for_each(|(pull, _)| *pull += 1);
+    }
+    let mut still = 0;
+    loop {
+        let mut search = Relabelling {
+            test,
+            test_steps,
+            ties,
+            order: &order,
+            still,
+            map: vec![0; cells],
+            is_used: vec![false; cells],
+            steps: 0,
+            found: Vec::new(),
+        };
+        if search.extend(0) || still == cells {
+            return search.found.into_iter().chain([(0..cells as Cell).collect()]).collect();
         }
-        let mut still = 0;
-        loop {
-            let mut search = Relabelling {
-                rules: self,
-                ties: &ties,
-                order: &order,
-                still,
-                map: vec![0; cells],
-                is_used: vec![false; cells],
-                steps: 0,
-                found: Vec::new(),
-            };
-            if search.extend(0) || still == cells {
-                return search.found.into_iter().chain([self.board.cells().collect()]).collect();
-            }
-            still = (still + 1 + still / 2).min(cells);
-        }
+        still = (still + 1 + still / 2).min(cells);
     }
 }
 
 struct Relabelling<'a> {
-    rules: &'a Rules,
+    test: &'a dyn Fn(&[Cell]) -> bool,
+    test_steps: usize,
     ties: &'a [Vec<u32>],
     order: &'a [usize],
     /// The first cells of the order, which must stay where they are.
@@ -159,8 +161,8 @@ impl Relabelling<'_> {
     /// Tries every image for the next cell, and says whether that kept within the limits.
     fn extend(&mut self, done: usize) -> bool {
         let Some(&cell) = self.order.get(done) else {
-            self.steps += self.map.len() + self.rules.lines.len();
-            self.found.extend(self.rules.is_symmetry(&self.map).then(|| self.map.clone()));
+            self.steps += self.test_steps;
+            self.found.extend((self.test)(&self.map).then(|| self.map.clone()));
             return self.found.len() <= MOST_RELABELLINGS;
         };
         for image in if done < self.still { cell..cell + 1 } else { 0..self.map.len() } {

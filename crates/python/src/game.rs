@@ -46,6 +46,24 @@ impl Game {
         graph.into_game(name).map(Self).map_err(raised)
     }
 
+    #[staticmethod]
+    fn list() -> Report {
+        Report::of(&foregone::Game::list())
+    }
+
+    fn compare(
+        &self,
+        py: Python<'_>,
+        varied: Vec<(String, Vec<String>)>,
+        limits: &Limits,
+    ) -> PyResult<Report> {
+        let varied = varied
+            .iter()
+            .map(|(key, values)| (key.as_str(), values.iter().map(String::as_str).collect()));
+        let varied = Vec::from_iter(varied);
+        limits.run(py, |options| Ok(Report::of(&self.0.compare(&varied, options)?)))
+    }
+
     #[getter]
     fn name(&self) -> &str {
         self.0.name()
@@ -122,6 +140,10 @@ impl Position {
     fn perft(&self, py: Python<'_>, depth: u32, paths: bool, limits: &Limits) -> PyResult<Report> {
         let count = if paths { foregone::Position::perft_paths } else { foregone::Position::perft };
         limits.run(py, |options| Ok(Report::of(&count(&self.0, depth, options)?)))
+    }
+
+    fn study(&self, py: Python<'_>, limits: &Limits) -> PyResult<Report> {
+        limits.run(py, |options| Ok(Report::of(&self.0.study(options)?)))
     }
 
     fn odds(

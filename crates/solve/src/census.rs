@@ -67,23 +67,30 @@ impl Census {
                 positions.iter().map(|position| game.class_size(position)).collect();
             Ok((graph, sizes))
         };
-        let (graph, mut sizes) = list(game)?;
-        let mut census = Self::of_games(&graph, limits.depth, budget)?;
-        // Not every image of a reachable position is reachable, unless the symmetry fixes the root.
-        let graph = match game.fixing(root) {
-            None => graph,
-            Some(narrower) => {
-                drop(graph);
-                let listed = list(&narrower)?;
-                sizes = listed.1;
-                listed.0
-            }
-        };
-        let size = |node: u32| u64::from(sizes[node as usize]);
-        census.positions = graph.plies.iter().map(|nodes| nodes.clone().map(size).sum()).collect();
-        census.terminal =
-            (0..graph.nodes()).filter(|&node| graph.ending(node).is_some()).map(size).sum();
-        Ok(census)
+        let narrower = game.fixing(root);
+        let mut lists = [Some(game), narrower.as_ref()].into_iter().flatten().map(list);
+        Self::of_lists(&mut lists, limits.depth, budget)
+    }
+
+    /// Counts from a listing, with the size of each class. Not every image of a reachable position
+    /// is reachable, so unless every symmetry fixes the root, a second listing has only those that do.
+    pub fn of_lists(
+        lists: &mut dyn Iterator<Item = Result<(Graph, Vec<u32>), Stop>>,
+        depth: Option<u32>,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        let mut census = None;
+        for list in lists {
+            let (graph, sizes) = list?;
+            let mut whole = census.map_or_else(|| Self::of_games(&graph, depth, budget), Ok)?;
+            let size = |node: u32| u64::from(sizes[node as usize]);
+            whole.positions =
+                graph.plies.iter().map(|nodes| nodes.clone().map(size).sum()).collect();
+            whole.terminal =
+                (0..graph.nodes()).filter(|&node| graph.ending(node).is_some()).map(size).sum();
+            census = Some(whole);
+        }
+        census.ok_or(Stop::OutOfSteps)
     }
 
     fn of_games(graph: &Graph, depth: Option<u32>, budget: &Budget) -> Result<Self, Stop> {

@@ -45,7 +45,7 @@ pub fn explore_above<G: Symmetric>(
 ) -> Result<Explored<G::Position>, Stop> {
     let [node_bytes, arc_bytes] = Limits::default().bytes::<G::Position>();
     let mut positions = Positions::from_iter([game.representative(root.clone())]);
-    let (mut graph, mut nodes, mut arcs) = (Graph::new(), Vec::new(), 0);
+    let (mut graph, mut nodes, mut arcs) = (Graph::new(Vec::new()), Vec::new(), 0);
     while let Some(position) = positions.get_index(nodes.len()).cloned() {
         budget.check()?;
         if (positions.len() * node_bytes + arcs * arc_bytes) as u64 > budget.memory {

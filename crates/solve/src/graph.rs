@@ -49,7 +49,7 @@ pub fn reach<G: Symmetric>(
     let [node_bytes, arc_bytes] = limits.bytes::<G::Position>();
     let mut positions = Positions::default();
     positions.insert(game.representative(root.clone()));
-    let mut graph = Graph::new();
+    let mut graph = Graph::new(Vec::new());
     while graph.nodes() < positions.len() as u32 {
         let is_last = limits.depth == Some(graph.plies.len() as u32);
         graph.plies.push(graph.nodes()..positions.len() as u32);
@@ -80,16 +80,13 @@ pub fn reach<G: Symmetric>(
 }
 
 impl Graph {
-    pub(crate) fn new() -> Self {
-        Self { starts: vec![0], children: Vec::new(), endings: Vec::new(), plies: Vec::new() }
+    /// One with no node yet, which will first reach these at each ply.
+    pub fn new(plies: Vec<Range<u32>>) -> Self {
+        Self { starts: vec![0], children: Vec::new(), endings: Vec::new(), plies }
     }
 
     /// Adds the next node.
-    pub(crate) fn push(
-        &mut self,
-        children: impl IntoIterator<Item = u32>,
-        ending: Option<Ordering>,
-    ) {
+    pub fn push(&mut self, children: impl IntoIterator<Item = u32>, ending: Option<Ordering>) {
         self.children.extend(children);
         self.starts.push(self.children.len());
         self.endings.push(ending);

@@ -24,6 +24,9 @@ impl<G: Symmetric> Packed<G, G::Position> {
 /// The outcome of each position that was listed.
 pub type Listed<P> = Box<dyn Fn(&P) -> Option<Outcome> + Send>;
 
+/// The node of each position in a graph.
+pub type Locator<P> = Box<dyn Fn(&P) -> Option<u32> + Send>;
+
 /// A [`Packed`] game, whatever its form. A `size` is an estimate, if there is one.
 pub trait Fastest<P>: Send + Sync {
     /// The number of lines of play of so many plies.
@@ -39,7 +42,12 @@ pub trait Fastest<P>: Send + Sync {
     ) -> Result<Census, Stop>;
 
     /// Lists all that play can reach.
-    fn graph(&self, root: &P, size: Option<Size>, budget: &Budget) -> Result<Graph, Stop>;
+    fn graph(
+        &self,
+        root: &P,
+        size: Option<Size>,
+        budget: &Budget,
+    ) -> Result<(Graph, Locator<P>), Stop>;
 
     /// Solves all that play can reach. If it `explains`, a game that is too large has its size judged.
     fn solve(&self, root: &P, explains: bool, budget: &Budget) -> Result<Listed<P>, Stop>;
@@ -70,11 +78,19 @@ impl<G: Symmetric<Move: Sync> + Clone + Send + 'static, P: 'static> Fastest<P> f
         })
     }
 
-    fn graph(&self, root: &P, size: Option<Size>, budget: &Budget) -> Result<Graph, Stop> {
-        let (form, (root, limits)) = (&self.form, self.start(root, None));
-        unless_too_large((form, &root), limits, size, budget, |it| {
-            Ok(reach(form, &root, limits, it)?.1)
-        })
+    fn graph(
+        &self,
+        root: &P,
+        size: Option<Size>,
+        budget: &Budget,
+    ) -> Result<(Graph, Locator<P>), Stop> {
+        let (form, pack, (root, limits)) = (self.form.clone(), self.pack, self.start(root, None));
+        let list = |budget: &Budget| reach(&form, &root, limits, budget);
+        let (positions, graph) = unless_too_large((&form, &root), limits, size, budget, list)?;
+        let locate = move |it: &P| {
+            Some(positions.get_index_of(&form.representative(pack(&form, it)))? as u32)
+        };
+        Ok((graph, Box::new(locate)))
     }
 
     fn solve(&self, root: &P, explains: bool, budget: &Budget) -> Result<Listed<P>, Stop> {

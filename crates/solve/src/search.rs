@@ -5,7 +5,7 @@ use foregone_core::{Bounds, Budget, Guided, Outcome, Stop};
 use rustc_hash::FxHashMap;
 
 /// Told the number of positions searched since its last call, and says whether to go on.
-pub type Poll<'a> = &'a mut dyn FnMut(u64) -> Result<(), Stop>;
+pub type Poll<'a> = &'a mut (dyn FnMut(u64) -> Result<(), Stop> + Send);
 
 /// Answers whether a position is worth at least some outcome.
 pub trait Prover<P>: Send {

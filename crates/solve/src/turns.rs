@@ -20,7 +20,7 @@ impl Turns {
         const UNSEEN: u32 = u32::MAX;
         let mut numbers = vec![[UNSEEN; 2]; source.nodes() as usize];
         numbers[0][0] = 0;
-        let (mut graph, mut players, mut sources) = (Graph::new(), vec![0], vec![0]);
+        let (mut graph, mut players, mut sources) = (Graph::new(Vec::new()), vec![0], vec![0]);
         let mut children = Vec::new();
         while let Some(&node) = sources.get(graph.nodes() as usize) {
             let player = players[graph.nodes() as usize];

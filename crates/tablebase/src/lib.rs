@@ -13,6 +13,7 @@ mod plan;
 pub mod rates;
 mod reader;
 mod scheme;
+mod whole;
 
 pub use build::Order;
 pub use cited::{Citations, Cited};
@@ -22,3 +23,4 @@ pub use parts::Placing;
 pub use plan::{Job, OPTIMISM, Plan};
 pub use reader::Reader;
 pub use scheme::{Method, PartNeeds, Scheme};
+pub use whole::{Keyed, Whole, merged};

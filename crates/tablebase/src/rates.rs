@@ -57,6 +57,8 @@ pub const CHESS_DISK: f64 = 0.23;
 pub const WHOLE_LAYERED: (Rate, f64) = (Rate(120.0), 42.0);
 /// The same by listing.
 pub const WHOLE_LISTED: (Rate, f64) = (Rate(800.0), 170.0);
+/// Solving a game of format 2, for each byte of its listing.
+pub const WHOLE_COLUMNS: Rate = Rate(30.0);
 /// Checking a position.
 pub const WHOLE_CHECK: Rate = Rate(4000.0);
 /// The bytes of disk for a position.

@@ -18,10 +18,12 @@ use crate::jobs::{Job, Jobs, Length, MOST_BODY_BYTES, Work};
 use crate::refusal::{self, bad_input};
 
 pub(crate) fn routes() -> Router<Arc<Jobs>> {
-    let works: [(&str, Length, Work); 9] = [
+    let works: [(&str, Length, Work); 11] = [
         ("/show", Length::Quick, show),
         ("/scene", Length::Quick, scene),
         ("/solve", Length::Long, solve),
+        ("/games", Length::Quick, games),
+        ("/study", Length::Long, study),
         ("/choose", Length::Long, choose),
         ("/tables/plan", Length::Quick, plan),
         ("/tables/build", Length::Long, build),
@@ -88,6 +90,18 @@ fn solve(job: &mut Job) -> Result<String, Error> {
     let (position, no_moves) = (job.fields.subject()?, job.fields.flag("no_moves")?);
     let solver = job.solver()?;
     Ok(if no_moves { solver.value(&position) } else { solver.solve(&position) }?.to_json())
+}
+
+fn games(job: &mut Job) -> Result<String, Error> {
+    let name = job.fields.text("name")?;
+    job.fields.finish()?;
+    name.map_or_else(|| Ok(Game::list().to_json()), |it| Ok(Game::bundled(&it)?.to_json()))
+}
+
+fn study(job: &mut Job) -> Result<String, Error> {
+    const USUAL: Duration = Duration::from_secs(40);
+    let position = job.fields.subject()?;
+    Ok(position.study(&job.options_within(USUAL)?)?.to_json())
 }
 
 fn choose(job: &mut Job) -> Result<String, Error> {

@@ -3,7 +3,7 @@
 use foregone_core::{Budget, Error, Names, Options, Stop, split_array};
 use foregone_engine::Oracle;
 use foregone_grid::{Plain, Position, Rules};
-use foregone_grid_search::{Whole, count_quickly, estimate_plies};
+use foregone_grid_search::{count_quickly, estimate_plies, table};
 use foregone_solve::{Census, Fastest, Size};
 
 use crate::family::{Family, Figure};
@@ -29,7 +29,7 @@ impl Family for Plain {
     }
 
     fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error> {
-        table_set(Whole::new(self)?, options)
+        table_set(table(self)?, options)
     }
 
     fn write_array(&self, position: &Position) -> Result<Vec<i8>, Error> {

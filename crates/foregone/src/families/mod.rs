@@ -6,3 +6,4 @@ pub(crate) mod draughts;
 pub(crate) mod graph;
 pub(crate) mod grid;
 pub(crate) mod listed;
+pub(crate) mod scripted;

@@ -1,6 +1,6 @@
 //! Draws a board in text.
 
-use crate::board::column_letters;
+use crate::board::{Board, Cell, column_letters};
 use crate::game::{Plain, Position};
 
 impl Plain {
@@ -13,30 +13,44 @@ impl Plain {
         (0..height as i64).rev().map(row).collect()
     }
 
+    /// The board in text, as [`Board::draw`] gives it.
+    pub fn draw(&self, position: &Position) -> Option<String> {
+        let rules = self.rules();
+        let hole = if rules.listed_lines.is_some() { ' ' } else { '#' };
+        let mark = |cell| position.owner(cell).map_or('.', |side| rules.sides[side].mark).into();
+        rules.board.draw(rules.has_gravity(), hole, &mark)
+    }
+}
+
+impl Board {
     /// What each column is called: its number if pieces are dropped into it, or else its letter.
-    pub fn column_names(&self) -> Vec<String> {
-        let name = |x: usize| {
-            if self.rules.has_gravity() { (x + 1).to_string() } else { column_letters(x) }
-        };
-        (0..self.rules.columns.len()).map(name).collect()
+    pub fn column_names(&self, has_gravity: bool) -> Vec<String> {
+        let name = |x: usize| if has_gravity { (x + 1).to_string() } else { column_letters(x) };
+        (0..self.size.unwrap_or_default()[0]).map(name).collect()
     }
 
     /// The board with its rows and columns named, unless it is named points or very wide.
-    pub fn draw(&self, position: &Position) -> Option<String> {
-        let [_, height] =
-            self.rules.board.size.filter(|size| size.iter().all(|&side| side <= 40))?;
-        let names = self.column_names();
-        let (step, margin) = (names.last()?.len() + 1, height.to_string().len());
-        let line = |label: String, cells: Vec<String>| {
+    pub fn draw(
+        &self,
+        has_gravity: bool,
+        hole: char,
+        mark: &dyn Fn(Cell) -> String,
+    ) -> Option<String> {
+        let [width, height] = self.size.filter(|size| size.iter().all(|&side| side <= 40))?;
+        let row = |y: usize| {
+            let marks =
+                (0..width as i64).map(|x| self.at([x, y as i64 - 1]).map_or(hole.into(), mark));
+            (y.to_string(), marks.collect())
+        };
+        let mut rows = Vec::from_iter((1..=height).rev().map(row));
+        rows.push((String::new(), self.column_names(has_gravity)));
+        let step = rows.iter().flat_map(|it| &it.1).map(|it| it.chars().count()).max()? + 1;
+        let margin = height.to_string().len();
+        let line = |(label, cells): (String, Vec<String>)| {
             let cells: String = cells.iter().map(|cell| format!("{cell:>step$}")).collect();
-            let label =
-                if self.rules.has_gravity() { String::new() } else { format!("{label:>margin$} ") };
+            let label = if has_gravity { String::new() } else { format!("{label:>margin$} ") };
             format!("{}\n", format!("{label}{cells}").trim_end())
         };
-        let hole = if self.rules.listed_lines.is_some() { ' ' } else { '#' };
-        let rows = self.rows(position, hole).into_iter().zip((1..=height).rev());
-        let rows =
-            rows.map(|(row, y)| line(y.to_string(), row.into_iter().map(String::from).collect()));
-        Some(rows.chain([line(String::new(), names)]).collect())
+        Some(rows.into_iter().map(line).collect())
     }
 }

@@ -8,6 +8,9 @@ mod rows;
 use foregone_core::{InputError, Notation};
 use foregone_formats::Span;
 
+pub use moves::bare_move;
+pub use rows::read_rows;
+
 use crate::board::Cell;
 use crate::cells::Cells;
 use crate::game::{Move, Plain, Position};

@@ -67,15 +67,18 @@ pub(super) fn play(game: &Plain, from: &Position, text: Span) -> Result<Position
     Ok(position)
 }
 
-/// The moves in a text, without move numbers and marks of praise.
+/// A word without its move number and its marks of praise.
+pub fn bare_move(word: Span<'_>) -> Span<'_> {
+    let number = word.text.split_once('.').filter(|(digits, _)| digits.parse::<u32>().is_ok());
+    word.skip(number.map_or(0, |(digits, _)| digits.len())).trim_by(|it| ".,!?".contains(it))
+}
+
+/// The moves in a text.
 fn words<'a>(game: &Plain, text: Span<'a>) -> Vec<Span<'a>> {
     let rules = game.rules();
     let mut words = Vec::new();
     for word in text.trim().words(|it| it.is_whitespace() || it == ';') {
-        let number = word.text.split_once('.').filter(|(digits, _)| digits.parse::<u32>().is_ok());
-        let word = word
-            .part(number.map_or(0, |(digits, _)| digits.len())..word.text.len())
-            .trim_by(|it| ".,!?".contains(it));
+        let word = bare_move(word);
         let numbers = word
             .text
             .trim_matches(['(', ')'])

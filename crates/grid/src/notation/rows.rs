@@ -3,7 +3,7 @@
 use foregone_core::InputError;
 use foregone_formats::Span;
 
-use crate::board::{Cell, column_letters};
+use crate::board::{Board, Cell, column_letters};
 use crate::game::Plain;
 
 const EMPTY: &str = "._-·*– \u{a0}";
@@ -25,11 +25,32 @@ pub(super) fn read<'a>(
     game: &Plain,
     text: Span<'a>,
 ) -> Result<[Vec<(Cell, Span<'a>)>; 2], InputError> {
-    let board = &game.rules().board;
-    let [width, height] = board.size.unwrap_or_default();
     let example = || {
         game.rows(&game.start(), '#').iter().map(String::from_iter).collect::<Vec<_>>().join("/")
     };
+    let mut sides = [Vec::new(), Vec::new()];
+    read_rows(&game.rules().board, text, &example, &mut |cell, (mark, span)| {
+        let side = game.side_called(&mark.to_string()).ok_or_else(|| {
+            let [first, second] = game.rules().sides.each_ref().map(|side| side.mark);
+            let fix = format!(
+                "use {first} for the side that moves first, {second} for the other, and . for an empty square"
+            );
+            span.error(format!("{mark:?} is not a piece or an empty square"), fix)
+        })?;
+        sides[side].push((cell, span));
+        Ok(())
+    })?;
+    Ok(sides)
+}
+
+/// Hands over each square that is not empty, with its mark.
+pub fn read_rows<'a>(
+    board: &Board,
+    text: Span<'a>,
+    example: &dyn Fn() -> String,
+    visit: &mut dyn FnMut(Cell, Mark<'a>) -> Result<(), InputError>,
+) -> Result<(), InputError> {
+    let [width, height] = board.size.unwrap_or_default();
     let form = || {
         format!(
             "give the rows from the top, as in {}, or name the board's size",
@@ -46,7 +67,6 @@ pub(super) fn read<'a>(
         };
         return Err(text.trim().error(cause, form()));
     }
-    let mut sides = [Vec::new(), Vec::new()];
     for (row, y) in rows.into_iter().zip((0..height).rev()) {
         let places: Vec<_> = (0..width).map(|x| board.at([x as i64, y as i64])).collect();
         let cells: Vec<_> = places.iter().copied().filter(Option::is_some).collect();
@@ -66,25 +86,14 @@ pub(super) fn read<'a>(
                 '×' | '✕' | 'х' | 'Х' => 'x',
                 other => other,
             };
-            match (game.side_called(&letter.to_string()), cell) {
-                (Some(side), Some(cell)) => sides[side].push((cell, span)),
-                (Some(_), None) => {
-                    return Err(span.error("this piece is in a hole", "move it to a square"));
-                }
-                (None, _) if EMPTY.contains(mark) || (mark == '#' && cell.is_none()) => {}
-                (None, _) => {
-                    let [first, second] = game.rules().sides.each_ref().map(|side| side.mark);
-                    let fix = format!(
-                        "use {first} for the side that moves first, {second} for the other, and . for an empty square"
-                    );
-                    return Err(
-                        span.error(format!("{mark:?} is not a piece or an empty square"), fix)
-                    );
-                }
+            match cell {
+                _ if EMPTY.contains(mark) || (mark == '#' && cell.is_none()) => {}
+                Some(cell) => visit(cell, (letter, span))?,
+                None => return Err(span.error("this piece is in a hole", "move it to a square")),
             }
         }
     }
-    Ok(sides)
+    Ok(())
 }
 
 /// The parts of a text that are rows, without rules, blank lines and the columns' names.
@@ -105,7 +114,11 @@ fn rows(text: Span<'_>, [width, height]: [usize; 2]) -> Vec<Span<'_>> {
     let is_names = |row: &Span| {
         names.contains(&row.text.replace(|it| is_gap(it) || BARS.contains(it), "").to_lowercase())
     };
-    rows.retain(|row| !is_rule(row) && !is_names(row));
+    rows.retain(|row| !is_rule(row));
+    // Some games have pieces that are called by letters such as those.
+    if rows.len() != height {
+        rows.retain(|row| !is_names(row));
+    }
     // A line of blanks or dashes is a row of empty squares only if the board needs it.
     let is_dashes = |row: &Span| row.text.trim().chars().all(|it| "-_".contains(it));
     let is_blank = |row: &Span| row.trim().text.is_empty();

@@ -1,8 +1,9 @@
 //! The rules of one game, checked against each other.
 
+mod item;
 mod sentence;
 mod settings;
-mod shape;
+pub(crate) mod shape;
 mod side;
 
 use std::cmp::Ordering;
@@ -10,12 +11,12 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use foregone_formats::Span;
-use settings::{Item, Settings};
+use settings::Settings;
 
 use crate::board::{Board, Cell, MOST_CELLS};
 use crate::game::{MOST_AGED, Plain, Position, WIDE};
 
-pub use settings::{Fault, Source};
+pub use item::{Fault, Item, Source, Value};
 pub(crate) use side::Side;
 
 /// Each built-in game's names, title and settings. Tic-tac-toe's line is the shorter side.
@@ -125,9 +126,10 @@ impl Rules {
     fn read(settings: &Settings, title: &str, may_lack_lines: bool) -> Result<Self, Fault> {
         if let Some(format) = settings.get("format").filter(|format| format.number(1..=1).is_err())
         {
-            return Err(
-                format.fault("this release reads only format 1 of rules files", "upgrade foregone")
-            );
+            return Err(format.fault(
+                "this release reads only formats 1 and 2 of rules files",
+                "upgrade foregone",
+            ));
         }
         let title = match settings.get("title") {
             Some(item) => item.parse("My game", |text| Ok(foregone_core::excerpt(text.trim())))?,

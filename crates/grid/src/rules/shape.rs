@@ -4,13 +4,14 @@ use foregone_core::{Arrange, InputError, excerpt};
 use foregone_formats::Span;
 use rustc_hash::FxHashSet;
 
-use super::settings::{Fault, Item, Settings, Source, Value};
+use super::item::{Fault, Item, Source, Value};
+use super::settings::Settings;
 use crate::board::{Board, Cell, MOST_CELLS, square_place};
 
 const MOST_LINES: usize = 4096;
 
 /// `3x4`, or `3` for a square.
-pub(super) fn parse_size(text: &str) -> Option<[usize; 2]> {
+pub fn parse_size(text: &str) -> Option<[usize; 2]> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     Some([width.trim().parse().ok()?, height.trim().parse().ok()?])
 }
@@ -26,7 +27,7 @@ fn check_size([width, height]: [usize; 2], text: Span) -> Result<[usize; 2], Inp
 }
 
 /// Reads a size, or a drawing with `.` for each square.
-fn parse_board(text: &str) -> Result<Board, InputError> {
+pub fn parse_board(text: &str) -> Result<Board, InputError> {
     let whole = Span::whole(text);
     if let Some(size) = parse_size(text) {
         return Ok(Board::of_squares(check_size(size, whole)?, |_| true));
@@ -79,7 +80,7 @@ pub(super) fn visit_names(
 }
 
 /// The board that `points` or `lines` name.
-fn named_points(points: Option<&Item>, lines: &Item) -> Result<Board, Fault> {
+pub fn named_points(points: Option<&Item>, lines: &Item) -> Result<Board, Fault> {
     let mut names: Vec<String> = Vec::new();
     let mut add = |name: Span| {
         let tidy = name.text.to_lowercase();
@@ -160,7 +161,7 @@ pub(super) fn board(settings: &Settings) -> Result<Board, Fault> {
 }
 
 /// The lines that the rules list.
-pub(super) fn listed_lines(board: &Board, lines: &Item) -> Result<Vec<Vec<Cell>>, Fault> {
+pub fn listed_lines(board: &Board, lines: &Item) -> Result<Vec<Vec<Cell>>, Fault> {
     if let Value::Number(_) = lines.value {
         return Err(lines.misfit("did you mean `line`, the number in a row that wins?"));
     } else if lines.items().len() > MOST_LINES {
@@ -197,7 +198,7 @@ pub(super) fn listed_lines(board: &Board, lines: &Item) -> Result<Vec<Vec<Cell>>
 }
 
 /// Every run of `length` cells along the listed lines, or else along rows, columns and diagonals.
-pub(super) fn runs(board: &Board, listed: Option<&[Vec<Cell>]>, length: usize) -> Vec<Vec<Cell>> {
+pub fn runs(board: &Board, listed: Option<&[Vec<Cell>]>, length: usize) -> Vec<Vec<Cell>> {
     let mut runs: Vec<Vec<Cell>> = Vec::new();
     for line in listed.unwrap_or_default() {
         let is_ring = line.first() == line.last();

@@ -6,7 +6,8 @@ use foregone_core::{Arrange, InputError, closest};
 use foregone_formats::Span;
 use foregone_formats::piece::Piece;
 
-use super::settings::{Fault, Item, SIDES, Settings, Value};
+use super::item::{Fault, Item, Value};
+use super::settings::{SIDES, Settings};
 use super::shape::visit_names;
 use crate::board::{Board, Cell, MOST_CELLS};
 

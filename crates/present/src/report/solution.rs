@@ -66,6 +66,9 @@ pub struct MoveValue {
     /// A bound on the plies of a win or loss whose exact length is not proved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plies_at_most: Option<u32>,
+    /// Its player's final lead with best play for the score, in a game that has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub margin: Option<i32>,
     /// A draw, if the value is unknown but the move is proved not to lose.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at_least: Option<Value>,
@@ -88,6 +91,7 @@ impl MoveValue {
             value: if worth.is_decided() { Value::of(worth.least) } else { Value::Unknown },
             plies: worth.exact().and_then(Outcome::plies),
             plies_at_most: worth.plies_at_most().filter(|_| !worth.is_exact()),
+            margin: None,
             assessment: None,
         }
     }
@@ -102,15 +106,17 @@ impl MoveValue {
         if let Some(assessment) = &self.assessment {
             return format!("{value} (estimate {})", in_men(assessment.score));
         }
-        match (self.plies, self.plies_at_most) {
+        let worth = match (self.plies, self.plies_at_most) {
             (Some(plies), _) => format!("{} in {}", self.value, grouped(plies)),
             (None, Some(plies)) => format!("{} in at most {}", self.value, grouped(plies)),
             (None, None) => value,
-        }
+        };
+        self.margin
+            .iter()
+            .filter(|&&it| it != 0)
+            .fold(worth, |worth, margin| format!("{worth}, margin {margin:+}"))
     }
-}
 
-impl MoveValue {
     /// Whether there is anything to say of it.
     pub(crate) fn is_told(&self) -> bool {
         self.value != Value::Unknown
@@ -185,6 +191,9 @@ pub struct Solution {
     /// A bound on the plies of a win or loss whose exact length is not proved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plies_at_most: Option<u32>,
+    /// The mover's final lead when both sides play for the score, in a game that has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub margin: Option<i32>,
     /// The worst that an unknown value can be.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at_least: Option<Value>,
@@ -235,8 +244,10 @@ impl Solution {
         has_moves: bool,
         wording: Wording,
     ) -> Self {
-        let ([game, rules, position, to_move], Answer { bounds, moves, line, shortfall, guesses }) =
-            (source.heading(), answer);
+        let (
+            [game, rules, position, to_move],
+            Answer { bounds, moves, line, margin, move_margins, shortfall, guesses },
+        ) = (source.heading(), answer);
         let MoveValue { value, plies, plies_at_most, .. } = MoveValue::new(String::new(), bounds);
         let bound = |bound| (value == Value::Unknown).then(|| Value::of(bound));
         let (shortfall, tables) =
@@ -256,7 +267,8 @@ impl Solution {
         moves
             .chunk_by_mut(|a, b| standing(a.2) == standing(b.2))
             .for_each(|alike| alike.arrange_by(|it| it.0.unwrap_or(&usize::MAX)));
-        let valued = |(at, name, worth): (Option<&usize>, _, _)| MoveValue {
+        let valued = |(at, name, worth): (Option<&usize>, String, _)| MoveValue {
+            margin: move_margins.get(&name).copied(),
             assessment: at.map(|&at| Assessment::new(&guesses[at])),
             ..MoveValue::new(name, worth)
         };
@@ -268,6 +280,7 @@ impl Solution {
             value,
             plies,
             plies_at_most,
+            margin,
             at_least: bound(bounds.least),
             at_most: bound(bounds.most),
             reason: shortfall.map(|it| it.reason.worded(wording)),
@@ -323,6 +336,13 @@ impl Solution {
             }
             Value::Unknown => "The value is unknown.".to_owned(),
         }
+    }
+
+    /// Says who leads at the end, unless nobody does.
+    pub(crate) fn margin_sentence(&self) -> Option<String> {
+        let margin = self.margin.filter(|&it| it != 0)?;
+        let wins = side_does(self.source.sides()[usize::from(margin < 0)], "wins", "win");
+        Some(format!("{wins} by {} when both play for the score.", grouped(margin.unsigned_abs())))
     }
 
     /// The engine's estimate in one sentence, if there is one.
@@ -405,6 +425,7 @@ impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_board(f, self.source.draw().as_deref(), &self.to_move, &self.source.exported())?;
         writeln!(f, "\n{}", self.sentence())?;
+        self.margin_sentence().map(|it| paragraph(f, &it)).transpose()?;
         self.assessment_sentence().map(|it| paragraph(f, &it)).transpose()?;
         if let Some(warning) = &self.warning {
             paragraph(f, &format!("Warning: {warning}."))?;

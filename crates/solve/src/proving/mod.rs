@@ -5,7 +5,6 @@
 //! but only on trust: such a defence is accepted once its positions form a closed set.
 
 mod closure;
-mod index;
 mod link;
 mod nodes;
 mod worker;

@@ -11,9 +11,9 @@ use foregone_core::{Bounds, Game, Outcome, Stop, Words};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::index::Index;
 use super::link::{Claim, Link, Standing};
 use super::{Advisor, FORCING_REPLIES, Hint};
+use crate::Index;
 
 const CHUNK: usize = 1 << 11;
 /// The most that the index takes for each node, which is while it grows.

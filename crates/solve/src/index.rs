@@ -9,14 +9,21 @@ use foregone_core::{Stop, Words};
 const FIRST_SLOTS: usize = 1 << 12;
 const MOST_THREADS: u64 = 1024;
 
-pub(super) struct Index {
+/// Node numbers by their hashes.
+pub struct Index {
     /// The hash in the high half, and the node's place plus 1 in the low. An empty slot is 0.
     slots: Words,
 }
 
 impl Index {
-    pub(super) fn new() -> Result<Self, Stop> {
+    /// One with no node.
+    pub fn new() -> Result<Self, Stop> {
         Self::with_slots(FIRST_SLOTS)
+    }
+
+    /// The bytes that it holds.
+    pub fn bytes(&self) -> u64 {
+        8 * self.slots.len() as u64
     }
 
     fn with_slots(count: usize) -> Result<Self, Stop> {
@@ -24,12 +31,13 @@ impl Index {
     }
 
     /// Whether each thread may add one to so many nodes, before the next [`Index::grow_for`].
-    pub(super) fn has_room(&self, nodes: u64) -> bool {
+    #[inline]
+    pub fn has_room(&self, nodes: u64) -> bool {
         nodes + MOST_THREADS < self.slots.len() as u64 / 4 * 3
     }
 
     /// Grows until it is under half full.
-    pub(super) fn grow_for(&mut self, nodes: u64) -> Result<(), Stop> {
+    pub fn grow_for(&mut self, nodes: u64) -> Result<(), Stop> {
         let wanted = (2 * (nodes + MOST_THREADS)).next_power_of_two() as usize;
         if wanted > self.slots.len() {
             let old = std::mem::replace(self, Self::with_slots(wanted)?);
@@ -49,7 +57,7 @@ impl Index {
 
     /// The node that has a hash and passes a test.
     #[inline(always)]
-    pub(super) fn find(&self, hash: u32, is_sought: impl Fn(u32) -> bool) -> Option<u32> {
+    pub fn find(&self, hash: u32, is_sought: impl Fn(u32) -> bool) -> Option<u32> {
         let mut entries =
             self.probes(hash).map(|slot| slot.load(Acquire)).take_while(|&it| it != 0);
         let found = entries.find(|&it| (it >> 32) as u32 == hash && is_sought(it as u32 - 1));
@@ -58,13 +66,13 @@ impl Index {
 
     /// Sends for the first slot of a hash.
     #[inline(always)]
-    pub(super) fn prefetch(&self, hash: u32) {
+    pub fn prefetch(&self, hash: u32) {
         self.probes(hash).next().into_iter().for_each(prefetch);
     }
 
     /// Adds a node for which there is room. If another thread has just added its twin, that
     /// is returned in its place.
-    pub(super) fn add(&self, hash: u32, node: u32, is_twin: impl Fn(u32) -> bool) -> u32 {
+    pub fn add(&self, hash: u32, node: u32, is_twin: impl Fn(u32) -> bool) -> u32 {
         let entry = u64::from(hash) << 32 | u64::from(node + 1);
         let settle = |slot: &AtomicU64| match slot.compare_exchange(0, entry, AcqRel, Acquire) {
             Ok(_) => Some(node),
