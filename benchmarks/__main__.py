@@ -2,7 +2,7 @@
 
 import argparse
 
-from . import chains, chess_tables, draughts, games, labels, proofs, theory, values
+from . import chains, chess_tables, draughts, games, labels, library, proofs, theory, values
 from .harness import Bench
 
 SUITES = {
@@ -12,6 +12,7 @@ SUITES = {
     **chess_tables.SUITES,
     **chains.SUITES,
     **games.SUITES,
+    **library.SUITES,
     **theory.SUITES,
     **labels.SUITES,
 }

@@ -6,11 +6,16 @@ use std::sync::LazyLock;
 
 use foregone::Game;
 
-static GAMES: LazyLock<[Game; 6]> = LazyLock::new(|| {
+static GAMES: LazyLock<[Game; 11]> = LazyLock::new(|| {
     [
         ("tictactoe", ""),
         ("connect4:4x3,line=3", ""),
         ("connect4:11x2", ""),
+        ("dobutsu", ""),
+        ("gobblers", ""),
+        ("kalah,pits=2", ""),
+        ("boxes:2x1", ""),
+        ("morris,men=3", ""),
         ("a.toml", include_str!("../../games/vanishing.toml")),
         ("a.toml", include_str!("../../games/extra-square.toml")),
         ("a.toml", "lines = ['a b c', 'c d e']\nline = 3\nsupply = 3\nmoves = 'lines'"),

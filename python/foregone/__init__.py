@@ -3,6 +3,7 @@
 from . import openspiel, reports
 from ._audit import Audit, Blunder, audit
 from ._chance import Chain, Question, chain, race, walk
+from ._design import compare, games, study
 from ._errors import BudgetError, Error, FileError, InputError, TableError
 from ._files import Proof, ReviewInterrupted, Tables, review, verify
 from ._game import Game, Position
@@ -36,7 +37,9 @@ __all__ = [
     "__version__",
     "audit",
     "chain",
+    "compare",
     "count",
+    "games",
     "label",
     "odds",
     "openspiel",
@@ -47,6 +50,7 @@ __all__ = [
     "review",
     "sample",
     "solve",
+    "study",
     "verify",
     "walk",
 ]

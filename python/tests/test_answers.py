@@ -32,6 +32,12 @@ QUESTIONS = {
     "perft pool --depth 2 --paths": lambda: foregone.perft("pool", depth=2, paths=True),
     "verify draw.proof": lambda: foregone.verify(foregone.prove("tictactoe")),
     "verify draw.proof --deep": lambda: foregone.verify(Path("draw.proof"), deep=True),
+    "solve othello:4x4": lambda: foregone.solve("othello:4x4"),
+    "games": foregone.games,
+    "study dodgem": lambda: foregone.study("dodgem"),
+    "study hexapawn --vary size=3x3,3x4": lambda: foregone.compare(
+        "hexapawn", {"size": ["3x3", "3x4"]}
+    ),
     "odds tictactoe": lambda: foregone.odds("tictactoe"),
     "walk knight --to h8 --within 6": lambda: foregone.walk("knight", to="h8", within=6),
     "walk king --stationary": lambda: foregone.Chain.walk("king").stationary(),

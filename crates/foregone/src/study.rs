@@ -17,6 +17,8 @@ const MOST_PLIES: usize = 1000;
 const MOST_POSITIONS: usize = 500;
 /// The most seconds for random games, for the positions that are taken from them, and for each of those.
 const SAMPLING_SECONDS: [f64; 3] = [2.0, 10.0, 0.1];
+/// Where play cycles, exact odds can take far longer than the listing.
+const ODDS_SECONDS: f64 = 4.0;
 const MOST_VARIANTS: usize = 64;
 
 /// A position, and the number of each move of a line that leads to it.
@@ -95,6 +97,7 @@ impl Position {
             });
         }
         drop(locate);
+        let budget = &budget.within(ODDS_SECONDS);
         let Some(odds) = in_limits(graph.odds([Player::Random; 2], Precision::Automatic, budget))?
         else {
             return Ok(false);
@@ -107,8 +110,12 @@ impl Position {
 
     /// Fills in what random games show, and gives a position from each of the first of them.
     fn play_at_random(&self, study: &mut Study, budget: &Budget) -> Result<Vec<Reached>, Error> {
-        let (budget, mut random) =
-            (budget.untimed().within(SAMPLING_SECONDS[0]), fastrand::Rng::with_seed(1));
+        let (budget, mut random) = (
+            budget
+                .untimed()
+                .within(budget.seconds_left().clamp(SAMPLING_SECONDS[2], SAMPLING_SECONDS[0])),
+            fastrand::Rng::with_seed(1),
+        );
         let (mut results, mut games, mut plies, mut moves, mut reached) =
             ([0_u32; 4], 0, 0, 0, Vec::new());
         while games == 0 || (games < MOST_GAMES && in_limits(budget.check())?.is_some()) {
@@ -188,6 +195,23 @@ impl Position {
     }
 }
 
+fn is_size(key: &str) -> bool {
+    ["size", "board"].iter().any(|it| it.eq_ignore_ascii_case(key))
+}
+
+/// A game's short name without some of its options.
+fn without(name: &str, keys: &[&str]) -> String {
+    let mut parts = Vec::from_iter(name.split(','));
+    parts.retain(|part| part.split_once('=').is_none_or(|it| !keys.contains(&it.0)));
+    if let Some(first) = parts.first_mut().filter(|_| keys.iter().any(|it| is_size(it))) {
+        *first = first
+            .rsplit_once(':')
+            .filter(|it| it.1.starts_with(char::is_numeric))
+            .map_or(first, |it| it.0);
+    }
+    parts.join(",")
+}
+
 impl Game {
     /// Studies the start of each variant in which some options have some values, as in
     /// `[("size", vec!["3x3", "4x4"])]`. There may be up to 64, and each gets the time of one study.
@@ -204,9 +228,8 @@ impl Game {
                     "give each option a few values",
                 ));
             }
-            let is_size = ["size", "board"].iter().any(|it| it.eq_ignore_ascii_case(key.trim()));
             let setting = |value: &&str| {
-                if is_size {
+                if is_size(key.trim()) {
                     value.trim().to_owned()
                 } else {
                     format!("{}={}", key.trim(), value.trim())
@@ -219,6 +242,7 @@ impl Game {
         }
         let labels = Vec::from_iter(labels.iter().map(|it| it.join(",")));
         let (name, file) = (self.to_string(), self.0.names().file.as_deref().unwrap_or_default());
+        let name = without(&name, &Vec::from_iter(varied.iter().map(|it| it.0.trim())));
         let starts = labels.iter().map(|label| {
             Self::from_text_within(&format!("{name},{label}"), file, options)?.start()
         });

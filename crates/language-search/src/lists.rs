@@ -22,7 +22,8 @@ pub(crate) struct Lister {
     /// The positions that a class stands for.
     class_size: f64,
     is_cut_short: bool,
-    placements: OnceCell<f64>,
+    /// The classes of placements, and whether play was seen to cycle.
+    placements: OnceCell<(f64, bool)>,
 }
 
 impl Lister {
@@ -56,12 +57,22 @@ impl Lister {
         Self::new(game, root, Fold::Colours, scope, budget)
     }
 
-    /// An estimate of the classes that it will have.
+    fn placements(&self) -> (f64, bool) {
+        *self.placements.get_or_init(|| {
+            let sample = self.game.sample(&self.root, SAMPLED_GAMES);
+            (sample.positions(&self.game) / self.class_size, sample.has_cycle)
+        })
+    }
+
+    /// A low estimate of the classes that it will have.
+    fn least_classes(&self) -> f64 {
+        self.placements().0.min(self.listing.expected()).max(self.listing.count().into())
+    }
+
+    /// A fair one. Pieces that can go back and forth reach most placements, long after growth has slowed.
     pub(crate) fn classes(&self) -> f64 {
-        let placements = self
-            .placements
-            .get_or_init(|| self.game.sample(&self.root, SAMPLED_GAMES).positions(&self.game));
-        (placements / self.class_size).min(self.listing.expected()).max(self.listing.count().into())
+        let (placements, can_cycle) = self.placements();
+        self.least_classes().max(if can_cycle { placements } else { 0.0 })
     }
 
     pub(crate) fn size(&self) -> Size {
@@ -74,7 +85,7 @@ impl Lister {
     /// Lists some more. If the time is up, it can go on later.
     pub(crate) fn finish(&mut self, budget: &Budget) -> Result<(), Stop> {
         while !self.listing.advance(budget)? {
-            let bytes = || self.classes() * self.listing.bytes_each();
+            let bytes = || self.least_classes() * self.listing.bytes_each();
             if !self.is_cut_short
                 && self.listing.count() > FEW_CLASSES
                 && bytes() > DOUBT * budget.memory as f64

@@ -3,7 +3,7 @@
 use foregone_core::{Bounds, Budget, Game, Message, Outcome, Remedy, Shortfall, Stop};
 use foregone_engine::{Lesson, Query, Role, Source};
 use foregone_language::{Fold, Position, Scripted};
-use foregone_machine::{Guesser, Search, Solved, score};
+use foregone_machine::{Search, Solved, score};
 use foregone_solve::search::{Poll, Prover, allowing};
 use rustc_hash::FxHashMap;
 
@@ -11,8 +11,6 @@ use crate::lists::Lister;
 
 const FIRST_SECONDS: f64 = 0.002;
 const GROWTH: f64 = 1.5;
-/// The search's turn beside one of the listing's: where play ends, and where it may cycle.
-const SEARCH_TURNS: [f64; 2] = [2.0, 0.1];
 /// While there is a listing, a search has one part in so many of the memory.
 const SEARCH_SHARE: u64 = 16;
 /// Past this size, a search that has not ended in a few seconds will not end in a few minutes.
@@ -115,8 +113,12 @@ impl Solver {
         let share = if self.lister.is_ok() { SEARCH_SHARE } else { 1 }
             * (1 + u64::from(game.programs().has_score));
         let new = |scale| {
-            let guesser = Guesser::new(game.programs(), game.bits(), scale);
-            Search::new((game.programs(), game.folding(Fold::Colours)?), guesser, room / share)
+            Search::new(
+                (game.programs(), game.folding(Fold::Colours)?),
+                game.bits(),
+                scale,
+                room / share,
+            )
         };
         let search = match (is_margin, &mut self.margins, &mut self.outcomes) {
             (true, Some(search), _) | (false, _, Some(Outcomes(search))) => search,
@@ -193,16 +195,25 @@ impl Solver {
             .chain(self.outcomes.iter().map(|it| &it.0))
             .map(Search::searched)
             .sum();
+        let task =
+            ["searching", "searching for the margin", "searching for the length"][goal as usize];
         let is_alone = self.lister.is_err();
         let poll = &mut |more| {
             searched += more;
-            is_alone.then(|| budget.note("searching", searched));
+            is_alone.then(|| budget.note(task, searched));
             budget.check()
         };
         match is_margin {
             true => self.search_margin(goal, position, poll),
             false => self.search_outcome(goal, position, known, (poll, budget)),
         }
+    }
+
+    /// The search's turn beside one of the listing's. The longer both go on, the likelier is the
+    /// search to end first if play always ends, and the listing if it can cycle.
+    fn search_turn(&self, lister: Option<&Lister>) -> f64 {
+        let millions = lister.map_or(0.0, |it| f64::from(it.listing.count()) / 1e6);
+        if self.can_cycle { 1.0 / (8.0 + millions / 2.0) } else { 2.0 + 8.0 * millions }
     }
 
     /// Gives the listing a turn. One that is finished is solved, however long is left of the turn.
@@ -250,7 +261,7 @@ impl Solver {
             budget.check()?;
             let is_hopeless = matches!(&self.lister, Err(Stop::Undecided(it)) if it.positions > Some(HOPELESS_POSITIONS));
             let turn = match self.lister {
-                Ok(_) => budget.within(seconds * SEARCH_TURNS[usize::from(self.can_cycle)]),
+                Ok(ref lister) => budget.within(seconds * self.search_turn(lister.as_ref())),
                 Err(_) if !can_search => return Err(Stop::TooDeep),
                 Err(_) if is_hopeless && !is_patient => hope.clone(),
                 Err(_) => budget.clone(),

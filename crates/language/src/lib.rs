@@ -11,6 +11,8 @@ pub mod library;
 mod notation;
 mod reading;
 mod sample;
+#[cfg(test)]
+mod tests;
 
 pub use compile::Fold;
 pub use game::{Move, Position, Scripted};

@@ -8,17 +8,19 @@ use crate::{Position, Scripted};
 
 const MOST_PLIES: usize = 300;
 /// It stops early once it has listed so many words of moves for each game that was asked for.
-const MOST_WORDS: usize = 100_000;
+const MOST_WORDS: usize = 20_000;
 
-/// What is left of a position if it is forgotten where things lie: each content that some squares
-/// have with their number, and then the state's numbers.
-type Material = (Vec<(Vec<u32>, usize)>, Vec<u32>);
+/// What is left of a position if it is forgotten where things lie: a code for each content that some
+/// squares have with their number, and then the state's numbers.
+type Material = (Vec<(u64, usize)>, Vec<u32>);
 
 /// Seeded random games from one position.
 pub struct Sample {
     /// Which sides were to move with each material.
     materials: FxHashMap<Material, [bool; 2]>,
     results: Vec<i16>,
+    /// Whether some game came back to the position of four plies before.
+    pub has_cycle: bool,
 }
 
 impl Scripted {
@@ -34,26 +36,33 @@ impl Scripted {
                 it.copies().map(move |side| it.get(key, it.copy_of(side, mover), cell))
             })
         };
-        let content = |cell| {
-            Vec::from_iter(values(false, cell).chain([rules.layout.piece(key, cell) as u32]))
-        };
-        let mut contents = Vec::from_iter(rules.board.cells().map(content));
+        let mut contents = Vec::<(u64, usize)>::new();
+        for cell in rules.board.cells() {
+            let piece = rules.layout.piece(key, cell) as u64;
+            let code = values(false, cell)
+                .fold(piece, |code, it| code.wrapping_mul(65_537).wrapping_add(it.into()));
+            match contents.iter_mut().find(|it| it.0 == code) {
+                Some(same) => same.1 += 1,
+                None => contents.push((code, 1)),
+            }
+        }
         contents.arrange();
-        (
-            contents.chunk_by(|a, b| a == b).map(|same| (same[0].clone(), same.len())).collect(),
-            values(true, 0).collect(),
-        )
+        (contents, values(true, 0).collect())
     }
 
     /// Plays some games.
     pub fn sample(&self, root: &Position, games: usize) -> Sample {
         let (mut random, mut words) = (fastrand::Rng::with_seed(1), 0);
-        let mut sample = Sample { materials: FxHashMap::default(), results: Vec::new() };
+        let mut sample =
+            Sample { materials: FxHashMap::default(), results: Vec::new(), has_cycle: false };
         for _ in 0..games {
             let (mut position, width) = (root.clone(), root.0.len() + 1);
-            for _ in 0..if words < games * MOST_WORDS { MOST_PLIES } else { 0 } {
+            let mut recent = <[Option<Position>; 4]>::default();
+            for ply in 0..if words < games * MOST_WORDS { MOST_PLIES } else { 0 } {
                 sample.materials.entry(self.material(&position)).or_default()[position.mover()] =
                     true;
+                sample.has_cycle |=
+                    recent[ply % 4].replace(position.clone()).as_ref() == Some(&position);
                 match self.turns(&position) {
                     Ok(Ok(rows)) => {
                         let at = random.u32(..(rows.len() / width) as u32) as usize;

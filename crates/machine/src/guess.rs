@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use foregone_core::simd::accelerated;
-use foregone_core::{Budget, Stop, Word, parallel};
+use foregone_core::{Stop, Word, parallel};
 
 use crate::mover::push_row;
-use crate::{Mover, Programs, Status, side_of};
+use crate::{Folding, Mover, Programs, Status, side_of};
 
 const UNITS: usize = 128;
 /// A weight of 1 in the tables.
@@ -106,8 +106,10 @@ impl Network {
 }
 
 /// The guesses for one game. They lie between about -1 and 1, for the side to move.
-pub struct Guesser {
+pub(crate) struct Guesser {
     programs: Arc<Programs>,
+    /// If there is one, it knows only positions that are folded.
+    folding: Option<Arc<Folding>>,
     networks: [Network; 2],
     /// The score that counts as 1, if it guesses margins.
     scale: Option<f32>,
@@ -115,12 +117,30 @@ pub struct Guesser {
     rounds: u32,
 }
 
+/// Says whether to go on.
+type Check<'a> = &'a (dyn Fn() -> Result<(), Stop> + Sync);
+
 impl Guesser {
     /// One that has learnt nothing, for keys of so many bits.
-    pub fn new(programs: &Arc<Programs>, bits: usize, scale: Option<f32>) -> Self {
+    pub(crate) fn new(
+        (programs, folding): (&Arc<Programs>, Option<&Arc<Folding>>),
+        bits: usize,
+        scale: Option<f32>,
+    ) -> Self {
         let mut random = Rng::with_seed(1);
         let networks = [0, 1].map(|_| Network::new(bits.next_multiple_of(4), &mut random));
-        Self { programs: programs.clone(), networks, scale, random, rounds: 0 }
+        Self {
+            programs: programs.clone(),
+            folding: folding.cloned(),
+            networks,
+            scale,
+            random,
+            rounds: 0,
+        }
+    }
+
+    pub(crate) fn folds(&self) -> bool {
+        self.folding.is_some()
     }
 
     /// The margin that a guess stands for.
@@ -130,7 +150,7 @@ impl Guesser {
 
     /// Appends a guess for each of some rows. That of a finished game is its result.
     #[inline(never)]
-    pub fn guess(&self, rows: &[u64], guesses: &mut Vec<f32>) {
+    pub(crate) fn guess(&self, rows: &[u64], guesses: &mut Vec<f32>) {
         accelerated(
             #[inline(always)]
             || {
@@ -147,17 +167,18 @@ impl Guesser {
     }
 
     /// Plays games from a root, and gives for each side rows whose first words are targets.
-    fn play(&self, root: &[u64], mut random: Rng, budget: &Budget) -> Result<[Vec<u64>; 2], Stop> {
-        let (mut mover, mut rows) = (Mover::new(&self.programs, None), Vec::new());
+    fn play(&self, root: &[u64], mut random: Rng, check: Check) -> Result<[Vec<u64>; 2], Stop> {
+        let (mut mover, mut rows) = (Mover::new(&self.programs, self.folding.as_ref()), Vec::new());
         let (width, discount) = (mover.width(), if self.scale.is_some() { 1.0 } else { DISCOUNT });
         // For each ply, its rows, and for each game its best move's guess and whether that was played.
         let (mut plies, mut children, mut guesses) = (Vec::new(), Vec::new(), Vec::new());
         (0..GAMES).for_each(|game| push_row(&mut rows, Status::tag(game), root));
         while !rows.is_empty() && plies.len() < MOST_PLIES {
-            budget.check()?;
+            check()?;
             children.clear();
             guesses.clear();
             mover.children(&rows, &mut children)?;
+            mover.fold_children(&mut children);
             self.guess(&children, &mut guesses);
             let (mut best, mut any) = ([(f32::MIN, 0); GAMES], [(0, 0); GAMES]);
             for (at, (&status, &guess)) in children.iter().step_by(width).zip(&guesses).enumerate()
@@ -196,9 +217,9 @@ impl Guesser {
     }
 
     /// Learns from one more round of games from a position that is not over, and gives its plies.
-    pub fn learn(&mut self, root: &[u64], budget: &Budget) -> Result<u64, Stop> {
+    pub(crate) fn learn(&mut self, root: &[u64], check: Check) -> Result<u64, Stop> {
         let seeds = [self.random.fork(), self.random.fork()];
-        let games = parallel::try_map(seeds, |seed| self.play(root, seed, budget))?;
+        let games = parallel::try_map(seeds, |seed| self.play(root, seed, check))?;
         let (width, rate) =
             (self.programs.words + 1, 0.004 / (1.0 + self.rounds as f32 / 100.0).sqrt());
         self.rounds += 1;

@@ -15,7 +15,6 @@ pub mod score;
 mod search;
 mod settling;
 
-pub use guess::Guesser;
 pub use listing::{Listing, Scope};
 pub use mover::{Folding, Mover, Programs, Side, Status};
 pub use perft::perft;

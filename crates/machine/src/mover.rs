@@ -5,10 +5,10 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use foregone_core::{Arrange, TooManyMoves};
+use foregone_core::TooManyMoves;
 
 use crate::program::Program;
-use crate::{Runner, side_of};
+use crate::{Runner, hash, side_of};
 
 /// The most words of children that one call gives.
 const MOST_WORDS: usize = 1 << 24;
@@ -68,6 +68,8 @@ pub struct Side {
     pub moves: Program,
     /// Gives only a tag, for each move that ends the game with a win or a fault.
     pub wins: Program,
+    /// The same for only some of them, if that is much quicker.
+    pub quick_wins: Option<Program>,
     /// Gives only a tag, for some of the positions that have a move.
     pub mobile: Program,
     /// Gives the row after no move.
@@ -109,6 +111,7 @@ struct Runners {
     ending: Runner,
     moves: Runner,
     wins: Runner,
+    quick_wins: Runner,
     mobile: Runner,
     pass: Runner,
     stuck: Runner,
@@ -140,10 +143,19 @@ pub(crate) fn push_row(rows: &mut Vec<u64>, status: u64, key: &[u64]) {
 
 /// Leaves one of each row.
 fn distinct(rows: &mut Vec<u64>, width: usize) {
-    let mut each = Vec::from_iter(rows.chunks_exact(width));
-    each.arrange();
-    each.dedup();
-    *rows = each.concat();
+    let (mut slots, mut end) = (vec![u32::MAX; (2 * rows.len() / width).next_power_of_two()], 0);
+    for at in (0..rows.len()).step_by(width) {
+        let row = &rows[at..at + width];
+        let mut slot = (hash(row) >> 32) as usize & (slots.len() - 1);
+        while rows.get(slots[slot] as usize..).is_some_and(|it| it[..width].iter().ne(row)) {
+            slot = (slot + 1) & (slots.len() - 1);
+        }
+        if slots[slot] == u32::MAX {
+            rows.copy_within(at..at + width, end);
+            (slots[slot], end) = (end as u32, end + width);
+        }
+    }
+    rows.truncate(end);
 }
 
 impl Mover {
@@ -181,7 +193,15 @@ impl Mover {
     /// extra moves.
     pub fn wins(&mut self, rows: &[u64], tags: &mut Vec<u64>) -> Result<(), TooManyMoves> {
         let first = tags.len();
-        self.run(|side, it| (&side.wins, &mut it.wins), rows, tags);
+        let (side, mut rest) = (rows.get(1..2).map_or(0, side_of), take(&mut self.spare[1]));
+        if let Some(quick) = &self.programs.sides[side].quick_wins {
+            self.runners[side].quick_wins.run(quick, rows, tags, usize::MAX);
+            self.childless(rows, (&tags[first..], 1), &mut rest);
+            self.run(|side, it| (&side.wins, &mut it.wins), &rest, tags);
+        } else {
+            self.run(|side, it| (&side.wins, &mut it.wins), rows, tags);
+        }
+        self.spare[1] = rest;
         self.check(rows, &tags[first..], 1)
     }
 
@@ -203,6 +223,17 @@ impl Mover {
         }
     }
 
+    /// Folds the rows that [`Mover::children`] has given, but for those that are no children.
+    pub(crate) fn fold_children(&mut self, rows: &mut Vec<u64>) {
+        let stuck = rows
+            .rchunks_exact(self.width())
+            .take_while(|it| Status(it[0]).has(Status::STUCK))
+            .count();
+        let stuck = rows.split_off(rows.len() - stuck * self.width());
+        self.fold(rows, 0);
+        rows.extend(stuck);
+    }
+
     /// Fails if the children of some parents are too many, or show a fault, which is then kept.
     fn check(&self, parents: &[u64], children: &[u64], width: usize) -> Result<(), TooManyMoves> {
         let statuses = || children.iter().step_by(width).map(|&it| Status(it));
@@ -220,13 +251,18 @@ impl Mover {
         self.run(|side, it| (&side.moves, &mut it.moves), parents, output);
     }
 
-    /// Copies the parents that have no row among some children.
-    fn childless(&mut self, parents: &[u64], children: &[u64], output: &mut Vec<u64>) {
+    /// Copies the parents that have no row among some children of a width.
+    fn childless(
+        &mut self,
+        parents: &[u64],
+        (children, step): (&[u64], usize),
+        output: &mut Vec<u64>,
+    ) {
         let width = self.width();
         let last = parents.len().checked_sub(width).map_or(0, |at| Status(parents[at]).parent());
         self.has_child.clear();
         self.has_child.resize(last + 1, false);
-        children.iter().step_by(width).for_each(|&it| self.has_child[Status(it).parent()] = true);
+        children.iter().step_by(step).for_each(|&it| self.has_child[Status(it).parent()] = true);
         output.clear();
         for row in parents.chunks_exact(width).filter(|it| !self.has_child[Status(it[0]).parent()])
         {
@@ -261,7 +297,7 @@ impl Mover {
                 break;
             }
             self.moves(&open, &mut rows);
-            self.childless(&open, &rows, &mut ended);
+            self.childless(&open, (&rows, width), &mut ended);
             self.run(|side, it| (&side.pass, &mut it.pass), &ended, &mut rows);
             for status in rows.iter_mut().step_by(width) {
                 *status = *status % Status::tag(1) + origins[Status(*status).parent()];
@@ -286,7 +322,7 @@ impl Mover {
             return Ok(());
         }
         let [mut stuck, mut passed, mut replies] = take(&mut self.spare);
-        self.childless(parents, &output[first..], &mut stuck);
+        self.childless(parents, (&output[first..], width), &mut stuck);
         if self.programs.passes && !stuck.is_empty() {
             passed.clear();
             self.run(|side, it| (&side.pass, &mut it.pass), &stuck, &mut passed);

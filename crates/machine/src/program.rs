@@ -47,8 +47,6 @@ pub enum Op {
     Ride(Shift, u8),
     /// The program's [`Flood`] of this number.
     Flood(u16),
-    /// `a`, a column of the block above, in the order of the places in `b`.
-    Gather,
 }
 
 /// One step of a block.
@@ -87,20 +85,24 @@ pub struct Flood {
 /// Instructions, and then where their lines of play go on.
 #[derive(Clone, Debug, Default)]
 pub struct Block {
-    /// They all run first.
+    /// The column with the place of each of its lines in the block above. That of its pick is next.
+    pub places: u16,
+    /// The columns above that it copies in the order of those places, to the columns after that.
+    pub gathered: Vec<u16>,
+    /// They all run next.
     pub instructions: Vec<Instruction>,
     /// Each is taken in turn.
     pub exits: Vec<Exit>,
 }
 
-/// A way on from a block. A block below it finds the place of each of its lines in `places`.
+/// A way on from a block.
 #[derive(Clone, Debug)]
 #[allow(missing_docs, reason = "each case says what its fields are")]
 pub enum Exit {
-    /// A line for each bit of a `set`, which is in the column after `places`.
-    Pick { set: Operand, places: u16, block: Block },
+    /// A line for each bit of a `set`.
+    Pick { set: Operand, block: Block },
     /// The lines in which a `test` is not 0.
-    Keep { test: Operand, places: u16, block: Block },
+    Keep { test: Operand, block: Block },
     /// A row of output for each line.
     Write(Vec<Operand>),
 }

@@ -8,9 +8,13 @@ use foregone_core::simd::accelerated;
 use crate::program::{Block, Exit, Flood, MOST_SET_WORDS, Op, Operand, Program, Shift};
 
 const LANES: usize = 128;
-const VECTORS: usize = LANES / 4;
+/// Unless there are few lanes, an instruction takes so many vectors in each turn of its loop.
+const WIDE: usize = 4;
 
 type Vector = [u64; 4];
+
+/// The first lane of a turn, and the number of a vector in it.
+type Place = (usize, usize);
 
 /// The spare lanes take the ends of writes, and keep columns from sharing a set of the cache.
 #[derive(Clone)]
@@ -26,21 +30,21 @@ struct Reader<'a>(&'a Column, usize);
 
 impl Reader<'_> {
     #[inline(always)]
-    fn vector(self, at: usize) -> Vector {
-        let first = 4 * (at & self.1 & (VECTORS - 1));
+    fn vector<const N: usize>(self, (first, part): Place) -> Vector {
+        let first = (first & self.1 & (LANES - 4 * N)) + 4 * part;
         from_fn(|lane| self.0.0[first + lane].get())
     }
 
     #[inline(always)]
     fn lane(self, at: usize) -> u64 {
-        self.0.0[at & (4 * self.1 + 3) & (LANES - 1)].get()
+        self.0.0[at & self.1 & (LANES - 1)].get()
     }
 }
 
 impl Column {
     #[inline(always)]
-    fn put(&self, at: usize, vector: Vector) {
-        let first = 4 * (at & (VECTORS - 1));
+    fn put<const N: usize>(&self, (first, part): Place, vector: Vector) {
+        let first = (first & (LANES - 4 * N)) + 4 * part;
         (0..4).for_each(|lane| self.0[first + lane].set(vector[lane]));
     }
 }
@@ -53,6 +57,18 @@ fn shifted(word: u64, Shift(left, right): Shift) -> u64 {
 #[inline(always)]
 fn truth(holds: bool) -> u64 {
     u64::from(holds).wrapping_neg()
+}
+
+/// Runs a body for each vector of some lanes, `N` to a turn of the loop.
+macro_rules! for_vectors {
+    ($at:ident, $count:expr, $lanes:expr, $body:block) => {
+        for turn in 0..$lanes.div_ceil(4 * $count) {
+            for part in 0..$count {
+                let $at = (4 * $count * turn, part);
+                $body
+            }
+        }
+    };
 }
 
 /// A run in progress.
@@ -75,7 +91,7 @@ impl Runner {
         if self.0.is_empty() {
             self.0 = vec![Column(from_fn(|_| Cell::new(0))); program.columns + 1];
             for (column, &constant) in self.0[program.inputs..].iter().zip(&program.constants) {
-                column.put(0, [constant; 4]);
+                column.0[..4 * WIDE].iter().for_each(|it| it.set(constant));
             }
         }
         let mut run = Run { program, columns: &self.0, output, most_words };
@@ -107,30 +123,48 @@ impl<'a> Run<'a> {
             accelerated(
                 #[inline(always)]
                 || {
-                    self.compute(block, lanes.div_ceil(4));
+                    self.gather(block, lanes);
+                    match lanes {
+                        ..=4 => self.compute::<1>(block, 4),
+                        _ => self.compute::<WIDE>(block, lanes),
+                    }
                     self.leave(block, lanes);
                 },
             );
         }
     }
 
+    #[inline(always)]
+    fn gather(&self, block: &Block, lanes: usize) {
+        let Some([places, _, copies @ ..]) = self.columns.get(usize::from(block.places)..) else {
+            return;
+        };
+        for at in (0..lanes.div_ceil(4)).map(|turn| (4 * turn, 0)) {
+            let places = Reader(places, usize::MAX).vector::<1>(at).map(|it| it as usize % LANES);
+            for (&from, to) in block.gathered.iter().zip(copies) {
+                let from = &self.columns[usize::from(from)].0;
+                to.put::<1>(at, places.map(|it| from[it].get()));
+            }
+        }
+    }
+
     /// The lanes past the last hold old values, on which every instruction is harmless.
     #[inline(always)]
-    fn compute(&self, block: &Block, vectors: usize) {
+    fn compute<const N: usize>(&self, block: &Block, lanes: usize) {
         for instruction in &block.instructions {
             let to = &self.columns[usize::from(instruction.to)];
             let [a, b] = [0, 1].map(|at| self.reader(instruction.from[at]));
             macro_rules! each {
                 (|$x:ident, $y:ident $(, $z:ident)?| $value:expr) => {{
                     $(let $z = self.reader(instruction.from[2]);)?
-                    for at in 0..vectors {
-                        let ($x, $y) = (a.vector(at), b.vector(at));
-                        $(let $z = $z.vector(at);)?
-                        to.put(at, from_fn(|lane| {
+                    for_vectors!(at, N, lanes, {
+                        let ($x, $y) = (a.vector::<N>(at), b.vector::<N>(at));
+                        $(let $z = $z.vector::<N>(at);)?
+                        to.put::<N>(at, from_fn(|lane| {
                             let ($x, $y $(, $z)?) = ($x[lane], $y[lane] $(, $z[lane])?);
                             $value
                         }));
-                    }
+                    })
                 }};
             }
             match instruction.op {
@@ -147,33 +181,38 @@ impl<'a> Run<'a> {
                 Op::Count => each!(|x, _y| x.count_ones().into()),
                 Op::Step(shift) => each!(|x, y, z| shifted(x, shift) & y | z),
                 Op::Ride(shift, steps) => {
-                    for at in 0..vectors {
-                        let (mut front, through, mut all) = (a.vector(at), b.vector(at), [0; 4]);
-                        for _ in 0..steps {
-                            front = from_fn(|lane| shifted(front[lane], shift) & through[lane]);
-                            all = from_fn(|lane| all[lane] | front[lane]);
+                    for first in (0..lanes.div_ceil(4 * N)).map(|turn| 4 * N * turn) {
+                        // Each step waits for the last, so the vectors of a turn take theirs side by side.
+                        let (mut front, mut through, mut all) =
+                            ([[0; 4]; N], [[0; 4]; N], [[0; 4]; N]);
+                        for part in 0..N {
+                            (front[part], through[part]) =
+                                (a.vector::<N>((first, part)), b.vector::<N>((first, part)));
                         }
-                        to.put(at, all);
+                        for _ in 0..steps {
+                            for part in 0..N {
+                                front[part] = from_fn(|lane| {
+                                    shifted(front[part][lane], shift) & through[part][lane]
+                                });
+                                all[part] = from_fn(|lane| all[part][lane] | front[part][lane]);
+                            }
+                        }
+                        (0..N).for_each(|part| to.put::<N>((first, part), all[part]));
                     }
                 }
                 Op::Flood(number) => {
-                    self.flood(&self.program.floods[usize::from(number)], to, vectors)
-                }
-                Op::Gather => {
-                    for at in 0..vectors {
-                        to.put(at, b.vector(at).map(|place| a.0.0[place as usize % LANES].get()));
-                    }
+                    self.flood(&self.program.floods[usize::from(number)], to, lanes)
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn flood(&self, flood: &Flood, to: &Column, vectors: usize) {
+    fn flood(&self, flood: &Flood, to: &Column, lanes: usize) {
         let (mut sets, mut within) = ([[0; 4]; MOST_SET_WORDS], [[0; 4]; MOST_SET_WORDS]);
-        for at in 0..vectors {
+        for at in (0..lanes.div_ceil(4)).map(|turn| (4 * turn, 0)) {
             for ((set, within), words) in sets.iter_mut().zip(&mut within).zip(&flood.words) {
-                [*set, *within] = words.map(|it| self.reader(it).vector(at));
+                [*set, *within] = words.map(|it| self.reader(it).vector::<1>(at));
             }
             let mut grown = [1; 4];
             while std::mem::take(&mut grown) != [0; 4] {
@@ -189,7 +228,7 @@ impl<'a> Run<'a> {
                     grown = from_fn(|lane| grown[lane] | new[lane]);
                 }
             }
-            to.put(at, sets[usize::from(flood.word) % MOST_SET_WORDS]);
+            to.put::<1>(at, sets[usize::from(flood.word) % MOST_SET_WORDS]);
         }
     }
 
@@ -198,8 +237,8 @@ impl<'a> Run<'a> {
         let columns = self.columns;
         for exit in &block.exits {
             match *exit {
-                Exit::Pick { set, places, ref block } => {
-                    let (set, places, mut count) = (self.reader(set), usize::from(places), 0);
+                Exit::Pick { set, ref block } => {
+                    let (set, places, mut count) = (self.reader(set), usize::from(block.places), 0);
                     let (places, picks) = (&columns[places].0, &columns[places + 1].0);
                     for lane in 0..lanes {
                         let mut left = set.lane(lane);
@@ -224,9 +263,9 @@ impl<'a> Run<'a> {
                     }
                     self.enter(block, count);
                 }
-                Exit::Keep { test, places, ref block } => {
+                Exit::Keep { test, ref block } => {
                     let (test, places, mut count) =
-                        (self.reader(test), &columns[usize::from(places)].0, 0);
+                        (self.reader(test), &columns[usize::from(block.places)].0, 0);
                     for lane in 0..lanes {
                         places[count % LANES].set(lane as u64);
                         count += usize::from(test.lane(lane) != 0);

@@ -47,7 +47,7 @@ impl Game {
     }
 
     #[staticmethod]
-    fn list() -> Report {
+    fn catalogue() -> Report {
         Report::of(&foregone::Game::list())
     }
 

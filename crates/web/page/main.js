@@ -3,6 +3,7 @@
 import { iconButton } from "./dom.js";
 import { setting } from "./parts/settings.js";
 import { building } from "./parts/tables.js";
+import { design } from "./views/design.js";
 import { explore } from "./views/explore.js";
 import { play } from "./views/play.js";
 import { reduction } from "./views/reduction.js";
@@ -11,7 +12,7 @@ import { walks } from "./views/walks.js";
 import { capitalised } from "./words.js";
 
 /** @type {Record<string, (state: URLSearchParams, closing: AbortSignal) => HTMLElement>} */
-const VIEWS = { explore, play, review, walks, reduction };
+const VIEWS = { explore, play, review, design, walks, reduction };
 
 let current = new AbortController();
 

@@ -3,7 +3,7 @@
 /** @typedef {"win" | "draw" | "loss" | "unknown"} Value */
 /** @typedef {[x: number, y: number]} Point */
 /** @typedef {[left: number, top: number, width: number, height: number]} Box */
-/** @typedef {{value: Value, plies?: number | null, plies_at_most?: number}} Worth */
+/** @typedef {{value: Value, plies?: number | null, plies_at_most?: number, margin?: number}} Worth */
 /** @typedef {{score: number, move: string, line: string[]}} Assessment */
 /** @typedef {Worth & {move: string, estimate?: Assessment}} MoveValue */
 /** @typedef {{name?: string, text?: string, base64?: string}} Upload */
@@ -128,8 +128,29 @@
  * @property {Scene} geography
  */
 
+/** @typedef {{name: string, title: string, summary: string, file: string | null}} GameEntry */
+
+/**
+ * @typedef {object} Figures
+ * @property {string} [reason]
+ * @property {number} first_moves
+ * @property {string[]} keeping_moves
+ * @property {string[]} unknown_moves
+ * @property {string | null} positions
+ * @property {number} [estimated_positions]
+ * @property {Record<"win" | "draw" | "loss" | "endless", number> & Record<"length" | "sampled_games", number | null>} random_play
+ * @property {boolean} is_sampled
+ * @property {number | null} branching
+ * @property {number | null} critical_share
+ * @property {{line: string[], move: string, before: Value, plies: number} | null} trap
+ */
+
+/** @typedef {Worth & Figures} Study */
+
 /**
  * @typedef {object} Answers
+ * @property {{games: GameEntry[]}} games
+ * @property {Study} study
  * @property {Scene} scene
  * @property {{position: string}} show
  * @property {Solution} solve

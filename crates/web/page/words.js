@@ -48,13 +48,14 @@ export const disk = (bytes) =>
  * Such as `Win in 57`.
  * @param {Worth} worth
  */
-export function worthInWords({ value, plies, plies_at_most }) {
+export function worthInWords({ value, plies, plies_at_most, margin }) {
   const length = plies
     ? ` in ${grouped(plies)}`
     : plies_at_most
       ? ` in at most ${grouped(plies_at_most)}`
       : "";
-  return capitalised(value) + length;
+  const lead = margin ? `, ${margin < 0 ? "−" : "+"}${grouped(Math.abs(margin))}` : "";
+  return capitalised(value) + length + lead;
 }
 
 /**

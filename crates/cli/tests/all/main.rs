@@ -8,6 +8,7 @@ mod docs;
 mod engine;
 mod files;
 mod games;
+mod library;
 mod proofs;
 mod review;
 mod serve;

@@ -104,6 +104,8 @@ fn each_route_gives_the_json_of_its_command() {
             json!({"piece": "king", "to": "c3", "blocked": ["b2"]}),
             &["king", "--to", "c3", "--blocked", "b2"],
         ),
+        ("games", json!({}), &[]),
+        ("study", json!({"game": "dodgem"}), &["dodgem"]),
         ("review", json!({"file": {"name": "a.pdn", "text": pdn}}), &["a.pdn"]),
         (
             "reduce",

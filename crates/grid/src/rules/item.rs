@@ -211,6 +211,11 @@ impl Item {
         Fault(self.source, InputError::new(self.span.clone(), cause, fix))
     }
 
+    /// Whether it comes from the game's name.
+    pub fn is_typed(&self) -> bool {
+        matches!(self.source, Source::Name)
+    }
+
     /// The fault of a value of the wrong kind.
     pub fn misfit(&self, fix: impl Into<String>) -> Fault {
         self.fault(

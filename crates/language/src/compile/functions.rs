@@ -5,7 +5,7 @@ use foregone_grid::{Cell, runs};
 
 use super::terms::{NONE, Tuples};
 use super::values::{Evaluator, Scope, Value};
-use crate::reading::syntax::{Expression, Parsed, Place};
+use crate::reading::syntax::{Expression, Form, Parsed, Place};
 
 /// Each with an example of its arguments.
 const FUNCTIONS: [(&str, &[&str]); 13] = [
@@ -26,7 +26,9 @@ const FUNCTIONS: [(&str, &[&str]); 13] = [
 
 impl Evaluator<'_> {
     fn each_way(&mut self, scope: &Scope, ways: &Expression) -> Parsed<Vec<Tuples>> {
-        let value = self.value(scope, ways)?;
+        let built_in =
+            if let Form::Name(name, None) = &ways.form { self.ways_called(name) } else { None };
+        let value = built_in.map_or_else(|| self.value(scope, ways), Ok)?;
         self.ways(scope, &value, &ways.place)
     }
 

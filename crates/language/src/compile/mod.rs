@@ -18,8 +18,8 @@ use self::paths::{Guard, Path, Walker};
 use self::terms::{FALSE, Id, Terms, ZERO};
 use self::values::{Evaluator, Scope, Value};
 use self::words::{Builder, Entry, ZEROS};
-use crate::reading::Rules;
-use crate::reading::syntax::Parsed;
+use crate::reading::syntax::{Expression, Form, Parsed};
+use crate::reading::{Ending, Rules, Verdict};
 
 /// Which positions count as the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -204,11 +204,17 @@ impl<'a> Maker<'a> {
         })
     }
 
-    fn wins(&mut self, has_again: bool) -> Parsed<Program> {
+    /// Finds the moves after which the opponent has lost, or only those that meet one test.
+    fn wins(&mut self, has_again: bool, test: Option<&Expression>) -> Parsed<Program> {
         let (mut paths, mut faults) = (Vec::new(), Vec::new());
         for path in self.half.paths.iter().filter(|_| !has_again) {
-            let [_, result] = self.evaluator.ending(&Self::next(&path.scope))?;
-            let loses = self.evaluator.terms.less(result, ZERO);
+            let (evaluator, next) = (&mut self.evaluator, &Self::next(&path.scope));
+            let loses = match test {
+                Some(test) => evaluator.truth(next, test)?,
+                None => {
+                    evaluator.ending(next).map(|[_, result]| evaluator.terms.less(result, ZERO))?
+                }
+            };
             if loses != FALSE {
                 paths.push([&path.guards[..], &[Guard::Need(loses)]].concat());
                 faults.push(self.evaluator.fault_bits(&path.faults));
@@ -218,6 +224,25 @@ impl<'a> Maker<'a> {
             let parts = [lowering.builder.input(0), lowering.word(faults[at])];
             vec![lowering.builder.make(Op::Or, &parts)]
         })
+    }
+
+    /// One for a part of the first `end`, if that is much shorter than the one for all wins.
+    fn quick_wins(&mut self, has_again: bool, all: &Program) -> Parsed<Option<Program>> {
+        let Some(Ending { test, verdict: Verdict::Loss }) = self.evaluator.rules.endings.first()
+        else {
+            return Ok(None);
+        };
+        let parts = if test.form == Form::Operator("or") {
+            &test.parts[..]
+        } else {
+            std::slice::from_ref(test)
+        };
+        let programs =
+            parts.iter().map(|it| self.wins(has_again, Some(it))).collect::<Parsed<Vec<_>>>()?;
+        Ok(programs
+            .into_iter()
+            .filter(|it| 3 * it.length < 2 * all.length)
+            .min_by_key(|it| it.length))
     }
 
     fn mobile(&self) -> Parsed<Program> {
@@ -234,12 +259,14 @@ impl<'a> Maker<'a> {
     }
 
     fn side(&mut self, has_again: bool) -> Parsed<Side> {
-        let pass = self.row(&self.start.clone(), FALSE, &[])?;
+        let (pass, wins) =
+            (self.row(&self.start.clone(), FALSE, &[])?, self.wins(has_again, None)?);
         Ok(Side {
             ending: self.marking(self.half.ending, Status::OVER)?,
             moves: self
                 .program(&self.guards(), &|lowering, at| self.words(lowering, &self.rows[at]))?,
-            wins: self.wins(has_again)?,
+            quick_wins: self.quick_wins(has_again, &wins)?,
+            wins,
             mobile: self.mobile()?,
             pass: self.program(&[&[]], &|lowering, _| self.words(lowering, &pass))?,
             stuck: self.marking([terms::TRUE, self.half.stuck], Status::OVER | Status::STUCK)?,

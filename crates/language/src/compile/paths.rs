@@ -56,6 +56,15 @@ fn own_names<'a>(statements: &'a [Statement], names: &mut Vec<&'a str>) {
     }
 }
 
+/// Whether some statements use the value of a name.
+fn is_read(name: &str, statements: &[Statement]) -> bool {
+    statements.iter().any(|it| {
+        let is_set = matches!(it.verb, Verb::Assign(_)) && it.parts[0].parts.is_empty();
+        it.parts[usize::from(is_set)..].iter().any(|it| it.mentions(name))
+            || it.bodies.iter().any(|body| is_read(name, body))
+    })
+}
+
 fn fault<T>(place: &Place, cause: impl Into<String>, fix: &str) -> Parsed<T> {
     Err(InputError::new(place.clone(), cause, fix))
 }
@@ -95,6 +104,22 @@ impl Walker<'_, '_> {
             );
         }
         Ok(())
+    }
+
+    /// A name that is set and never read is a slip of the pen.
+    fn check_read(&self, name: &str, scope: &Scope, place: &Place) -> Parsed<()> {
+        let rules = self.evaluator.rules;
+        let labels =
+            rules.moves.iter().flat_map(|it| it.name.iter().flatten().flat_map(|it| &it.1));
+        let mut others = rules.names.iter().map(|it| &it.1).chain(labels);
+        if others.any(|it| it.mentions(name))
+            || rules.moves.iter().any(|it| is_read(name, &it.statements))
+        {
+            return Ok(());
+        }
+        let fault =
+            self.evaluator.unknown(&Scope { locals: Vec::new(), ..scope.clone() }, name, place);
+        Err(InputError { cause: format!("`{name}` is changed, but nothing reads it"), ..fault })
     }
 
     fn pick(&mut self, path: Path, name: &str, among: &Expression) -> Parsed<Vec<Path>> {
@@ -268,6 +293,7 @@ impl Walker<'_, '_> {
             );
         } else {
             self.check_own(name, places[0])?;
+            self.check_read(name, &path.scope, places[0])?;
             let value = self.changed(&old, (sign, &new), when, places)?;
             path.bind(name, value);
         }

@@ -31,7 +31,12 @@ const NAMES: [&str; 16] = [
 
 /// Whether a file may not define a name.
 pub(crate) fn is_built_in(name: &str) -> bool {
-    NAMES.contains(&name) || WAYS.iter().any(|it| it.0 == name)
+    NAMES.contains(&name) || is_way(name)
+}
+
+/// Whether a name is that of some ways. A kind of piece may have it too.
+pub(crate) fn is_way(name: &str) -> bool {
+    WAYS.iter().any(|it| it.0 == name)
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,6 +70,9 @@ impl Value {
         let fix = match (self, wanted) {
             (Self::Set(_), "a number") => "use count(…) for the number of its squares",
             (Self::Numbers(_), _) => "name the squares to add up, as in: seeds[a]",
+            (Self::List(_), "a number") => {
+                "list just the ways that you want, as in: [[0,1], [1,0]]"
+            }
             (_, "ways") => "give a step such as [0, 1], a list of them, or a name such as `king`",
             (_, "a set of squares") => "give squares such as `a1 b2`, `row(1)` or `mine & top`",
             _ => "see what each function and operator takes, in docs/rules-language.md",
@@ -174,6 +182,11 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    pub(super) fn ways_called(&mut self, name: &str) -> Option<Value> {
+        let (_, vectors) = WAYS.iter().find(|it| it.0 == name)?;
+        Some(Value::List(vectors.iter().map(|it| self.list(it)).collect()))
+    }
+
     fn path(&mut self, cells: &[Cell]) -> Value {
         Value::Path(self.terms.tuples(cells.windows(2).map(<[_]>::to_vec).collect()))
     }
@@ -213,8 +226,8 @@ impl<'a> Evaluator<'a> {
             });
         } else if let Some((_, option)) = rules.options.iter().find(|it| it.0 == name) {
             return Ok(option.value(self));
-        } else if let Some((_, vectors)) = WAYS.iter().find(|it| it.0 == name) {
-            return Ok(Value::List(vectors.iter().map(|it| self.list(it)).collect()));
+        } else if let Some(ways) = self.ways_called(name) {
+            return Ok(ways);
         }
         Ok(Value::Set(match name {
             "mine" => state.pieces[0],
@@ -281,7 +294,7 @@ impl<'a> Evaluator<'a> {
         Err(InputError::new(place.clone(), cause, fix))
     }
 
-    fn unknown(&self, scope: &Scope, name: &str, place: &Place) -> InputError {
+    pub(super) fn unknown(&self, scope: &Scope, name: &str, place: &Place) -> InputError {
         let own = self.rules.defined().chain(scope.locals.iter().map(|it| it.0.as_str()));
         let fix = match closest(name, own.chain(NAMES).chain(WAYS.map(|it| it.0)))
             .filter(|_| name.len() > 2)
@@ -430,11 +443,11 @@ impl<'a> Evaluator<'a> {
                 Value::List([items(a), items(b)].concat())
             }
             ("in", _, Value::List(items)) => {
-                let tests = items.iter().map(|item| match (a, item) {
-                    (Value::Number(a), Value::Number(b)) => self.terms.equal(*a, *b),
-                    _ => (a == item).into(),
-                });
-                let tests = Vec::from_iter(tests);
+                let test = |item| {
+                    let is_equal = self.operate("==", [a, item], [here, there])?;
+                    self.as_truth(&is_equal, there)
+                };
+                let tests = items.iter().map(test).collect::<Parsed<Vec<_>>>()?;
                 Value::Truth(self.terms.or(&tests))
             }
             ("in", ..) => {

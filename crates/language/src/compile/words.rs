@@ -272,15 +272,11 @@ impl Builder {
             column: columns[&word] as u16,
             stride: if self.value(word).is_some() { 0 } else { u8::MAX },
         };
-        let places = Operand { column: next as u16, stride: u8::MAX };
+        block.places = next as u16;
         columns.extend(self.known.get(&Source::Picked(level)).map(|&it| (it, next + 1)));
         next += 2;
         for &word in &stage.gathered {
-            block.instructions.push(Instruction {
-                op: Op::Gather,
-                to: next as u16,
-                from: [operand(above, word), places, places],
-            });
+            block.gathered.push(above[&word] as u16);
             columns.insert(word, next);
             next += 1;
         }
@@ -317,8 +313,10 @@ impl Builder {
                 from: [0, 1, 2].map(|at| operands[at % operands.len()]),
             });
         }
-        (program.columns, program.length) =
-            (program.columns.max(next), program.length + block.instructions.len());
+        (program.columns, program.length) = (
+            program.columns.max(next),
+            program.length + block.gathered.len() + block.instructions.len(),
+        );
         block.exits.extend(
             stage
                 .writes
@@ -326,14 +324,10 @@ impl Builder {
                 .map(|words| Exit::Write(words.iter().map(|&it| operand(&columns, it)).collect())),
         );
         for &(entry, below) in &stage.below {
-            let (inner, places) = (self.block(below, &columns, next, program), next as u16);
+            let inner = self.block(below, &columns, next, program);
             block.exits.push(match entry {
-                Entry::Pick(set) => {
-                    Exit::Pick { set: operand(&columns, set), places, block: inner }
-                }
-                Entry::Keep(test) => {
-                    Exit::Keep { test: operand(&columns, test), places, block: inner }
-                }
+                Entry::Pick(set) => Exit::Pick { set: operand(&columns, set), block: inner },
+                Entry::Keep(test) => Exit::Keep { test: operand(&columns, test), block: inner },
             });
         }
         block

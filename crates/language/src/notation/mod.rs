@@ -17,9 +17,14 @@ use crate::{Move, Position, Scripted};
 impl Notation for Scripted {
     fn parse_position(&self, text: &str) -> Result<Position, InputError> {
         let whole = Span::whole(text);
-        self.read_position(whole).or_else(|fault| match whole.trim().text.is_empty() {
-            true => Err(fault),
-            false => self.play_text(&self.start(), text).or(Err(fault)),
+        self.read_position(whole).or_else(|fault| {
+            let (start, first) = (self.start(), text.split_whitespace().next().unwrap_or("."));
+            let is_play =
+                first.contains(char::is_alphabetic) && self.play_text(&start, first).is_ok();
+            match self.play_text(&start, text) {
+                played if is_play || (played.is_ok() && !text.trim().is_empty()) => played,
+                _ => Err(fault),
+            }
         })
     }
 

@@ -92,7 +92,7 @@ impl Scripted {
     }
 
     /// The position in which the turn has passed to the other side with no move.
-    fn handed_over(&self, from: &Position) -> Position {
+    pub(crate) fn handed_over(&self, from: &Position) -> Position {
         let (pass, mut row) = (&self.programs().sides[from.mover()].pass, Vec::new());
         Runner::default().run(
             pass,

@@ -212,7 +212,7 @@ impl Scripted {
             .collect()
     }
 
-    pub(super) fn text_of(&self, position: &Position) -> String {
+    pub(crate) fn text_of(&self, position: &Position) -> String {
         let (rules, square) = (self.rules(), |cell| self.square(position, cell));
         let rows = if rules.rows_entry().is_some() {
             rules.rows(",", None, &square)
@@ -326,10 +326,20 @@ impl Scripted {
                 &settings,
             )
         };
-        // The last word may be a piece, so the board is first read whole.
+        // Where squares are parted by spaces the last word may be a piece, so the board is first read whole.
+        let last_row = words.last().and_then(|it| it.text.rsplit('/').next()).unwrap_or_default();
+        let is_tight = last_row.chars().count() > 1 && !last_row.contains(['(', '|']);
         let [first, second] =
             match (read(&[]), tail.first().and_then(|it| self.side_called(it.text))) {
-                (Err(_), Some(side)) => return read(&tail).map(|it| it[side].clone()),
+                (both, Some(side)) if both.is_err() || is_tight => {
+                    return read(&tail).map(|it| it[side].clone());
+                }
+                (Err(_), None) if is_tight && read(&tail).is_ok() => {
+                    let [first, second] = &self.rules().sides;
+                    return Err(
+                        tail[0].refusal("is not a side", format!("write `{first}` or `{second}`"))
+                    );
+                }
                 (both, _) => both?,
             };
         match if first == self.start() { Some(0) } else { self.implied_mover(&first) } {

@@ -398,6 +398,12 @@ impl Rules {
             _ => String::new(),
         };
         let about = String::from_iter(about.trim_end_matches('.').chars().take(1000));
+        let stuck = settings.get("stuck").filter(|it| it.is_typed());
+        let stuck = stuck
+            .map(words)
+            .transpose()?
+            .map(|it| format!("; but here a side with no move gets: {it}"));
+        let about = about + &stuck.unwrap_or_default();
         Ok(format!(
             "{}{board}: {about}; endless play is a draw.",
             excerpt(title.as_deref().unwrap_or("A game"))

@@ -213,6 +213,10 @@ impl Settings {
                     (format!("`{key}` is given twice"), "keep one of them".to_owned())
                 }
                 key if known.contains(&key) => continue,
+                "size" if matches!(item.value, Toml::Number(_)) && at > 0 => (
+                    "this number belongs to no option".to_owned(),
+                    "join the numbers of a list with dashes, as in: 3-4-5".to_owned(),
+                ),
                 "size" if own_size == Some(read_size(item)?) => continue,
                 "size" => ("this game takes no size".to_owned(), suggestion("", &known, "options")),
                 key => (

@@ -5,6 +5,7 @@ use foregone_grid::{Fault, Item, Value as Toml};
 
 use super::settings::{Settings, Table};
 use super::{Rules, expression};
+use crate::compile::values::is_way;
 use crate::layout::{Layout, Shape, Variable};
 use crate::notation::positions::{read_marks, read_numbers};
 
@@ -111,7 +112,7 @@ impl Rules {
             .get("pieces")
             .map(|it| Table::open(it, "pieces = { king = \"K\", pawn = \"P\" }"));
         for (name, item) in pieces.transpose()?.map_or(&[][..], |it| it.entries) {
-            self.check_new(name, item)?;
+            (!is_way(name)).then(|| self.check_new(name, item)).transpose()?;
             if kinds.len() == MOST_KINDS {
                 return Err(item.fault("there are over 24 kinds of piece", "use fewer"));
             }
@@ -120,6 +121,17 @@ impl Rules {
         let (state, cells) = (state(settings)?, self.board.cells().len());
         let has_pieces = ["pieces", "start", "setup"].iter().any(|it| settings.get(it).is_some())
             || ["mine", "theirs"].iter().any(|it| settings.mentions(it));
+        let mut plain = ['X', 'O'];
+        let mut name_sides = |letters: &mut Letters| {
+            for (letter, side) in plain.iter_mut().zip(&self.sides) {
+                *letter = letters
+                    .pick(&format!("{}{letter}", String::from_iter(side.chars().take(1))))?;
+            }
+            Some(())
+        };
+        // Where pieces have no kinds these letters are seen, so no mark may take them.
+        let has_kinds = !kinds.is_empty();
+        (has_pieces && !has_kinds).then(|| name_sides(&mut letters));
         let kinds = has_pieces.then_some(kinds);
         self.layout = Layout::new(cells, kinds.clone(), Vec::new());
         for (name, item, entry) in &state {
@@ -134,15 +146,11 @@ impl Rules {
                 )
             })
         };
-        let mut pick =
-            |name: &str| letters.pick(name).map_or_else(|| no_letter().map_or(Ok('?'), Err), Ok);
-        let mut plain = ['X', 'O'];
-        for (letter, side) in plain.iter_mut().zip(&self.sides).filter(|_| has_pieces) {
-            *letter = pick(&format!("{}{letter}", String::from_iter(side.chars().take(1))))?;
-        }
+        let mut has_letters = !has_kinds || name_sides(&mut letters).is_some();
         for variable in variables.iter_mut().filter(|it| it.shape == Shape::Set && it.mark == '*') {
-            variable.mark = pick(&variable.name)?;
+            has_letters &= letters.pick(&variable.name).map(|it| variable.mark = it).is_some();
         }
+        no_letter().filter(|_| !has_letters).map_or(Ok(()), Err)?;
         self.layout = Layout::new(cells, kinds, variables);
         self.layout.name_marks(&self.sides, plain);
         match settings
@@ -223,7 +231,9 @@ impl Rules {
         }
         match (settings.get("start"), settings.get("setup")) {
             (Some(_), Some(setup)) => {
-                return Err(setup.fault("a game has a `start` or a `setup`, not both", "remove one"));
+                return Err(
+                    setup.fault("a game has a `start` or a `setup`, not both", "remove one")
+                );
             }
             (Some(start), _) => {
                 let marks =

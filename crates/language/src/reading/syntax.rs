@@ -41,6 +41,13 @@ pub(crate) struct Expression {
     pub(crate) place: Place,
 }
 
+impl Expression {
+    pub(crate) fn mentions(&self, name: &str) -> bool {
+        matches!(&self.form, Form::Name(own, _) if own == name)
+            || self.parts.iter().any(|it| it.mentions(name))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Form {
     Number(i64),
@@ -350,7 +357,10 @@ impl<'a> Parser<'a> {
                 (Verb::Carry, vec![from, self.expression()?])
             }
             "else" => {
-                return self.unexpected("a statement", "start the line after an `if` with `else:`");
+                return self.unexpected(
+                    "a statement",
+                    "put `else:` on the line after an `if` that no other `if` or loop governs",
+                );
             }
             _ => {
                 let target = self.primary()?;

@@ -159,6 +159,7 @@ impl Study {
         let more = if self.unknown_moves.is_empty() { "" } else { "at least " };
         let keeping = match self.value {
             Value::Unknown => unknown(),
+            _ if self.first_moves == 0 => String::new(),
             Value::Loss => "all lose".to_owned(),
             _ => format!(
                 "{more}{} of {}",
@@ -168,6 +169,7 @@ impl Study {
         };
         let least = if self.is_sampled { "at least " } else { "" };
         let no_trap = if self.is_sampled { "none seen" } else { "none" };
+        let unknown = || if self.first_moves == 0 { String::new() } else { unknown() };
         vec![
             ("Value", value),
             ("Margin", self.margin.map(|it| format!("{it:+}")).unwrap_or_default()),

@@ -209,7 +209,9 @@ export class Drawing {
         worth.value !== "unknown" &&
         worth.value === moves[0].value &&
         worth.plies === moves[0].plies;
-      return squares ? [{ worth, isBest, points: squares.map((it) => this.centre(it)) }] : [];
+      return squares?.length
+        ? [{ worth, isBest, points: squares.map((it) => this.centre(it)) }]
+        : [];
     });
     const size =
       this.canZoom && surface !== "graph" ? Math.max(unit, 56 / this.viewport.scale) : unit;

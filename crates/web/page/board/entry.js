@@ -42,8 +42,11 @@ export class Entry {
     const next = open.filter((route) => route.squares[path.length] === square);
     if (next.length > 0) {
       path.push(square);
-      return next.filter((route) => route.squares.length === path.length);
+      return next.every((route) => route.squares.length === path.length) ? next : [];
     }
+    // A move that is also the start of another is made by pressing its last square again.
+    const complete = open.filter((route) => route.squares.length === path.length);
+    if (path.at(-1) === square && complete.length > 0) return complete;
     const maySkip = path.length > 0 ? path.at(-1) !== square : !needsPiece;
     const ending = maySkip ? open.filter((route) => route.squares.at(-1) === square) : [];
     if (ending.length === 0) {

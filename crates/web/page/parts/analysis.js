@@ -43,7 +43,8 @@ export function headline({ to_move, sides, ending }, solution) {
     unknown: "Unknown",
   }[value];
   const bound = safe ? `; ${capitalised(safe)} has at least a draw` : "";
-  const turn = `${capitalised(to_move)} to move${bound}`;
+  const margin = solution?.margin ? `; the margin is ${Math.abs(solution.margin)}` : "";
+  const turn = `${capitalised(to_move)} to move${bound}${margin}`;
   const [lead, rest] = ending ? [ending, ""] : solution ? [title, turn] : [turn, ""];
   return html(
     "div",

@@ -19,7 +19,7 @@ export const EXAMPLES = {
 };
 
 /** @type {Record<string, string>} */
-const TITLES = { tictactoe: "Tic-tac-toe", connect4: "Connect Four" };
+const TITLES = { tictactoe: "Tic-tac-toe", connect4: "Connect Four", boxes: "Dots and Boxes" };
 
 /** @param {string} game */
 const titleOf = (game) => TITLES[game] ?? capitalised(game);
