@@ -255,6 +255,8 @@ class Figures:
 class Study(Figures, Report):
     """The same, as a report of its own."""
 
+    __repr__ = Report.__repr__
+
 
 @dataclass(frozen=True, repr=False)
 class Comparison(Report):

@@ -191,7 +191,8 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
                 Ok(()) => {}
             }
             if !has_time(whole)? {
-                failure.get_or_insert(Stop::OutOfTime);
+                // A step that did not fit the memory is not why the later ones were left out.
+                failure = failure.filter(|it| *it != Stop::OutOfMemory).or(Some(Stop::OutOfTime));
                 break;
             }
         }

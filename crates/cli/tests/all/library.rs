@@ -6,8 +6,11 @@ use serde_json::{Value, json};
 
 use crate::common::Desk;
 
-/// The value, plies, margin, positions and lines of four plies. A separate program for each game gave these.
-const KNOWN: [(&str, &str, u32, Option<i32>, &str, &str); 13] = [
+/// A game with its value, plies, margin, positions and lines of four plies.
+type Known = (&'static str, &'static str, u32, Option<i32>, &'static str, &'static str);
+
+/// A separate program for each game gave these.
+const KNOWN: [Known; 13] = [
     ("hexapawn", "loss", 6, None, "135", "56"),
     ("hexapawn:4x4", "win", 11, None, "20286", "280"),
     ("dodgem", "win", 19, None, "1963", "101"),
