@@ -5,39 +5,54 @@
 
 mod mates;
 
+use std::sync::Arc;
+
 use foregone_chess::{Chess, Position};
-use foregone_chess_tables::{Endgames, Folder, MOST_MEN, Material};
-use foregone_core::{Bounds, Budget, Options, Stop, words};
+use foregone_chess_tables::{Endgames, Folder, MOST_MEN, Material, Reader};
+use foregone_core::{Bounds, Budget, Game, Options, Outcome, Stop, words};
 use foregone_engine::{
-    Aim, Lesson, Library, Oracle, Proving, Query, SmallerTables, Source, Step, Turn, WholeTables,
+    Aim, DrawingRule, Lesson, Library, Oracle, Proving, Query, SmallerTables, Source, Step, Turn,
+    WholeTables,
 };
-use foregone_solve::search::{Prover, Search};
+use foregone_solve::proving::{Advisor, ByMobility, Hint};
+use foregone_solve::search::Prover;
 use foregone_solve::{Explored, Fastest, Packed, explore_above};
 use foregone_tablebase::OPTIMISM;
 
-use crate::mates::{Mates, one_ply};
-
-/// The search for the shortest mate recurses once a ply.
-const MOST_PLIES: u32 = 400;
+use crate::mates::{MOST_MOVES, MateSearch, has_mate};
 
 /// The oracle.
-pub fn oracle(options: &Options) -> Result<Oracle<Position>, Stop> {
-    let library = Library::open(&Folder::new(Endgames, options)?, options);
+pub fn oracle(game: Chess, options: &Options) -> Result<Oracle<Position>, Stop> {
+    let (plain, folder) = (plain_oracle(options)?, Folder::new(Endgames(game), options)?);
+    Ok(match game.has_rule {
+        true => DrawingRule::oracle(game, plain, Some(Library::open(&folder, options)), |_| 0),
+        false => plain,
+    })
+}
+
+fn plain_oracle(options: &Options) -> Result<Oracle<Position>, Stop> {
+    let library = Library::open(&Folder::new(Endgames(Chess::PLAIN), options)?, options);
     let mut oracle = Oracle::default();
     oracle.gap = "no table has this position, and a search seldom settles every move";
     oracle.add(library.clone());
     let castling = oracle.add(Castling { library: library.clone(), explored: None });
-    let whole = oracle.add(WholeTables { rival: None, library: library.clone(), game: Chess });
+    let whole =
+        oracle.add(WholeTables { rival: None, library: library.clone(), game: Chess::PLAIN });
     let most_pieces = |men| match men {
         ..=6 => men - 1,
         7 | 8 => 4,
         _ => 0,
     };
     let smaller = oracle.add(SmallerTables { library: library.clone(), most_pieces });
-    let shortest = oracle.add(Shortest { library: library.clone(), search: None });
-    let any = oracle.add(Proving::new(Packed::plain(Chess), 0.5, move |old: Option<&Mates>| {
-        library.newer_than(old.map(|it| &it.0)).map(Mates)
-    }));
+    let shortest = oracle.add(Shortest {
+        library: library.clone(),
+        memory: options.budget(None).memory / 4,
+        search: None,
+    });
+    let any =
+        oracle.add(Proving::new(Packed::plain(Chess::PLAIN), 0.5, move |old: Option<&Stored>| {
+            library.newer_than(old.map(|it| &it.0)).map(Stored)
+        }));
 
     let search = |turn| Step::new(&[shortest, any], Aim::Value, turn);
     let shorten = |turn| Step::new(&[shortest], Aim::Length, turn);
@@ -58,7 +73,25 @@ pub fn oracle(options: &Options) -> Result<Oracle<Position>, Stop> {
 
 /// Chess, for the work that needs only its moves.
 pub fn fastest() -> Box<dyn Fastest<Position>> {
-    Box::new(Packed::plain(Chess))
+    Box::new(Packed::plain(Chess::PLAIN))
+}
+
+/// The tables in which lines end.
+struct Stored(Arc<Reader>);
+
+impl Stored {
+    fn stored(&self, position: &Position) -> Result<Option<Outcome>, Stop> {
+        Ok(if position.men() > MOST_MEN { None } else { self.0.outcome(position)? })
+    }
+}
+
+impl Advisor<Chess> for Stored {
+    fn hint(&self, position: &Position, moves: u64) -> Result<Hint, Stop> {
+        match self.stored(position)? {
+            Some(outcome) => Ok(Hint::known(outcome)),
+            None => Advisor::<Chess>::hint(&ByMobility, position, moves),
+        }
+    }
 }
 
 /// Lists every position with a right of castling that the root leads to, as no table has one.
@@ -69,14 +102,14 @@ struct Castling {
 
 impl Source<Position> for Castling {
     fn bounds(&mut self, position: &Position, _: &Budget) -> Result<Bounds, Stop> {
-        Ok(self.explored.as_ref().and_then(|it| it.outcome(&Chess, position.clone())).into())
+        Ok(self.explored.as_ref().and_then(|it| it.outcome(&Chess::PLAIN, position.clone())).into())
     }
 
     fn learn(
         &mut self,
         &mut Lesson { position, budget, .. }: &mut Lesson<Position>,
     ) -> Result<(), Stop> {
-        let mates = Mates(self.library.reader());
+        let mates = Stored(self.library.reader());
         let has_tables =
             || mates.0.folder.plan_from(&[Material::of(position).normal()]).jobs.is_empty();
         if position.men() > MOST_MEN || position.castling_rooks().is_empty() || !has_tables() {
@@ -84,7 +117,8 @@ impl Source<Position> for Castling {
         }
         self.explored = None;
         let budget = &budget.holding(budget.memory / 2);
-        self.explored = Some(explore_above(&Chess, position, |it| mates.stored(it), budget)?);
+        self.explored =
+            Some(explore_above(&Chess::PLAIN, position, |it| mates.stored(it), budget)?);
         Ok(())
     }
 
@@ -104,16 +138,30 @@ impl Source<Position> for Castling {
 /// Tries the shortest mate that is still possible, for either side.
 struct Shortest {
     library: Library<Endgames>,
-    search: Option<Search<Mates>>,
+    memory: u64,
+    search: Option<MateSearch>,
+}
+
+impl Shortest {
+    fn search(&mut self) -> &mut MateSearch {
+        self.search.take_if(|it| self.library.newer_than(Some(&it.tables)).is_some());
+        self.search.get_or_insert_with(|| MateSearch::new(self.library.reader(), self.memory))
+    }
 }
 
 impl Source<Position> for Shortest {
     fn bounds(&mut self, position: &Position, _: &Budget) -> Result<Bounds, Stop> {
-        Ok(self.search.iter().fold(one_ply(position), |known, it| known.and(it.known(position))))
+        let known = match Chess::PLAIN.ending_if_over(position) {
+            Some(ending) => ending.into(),
+            None if has_mate(&position.board) => Outcome::Win(1).into(),
+            None => Bounds::new(Outcome::Loss(2), Outcome::Win(3)),
+        };
+        Ok(self.search.iter().fold(known, |known, it| known.and(it.known(position))))
     }
 
     fn begin(&mut self, _: &Position, query: &Query) -> Result<(), Stop> {
         self.search.take_if(|_| !query.is_neighbour);
+        self.memory = query.budget.memory / 4;
         Ok(())
     }
 
@@ -121,10 +169,10 @@ impl Source<Position> for Shortest {
         &mut self,
         Lesson { position, known, budget, .. }: &mut Lesson<Position>,
     ) -> Result<(), Stop> {
-        if let Some(tables) = self.library.newer_than(self.search.as_ref().map(|it| &it.game().0)) {
-            self.search = Some(Search::new(Mates(tables), budget.memory / 4));
-        }
-        let poll = &mut |_| budget.check();
-        self.search.iter_mut().try_for_each(|it| it.deepen(position, known, MOST_PLIES, poll))
+        self.search().deepen(position, known, 2 * MOST_MOVES, &mut |_| budget.check())
+    }
+
+    fn prover(&mut self, worth: Outcome) -> Option<&mut dyn Prover<Position>> {
+        worth.plies().filter(|&it| it < 2 * MOST_MOVES).map(|_| self.search() as _)
     }
 }

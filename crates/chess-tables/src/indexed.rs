@@ -2,7 +2,8 @@
 
 use cozy_chess::{BitBoard, Move, Piece, Rank, Square};
 use foregone_chess::{Chess, Man, Position, Setup, attacks};
-use foregone_core::{Game, Indexed, Retractable};
+use foregone_core::counting::Counted;
+use foregone_core::{Game, Indexed, Outcome, Retractable};
 use rustc_hash::FxHashMap;
 
 use crate::index::{Index, Placement, place};
@@ -14,6 +15,8 @@ pub struct IndexedChess {
     /// A plane that a symmetry leaves as it is has some positions more than once. This says
     /// whether their later cells count as theirs too, or as holes.
     has_twins: bool,
+    /// With the fifty-move rule, the tables count to its resets.
+    pub(crate) game: Chess,
 }
 
 impl IndexedChess {
@@ -22,7 +25,7 @@ impl IndexedChess {
         let all = material.needs().into_iter().map(|slice| slice.material).chain([material]);
         let mut indices = FxHashMap::default();
         all.for_each(|it| _ = indices.entry(it).or_insert_with(|| Index::new(it)));
-        Self { indices, has_twins: false }
+        Self { indices, has_twins: false, game: Chess::PLAIN }
     }
 
     /// The same, with every cell that a file fills.
@@ -56,7 +59,7 @@ impl Indexed for IndexedChess {
     type Slice = Slice;
 
     fn game(&self) -> &Chess {
-        &Chess
+        &Chess::PLAIN
     }
 
     fn slice_size(&self, slice: Slice) -> u64 {
@@ -71,6 +74,10 @@ impl Indexed for IndexedChess {
     fn position_at(&self, slice: Slice, index: u64) -> Option<Position> {
         let position = self.index(slice.material).position_at(slice.to_move, index)?;
         (self.has_twins || self.locate(&position) == Some((slice, index))).then_some(position)
+    }
+
+    fn worth(&self, ends: [&Position; 2], child: Outcome) -> Outcome {
+        if self.game.has_rule { self.game.stored_worth(ends, child) } else { child.for_parent() }
     }
 }
 
@@ -89,7 +96,7 @@ impl Retractable for IndexedChess {
                 before.men.swap(from as usize, to as usize);
                 // A double step gives a right of en passant or none, and the position has just one.
                 let leads_here = |it: &Position| {
-                    Chess.play(it, &Move { from, to, promotion: None }) == *position
+                    Chess::PLAIN.play(it, &Move { from, to, promotion: None }) == *position
                 };
                 let Some(parent) = before.check().ok().filter(leads_here) else { continue };
                 for passed in Placement::of(&parent).passable() {

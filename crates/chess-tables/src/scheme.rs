@@ -7,7 +7,7 @@ use foregone_solve::BYTES_PER_POSITION;
 use foregone_store::Draft;
 use foregone_store::cells::tally;
 use foregone_tablebase::rates::{self, Rate};
-use foregone_tablebase::{Method, Order, Scheme};
+use foregone_tablebase::{Method, Order, Scheme, no_general_resets};
 
 use crate::index::{Index, PLANE_CELLS, place};
 use crate::{Folder, IndexedChess, MOST_MEN, Material, Slice, kernel};
@@ -15,9 +15,9 @@ use crate::{Folder, IndexedChess, MOST_MEN, Material, Slice, kernel};
 /// The program itself, and the least room for the blocks of smaller tables.
 const BASE_BYTES: f64 = (32 << 20) as f64;
 
-/// The chess tables.
+/// The chess tables. With the fifty-move rule they are tables of resets.
 #[derive(Clone, Copy, Debug)]
-pub struct Endgames;
+pub struct Endgames(pub Chess);
 
 impl Scheme for Endgames {
     type Position = Position;
@@ -31,11 +31,19 @@ impl Scheme for Endgames {
     const CHECKING: Rate = rates::CHESS_CHECK;
 
     fn names(&self) -> Names {
-        Names::new([Chess::NAME; 2].map(str::to_owned), Chess::RULES.to_owned())
+        self.0.names()
     }
 
     fn folder_name(&self) -> String {
-        Chess::NAME.to_owned()
+        format!("{}{}", Chess::NAME, if self.0.has_rule { "-fifty" } else { "" })
+    }
+
+    fn is_exact(&self) -> bool {
+        !self.0.has_rule
+    }
+
+    fn has_exact_resets(&self) -> bool {
+        self.0.has_rule
     }
 
     fn name(&self, slice: Slice) -> String {
@@ -91,8 +99,8 @@ impl Scheme for Endgames {
     }
 
     fn describe(&self, slice: Slice, index: &Index) -> ([String; 4], Option<u64>) {
-        let words =
-            ["chess,fifty_moves=no", &slice.to_string(), "either", "least-placement-then-kings"];
+        let rules = if self.0.has_rule { "chess,fifty_moves=yes" } else { "chess,fifty_moves=no" };
+        let words = [rules, &slice.to_string(), "either", "least-placement-then-kings"];
         (words.map(str::to_owned), Some(index.cells()))
     }
 
@@ -118,7 +126,11 @@ impl Scheme for Endgames {
 
     fn solve(mut order: Order<Self>, (): &mut ()) -> Result<Vec<Draft>, Stop> {
         let Method::Kernel(instructions) = order.folder.method else {
-            return solve_generally(&mut order);
+            return if order.folder.0.has_rule {
+                Err(no_general_resets().into())
+            } else {
+                solve_generally(&mut order)
+            };
         };
         order.publisher.wait()?;
         match instructions.run(ByteKernel(&order)) {
@@ -128,9 +140,10 @@ impl Scheme for Endgames {
     }
 
     fn check(folder: &Folder, slice: Slice, stage: &Stage) -> Result<(), Stop> {
-        let game = IndexedChess::new(slice.material).with_twins();
+        let mut game = IndexedChess::new(slice.material).with_twins();
+        game.game = folder.0;
         let weight = |at: u64| game.index(slice.material).weight(at as usize / PLANE_CELLS);
-        folder.check_cells((&game, slice), weight, |it| Chess.write_position(&it), stage)
+        folder.check_cells((&game, slice), weight, |it| Chess::PLAIN.write_position(&it), stage)
     }
 }
 

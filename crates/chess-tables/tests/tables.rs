@@ -24,7 +24,7 @@ static FOUR_MEN: LazyLock<Folder> = LazyLock::new(|| {
 });
 
 fn folder_in(root: &Path) -> Folder {
-    Folder::new(Endgames, &Options::new().tables(root)).unwrap()
+    Folder::new(Endgames(Chess::PLAIN), &Options::new().tables(root)).unwrap()
 }
 
 fn try_build(
@@ -72,10 +72,11 @@ fn outcome(tables: &Reader, position: &Position) -> Outcome {
 }
 
 fn assert_follows_from_children(tables: &Reader, position: &Position) {
-    let moves = Chess.moves(position).unwrap();
-    let best = moves.iter().map(|it| outcome(tables, &Chess.play(position, it)).for_parent()).max();
-    let expected = best.unwrap_or(Chess.ending(position));
-    assert_eq!(outcome(tables, position), expected, "{}", Chess.write_position(position));
+    let moves = Chess::PLAIN.moves(position).unwrap();
+    let best =
+        moves.iter().map(|it| outcome(tables, &Chess::PLAIN.play(position, it)).for_parent()).max();
+    let expected = best.unwrap_or(Chess::PLAIN.ending(position));
+    assert_eq!(outcome(tables, position), expected, "{}", Chess::PLAIN.write_position(position));
 }
 
 fn random_positions(game: &IndexedChess, slice: Slice, count: usize) -> Vec<Position> {
@@ -99,7 +100,8 @@ fn every_longest_mate_of_up_to_four_men_is_the_published_one() {
         let row = rows.iter().find(|row| row[0] == table.to_string());
         let longest = FOUR_MEN.open(table).unwrap().header().tally.longest_win;
         assert_eq!(longest, row.map(|row| row[1].parse().unwrap()), "{table}");
-        let example = row.map(|row| outcome(&tables, &Chess.parse_position(row[2]).unwrap()));
+        let example =
+            row.map(|row| outcome(&tables, &Chess::PLAIN.parse_position(row[2]).unwrap()));
         assert_eq!(example, longest.map(Outcome::Win), "{table}");
     }
 }
@@ -115,7 +117,7 @@ fn a_summary_counts_every_placement() {
             "{} w",
             letters.chunks(8).map(String::from_utf8_lossy).collect::<Vec<_>>().join("/")
         );
-        if let Some(position) = Chess.parse_position(&fen).ok().filter(|it| it.men() == 3) {
+        if let Some(position) = Chess::PLAIN.parse_position(&fen).ok().filter(|it| it.men() == 3) {
             expected.add(outcome(&tables, &position), 1);
         }
     }
@@ -168,8 +170,8 @@ fn every_right_of_en_passant_follows_from_its_children_and_so_do_its_parents() {
             parents += 1;
         });
         assert_eq!(parents, 1);
-        let fen = Chess.write_position(&position);
-        let without = Chess.parse_position(&fen[..fen.len() - 2]).unwrap();
+        let fen = Chess::PLAIN.write_position(&position);
+        let without = Chess::PLAIN.parse_position(&fen[..fen.len() - 2]).unwrap();
         differing +=
             usize::from(outcome(&tables, &without).sign() != outcome(&tables, &position).sign());
     }
@@ -179,10 +181,10 @@ fn every_right_of_en_passant_follows_from_its_children_and_so_do_its_parents() {
 #[test]
 fn an_under_promotion_is_found_where_a_queen_would_stalemate() {
     let (tables, position) =
-        (reader(&FOUR_MEN), Chess.parse_position("8/6P1/8/8/8/8/8/k1K5 w").unwrap());
+        (reader(&FOUR_MEN), Chess::PLAIN.parse_position("8/6P1/8/8/8/8/8/k1K5 w").unwrap());
     assert_eq!(outcome(&tables, &position), Outcome::Win(5));
-    let position = Chess.parse_position("8/k1P5/2K5/8/8/8/8/8 w").unwrap();
-    let after = |name| outcome(&tables, &Chess.play_text(&position, name).unwrap());
+    let position = Chess::PLAIN.parse_position("8/k1P5/2K5/8/8/8/8/8 w").unwrap();
+    let after = |name| outcome(&tables, &Chess::PLAIN.play_text(&position, name).unwrap());
     assert_eq!(
         ["c8=Q", "c8=R", "c8=N+"].map(after),
         [Outcome::Draw, Outcome::Loss(2), Outcome::Draw]
@@ -205,7 +207,7 @@ fn tables_of_format_1_open_whole() {
     let stored = folder_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1"));
     let tables = ["KvK", "KRvK", "KvKR"].map(slice);
     stored.verify(&tables, &Budget::unlimited()).unwrap();
-    let position = Chess.parse_position("7K/8/8/8/8/8/2k5/1R6 w").unwrap();
+    let position = Chess::PLAIN.parse_position("7K/8/8/8/8/8/2k5/1R6 w").unwrap();
     assert_eq!(outcome(&reader(&stored), &position), Outcome::Win(31));
 }
 
@@ -227,7 +229,7 @@ fn distances_that_pass_a_byte_get_two_byte_cells() {
     kernel.verify(&table.material.slices(), &Budget::unlimited()).unwrap();
     let [own, other] = [&kernel, &general].map(|it| std::fs::read(it.path_of(table)).unwrap());
     assert!(own == other);
-    let position = Chess.parse_position("8/8/8/1k6/8/8/K5P1/8 w").unwrap();
+    let position = Chess::PLAIN.parse_position("8/8/8/1k6/8/8/K5P1/8 w").unwrap();
     let real = outcome(&reader(&FOUR_MEN), &position).plies().unwrap();
     assert_eq!(outcome(&reader(&kernel), &position), Outcome::Win(real + 218));
     assert!(real + 218 > 255);

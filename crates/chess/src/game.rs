@@ -6,11 +6,18 @@ use std::hash::{Hash, Hasher};
 use cozy_chess::{
     BitBoard, Board, CastleRights, Color, File, Move, Piece, Rank, Square, get_pawn_attacks,
 };
-use foregone_core::{Game, Outcome, Symmetric, TooManyMoves, Visit, Visited};
+use foregone_core::counting::{Counted, Left, NO_LIMIT};
+use foregone_core::{Game, Names, Outcome, Symmetric, TooManyMoves, Visit, Visited};
 
-/// Chess with no fifty-move rule. Endless play is a draw, which covers repetition and dead positions.
+/// The plies with no capture or move of a pawn that draw under the fifty-move rule.
+const FIFTY_MOVES: u32 = 100;
+
+/// Chess. Endless play is a draw, which covers repetition and dead positions.
 #[derive(Clone, Copy, Debug)]
-pub struct Chess;
+pub struct Chess {
+    /// Whether the fifty-move rule holds.
+    pub has_rule: bool,
+}
 
 /// A king, a piece or a pawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,24 +45,27 @@ pub(crate) fn piece_name(piece: Piece) -> &'static str {
     ["pawn", "knight", "bishop", "rook", "queen", "king"][piece as usize]
 }
 
-/// A legal position. Its count of quiet plies is no part of its identity, as no value depends on it.
+/// A legal position.
 #[derive(Clone, Debug)]
 pub struct Position {
     /// The men and their rights.
     pub board: Board,
     /// The board names a file after every double step, and this only if the pawn can be taken.
     en_passant: Option<File>,
+    /// Whether its count of quiet plies can draw the game, and so is part of its identity.
+    is_counted: bool,
 }
 
 impl Position {
-    pub(crate) fn new(board: Board) -> Self {
+    /// That of a board, with no fifty-move rule.
+    pub fn new(board: Board) -> Self {
         let can_take = |&file: &File| {
             let mover = board.side_to_move();
             let to = Square::new(file, Rank::Sixth.relative_to(mover));
             let takers = get_pawn_attacks(to, !mover) & board.colored_pieces(mover, Piece::Pawn);
             takers.into_iter().any(|from| board.is_legal(Move { from, to, promotion: None }))
         };
-        Self { en_passant: board.en_passant().filter(can_take), board }
+        Self { en_passant: board.en_passant().filter(can_take), board, is_counted: false }
     }
 
     /// The start of a game.
@@ -132,6 +142,11 @@ impl Position {
         !self.board.checkers().is_empty() && !self.board.generate_moves(|_| true)
     }
 
+    #[inline]
+    fn has_run_out(&self) -> bool {
+        self.is_counted && self.quiet_plies() >= FIFTY_MOVES
+    }
+
     fn identity(&self) -> impl Ord {
         let pieces = Piece::ALL.map(|piece| self.board.pieces(piece).0);
         (
@@ -140,6 +155,7 @@ impl Position {
             self.castling_rooks().0,
             self.to_move() as u8,
             self.en_passant,
+            self.is_counted.then(|| self.quiet_plies()),
         )
     }
 }
@@ -175,9 +191,46 @@ impl Chess {
     pub const NAME: &str = "chess";
     /// The names of the sides.
     pub const SIDES: [&str; 2] = ["white", "black"];
-    /// The rules in a sentence.
-    pub const RULES: &str =
-        "Chess: mate wins; stalemate and endless play are draws; the fifty-move rule is ignored.";
+    /// Chess with no fifty-move rule.
+    pub const PLAIN: Self = Self { has_rule: false };
+
+    /// Its name, and its rules in a sentence.
+    pub fn names(self) -> Names {
+        let (option, rule) = match self.has_rule {
+            true => (",draws=fifty", "so are 50 moves a side with no capture or move of a pawn"),
+            false => ("", "the fifty-move rule is ignored"),
+        };
+        let rules = format!("Chess: mate wins; stalemate and endless play are draws; {rule}.");
+        Names::new([(); 2].map(|()| format!("{}{option}", Self::NAME)), rules)
+    }
+
+    /// A position as this game has it.
+    pub fn adopt(self, position: Position) -> Position {
+        Position { is_counted: self.has_rule, ..position }
+    }
+}
+
+impl Counted for Chess {
+    fn plain(&self) -> Self {
+        Self::PLAIN
+    }
+
+    fn uncounted(&self, position: &Position) -> Position {
+        Self::PLAIN.adopt(position.clone())
+    }
+
+    fn left(&self, position: &Position) -> Left {
+        let spent = if position.is_counted { position.quiet_plies() } else { 0 };
+        [self.least_limit().saturating_sub(spent), NO_LIMIT, NO_LIMIT]
+    }
+
+    fn resets(&self, _: &Position, child: &Position) -> [bool; 3] {
+        [child.quiet_plies() == 0; 3]
+    }
+
+    fn least_limit(&self) -> u32 {
+        if self.has_rule { FIFTY_MOVES } else { NO_LIMIT }
+    }
 }
 
 impl Game for Chess {
@@ -186,9 +239,11 @@ impl Game for Chess {
 
     #[inline]
     fn visit_moves(&self, position: &Position, mut visit: impl Visit<Move>) -> Visited {
-        position
-            .board
-            .generate_moves(|moves| moves.into_iter().try_for_each(&mut visit).is_break());
+        if !position.has_run_out() {
+            position
+                .board
+                .generate_moves(|moves| moves.into_iter().try_for_each(&mut visit).is_break());
+        }
         Ok(())
     }
 
@@ -196,11 +251,11 @@ impl Game for Chess {
     fn play(&self, position: &Position, chosen: &Move) -> Position {
         let mut board = position.board.clone();
         board.play_unchecked(*chosen);
-        Position::new(board)
+        Position { is_counted: position.is_counted, ..Position::new(board) }
     }
 
     fn ending(&self, position: &Position) -> Outcome {
-        if position.board.checkers().is_empty() { Outcome::Draw } else { Outcome::Loss(0) }
+        if position.is_mate() { Outcome::Loss(0) } else { Outcome::Draw }
     }
 
     #[inline]
@@ -210,7 +265,7 @@ impl Game for Chess {
             count += moves.len() as u64;
             false
         });
-        Ok(count)
+        Ok(if position.has_run_out() { 0 } else { count })
     }
 }
 

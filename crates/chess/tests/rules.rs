@@ -8,7 +8,7 @@ const CROWDED: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w
 const PROMOTING: &str = "n1n5/PPPk4/8/8/8/8/4Kppp/5N1N b - -";
 
 fn position(fen: &str) -> Position {
-    Chess.parse_position(fen).unwrap()
+    Chess::PLAIN.parse_position(fen).unwrap()
 }
 
 #[test]
@@ -19,7 +19,7 @@ fn perft_matches_the_published_counts() {
         [("start", 5, 4_865_609), (CROWDED, 4, 4_085_603), (pinned, 5, 674_624)]
     {
         assert_eq!(
-            foregone_solve::perft(&Chess, &position(fen), depth, &Budget::unlimited()),
+            foregone_solve::perft(&Chess::PLAIN, &position(fen), depth, &Budget::unlimited()),
             Ok(nodes)
         );
     }
@@ -28,16 +28,18 @@ fn perft_matches_the_published_counts() {
 #[test]
 fn random_games_keep_the_laws() {
     for (fen, seed) in ["start", CROWDED, PROMOTING].into_iter().zip(1..) {
-        for position in laws::random_positions(&Chess, &position(fen), 600, seed) {
-            laws::check_moves(&Chess, &position);
-            laws::check_notation(&Chess, &position);
+        for position in laws::random_positions(&Chess::PLAIN, &position(fen), 600, seed) {
+            laws::check_moves(&Chess::PLAIN, &position);
+            laws::check_notation(&Chess::PLAIN, &position);
         }
     }
 }
 
 #[test]
 fn moves_are_written_in_san() {
-    let names = |fen| Chess.write_moves(&position(fen), &Chess.moves(&position(fen)).unwrap());
+    let names = |fen| {
+        Chess::PLAIN.write_moves(&position(fen), &Chess::PLAIN.moves(&position(fen)).unwrap())
+    };
     for (fen, wanted) in [
         (CROWDED, &["O-O", "O-O-O", "dxe6", "Nxf7", "Qxh3", "g4"][..]),
         (PROMOTING, &["gxf1=Q+", "gxh1=N", "g1=N+", "Nxa7", "Nab6"]),
@@ -54,7 +56,7 @@ fn moves_are_written_in_san() {
 
 #[test]
 fn moves_are_read_as_people_and_engines_write_them() {
-    let play = |moves| Chess.play_text(&Position::start(), moves).unwrap();
+    let play = |moves| Chess::PLAIN.play_text(&Position::start(), moves).unwrap();
     let clean = play("e4 d5 exd5 e5 dxe6 Bc5 Nf3 Nf6 Bb5+ c6 O-O");
     for moves in [
         "e2e4 d7d5 e4d5 e7e5 d5e6 f8c5 g1f3 g8f6 f1b5 c7c6 e1g1",
@@ -66,8 +68,8 @@ fn moves_are_read_as_people_and_engines_write_them() {
         assert_eq!(play(moves), clean, "{moves}");
     }
     let promoted = ["gxh1=N", "g2h1n", "gxh1N", "gh1=n"]
-        .map(|it| Chess.play_text(&position(PROMOTING), it).unwrap());
-    assert!(promoted.iter().all(|it| Chess.write_position(it).ends_with("5N1n w - -")));
+        .map(|it| Chess::PLAIN.play_text(&position(PROMOTING), it).unwrap());
+    assert!(promoted.iter().all(|it| Chess::PLAIN.write_position(it).ends_with("5N1n w - -")));
 }
 
 #[test]
@@ -86,7 +88,7 @@ fn a_move_in_doubt_is_refused() {
         ("start", "[FEN \"4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\"] e4", "another position"),
         ("start", "f3 e5 g4 Qh4# a3", "game is over"),
     ] {
-        let error = Chess.play_text(&position(fen), moves).unwrap_err();
+        let error = Chess::PLAIN.play_text(&position(fen), moves).unwrap_err();
         assert!(error.cause.contains(cause), "{moves}: {error}");
     }
 }
@@ -108,7 +110,7 @@ fn a_fen_is_read_wherever_it_was_copied_from() {
         "8/8/6K1/8/4pP2/1k6/8/8 b - f3 c0 \"https://example.org/a\";",
         &format!("{}Black to move\n{clean}", position(clean).draw()),
     ] {
-        assert_eq!(Chess.write_position(&position(text)), clean, "{text}");
+        assert_eq!(Chess::PLAIN.write_position(&position(text)), clean, "{text}");
     }
     // A right that cannot be used makes no other position.
     assert_eq!(position("8/8/8/8/k3pP1R/8/8/K7 b - f3"), position("8/8/8/8/k3pP1R/8/8/K7 b"));
@@ -139,7 +141,7 @@ fn an_illegal_position_is_refused_with_the_reason_and_the_place() {
         ("at a.org/?fen=8%2F8%2F8%2F8+w", "4 ranks", "a.org/?fen=8%2F8%2F8%2F8+w"),
         ("k7/8/8/8/8/8/8/K7 w\nk7/8/8/8/8/8/8/K7 b", "more than one", "k7/8/8/8/8/8/8/K7 b"),
     ] {
-        let error = Chess.parse_position(text).unwrap_err();
+        let error = Chess::PLAIN.parse_position(text).unwrap_err();
         assert!(error.cause.contains(cause), "{text}: {error}");
         assert_eq!(&text[error.span], place);
     }

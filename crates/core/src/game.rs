@@ -184,6 +184,12 @@ pub trait Indexed: Sync {
 
     /// A position stored at an index, or none for a hole.
     fn position_at(&self, slice: Self::Slice, index: u64) -> Option<Self::Position>;
+
+    /// What a table holds for the move between two positions, given what it holds for the second.
+    #[inline(always)]
+    fn worth(&self, _move: [&Self::Position; 2], child: Outcome) -> Outcome {
+        child.for_parent()
+    }
 }
 
 /// An indexed game whose moves can be taken back, as retrograde analysis needs.

@@ -4,6 +4,7 @@ pub mod bits;
 mod bounds;
 mod budget;
 mod cell;
+pub mod counting;
 pub mod dense;
 mod error;
 mod game;

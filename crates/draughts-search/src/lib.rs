@@ -3,7 +3,6 @@
 mod campaign;
 mod certificate;
 mod cited;
-mod drawing_rule;
 pub mod guess;
 mod player;
 mod sources;
@@ -11,17 +10,18 @@ mod values;
 
 use foregone_core::{Error, Options, Stop};
 use foregone_draughts::{Form, Position, Rules, Sparse, on_fastest};
+use foregone_draughts_tables::{Endgames, Folder};
 use foregone_engine::{
-    Aim, Listing, Oracle, Proving, Reach, SmallerTables, Source, Step, Turn, WholeTables,
+    Aim, DrawingRule, Library, Listing, Oracle, Proving, Reach, SmallerTables, Source, Step, Turn,
+    WholeTables,
 };
 use foregone_solve::{Fastest, Packed};
 
 pub use crate::campaign::{Campaign, Open, Totals};
 pub use crate::certificate::{certify, check};
 pub use crate::cited::cite;
-use crate::drawing_rule::DrawingRule;
 use crate::guess::Leaves;
-use crate::player::Playing;
+use crate::player::{Counting, Playing};
 use crate::sources::{ConeSource, ForcedCaptures, Shortest};
 pub use crate::values::look_up_values;
 use crate::values::{ConeOfValues, Libraries, ValueSource};
@@ -41,6 +41,26 @@ const THIRD: Turn = Turn::share(1.0 / 3.0);
 
 /// The oracle of a game.
 pub fn oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop> {
+    if rules.drawing().is_none() {
+        return plain_oracle(rules, options);
+    } else if options.work_folder().is_some() {
+        return Err(
+            Error::input("a campaign cannot have a drawing rule", "leave the rule out").into()
+        );
+    }
+    let (game, folder) = (Sparse::new(*rules), Folder::new(Endgames::new(*rules), options)?);
+    let has_resets = rules.draws.is_some() && folder.method != foregone_tablebase::Method::General;
+    let mut plain = plain_oracle(&Rules { draws: None, ..*rules }, options)?;
+    let (player, resets) =
+        (plain.player.take(), has_resets.then(|| Library::open(&folder, options)));
+    let mut oracle =
+        DrawingRule::oracle(game, plain, resets, |it| Sparse::heap_bytes(it.pieces().len()));
+    oracle.player = player.map(|engine| Box::new(Counting { game, engine }) as _);
+    Ok(oracle)
+}
+
+/// That of the game without its drawing rule. With `draw_after`, it has that game's own tables.
+fn plain_oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop> {
     let libraries = Libraries::open(*rules, options)?;
     let Libraries { distances: library, values } = libraries.clone();
     let (mut oracle, unlimited) = (Oracle::default(), rules.unlimited());
@@ -64,7 +84,7 @@ pub fn oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop
     });
     let shortest = oracle.add(Shortest(library));
 
-    // Under a drawing rule, only exact outcomes are of use.
+    // Under `draw_after`, only exact outcomes are of use.
     let search = |turn| match rules.draw_after {
         None => {
             vec![Step::new(&[proving], Aim::Value, turn), Step::new(&[shortest], Aim::Length, turn)]
@@ -97,22 +117,11 @@ pub fn oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, Stop
     .concat();
     (oracle.move_steps, oracle.move_turn) = (search(Turn::ALL), Turn::ONE_MOVE);
     oracle.add(libraries.clone());
-    match options.work_folder() {
-        Some(_) if rules.draw_after.is_some() => {
-            return Err(Error::input(
-                "a campaign cannot have a drawing rule",
-                "leave draw_after out",
-            )
-            .into());
-        }
-        // All that is proved must be stored, so only tables on disk may help.
-        Some(folder) => {
-            let campaign = oracle.add(Campaign::open(folder, *rules, libraries.clone())?);
-            let tables = step(smaller_values, Aim::Value, Turn { most: BASE_SECONDS, ..THIRD });
-            oracle.root_steps = [tables, step(campaign, Aim::Value, Turn::ALL)].concat();
-        }
-        None if rules.draw_after.is_some() => oracle = DrawingRule::oracle(*rules, oracle),
-        None => {}
+    // All that a campaign proves must be stored, so only tables on disk may help.
+    if let Some(folder) = options.work_folder() {
+        let campaign = oracle.add(Campaign::open(folder, *rules, libraries.clone())?);
+        let tables = step(smaller_values, Aim::Value, Turn { most: BASE_SECONDS, ..THIRD });
+        oracle.root_steps = [tables, step(campaign, Aim::Value, Turn::ALL)].concat();
     }
     oracle.player = Some(on_fastest!(rules, |form| Box::new(Playing::new(form, libraries))));
     Ok(oracle)

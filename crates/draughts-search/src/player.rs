@@ -1,7 +1,7 @@
 //! The playing engine, as an oracle holds it.
 
 use foregone_core::Stop;
-use foregone_draughts::{Form, Position};
+use foregone_draughts::{Form, Position, Sparse};
 use foregone_draughts_engine::{Engine, Evaluation};
 use foregone_engine::{Player, Request, Thought, Thoughts};
 
@@ -30,7 +30,7 @@ impl<F: Form> Player<Position> for Playing<F> {
         let (form, rules) = (&self.form, self.form.rules());
         let engine =
             self.engine.get_or_insert_with(|| Engine::new(form.clone(), Evaluation::of(rules)));
-        // The tables know nothing of a drawing rule.
+        // The tables know nothing of `draw_after`.
         engine.tiers =
             if rules.draw_after.is_none() { self.libraries.tiers() } else { Default::default() };
         let [history, candidates] = [request.history, request.candidates]
@@ -66,5 +66,47 @@ impl<F: Form> Player<Position> for Playing<F> {
 
     fn forget(&mut self) {
         self.engine.iter_mut().for_each(Engine::forget);
+    }
+}
+
+/// An engine that may know nothing of a drawing rule. This puts the counts back in its lines.
+pub(crate) struct Counting {
+    pub(crate) game: Sparse,
+    pub(crate) engine: Box<dyn Player<Position>>,
+}
+
+impl Counting {
+    fn counted(
+        game: &Sparse,
+        root: &Position,
+        mut thoughts: Thoughts<Position>,
+    ) -> Thoughts<Position> {
+        for Thought { line, .. } in &mut thoughts.moves {
+            let count = |last: &mut Position, next| {
+                *last = (!game.has_run_out(last)).then(|| game.counted(last, next))?;
+                Some(last.clone())
+            };
+            *line = line.drain(..).scan(root.clone(), count).collect();
+        }
+        thoughts
+    }
+}
+
+impl Player<Position> for Counting {
+    fn think(&mut self, request: &Request<Position>) -> Result<Thoughts<Position>, Stop> {
+        let (game, root) = (&self.game, request.root);
+        let listener = request.listener.map(|listener| {
+            move |it: &Thoughts<_>| listener(&Self::counted(game, root, it.clone()))
+        });
+        let request = Request { listener: listener.as_ref().map(|it| it as _), ..*request };
+        Ok(Self::counted(game, root, self.engine.think(&request)?))
+    }
+
+    fn excess(&self, position: &Position) -> Option<u32> {
+        self.engine.excess(position)
+    }
+
+    fn forget(&mut self) {
+        self.engine.forget();
     }
 }

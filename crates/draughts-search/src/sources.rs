@@ -1,10 +1,10 @@
 //! The sources that only draughts has.
 
-use foregone_core::{Bounds, Budget, Outcome, Stop};
-use foregone_draughts::{Form, Move, Position, Sparse};
-use foregone_draughts_tables::{Cone, ConePlan, Endgames, Reader, outcome_after_captures};
+use foregone_core::{Bounds, Budget, Stop};
+use foregone_draughts::{Form, Position, Sparse};
+use foregone_draughts_tables::{Cone, ConePlan, Endgames, outcome_after_captures};
 use foregone_engine::{Lesson, Library, Query, Source};
-use foregone_solve::countdown::{Countdown, Guide};
+use foregone_solve::countdown::{Clue, Countdown};
 use foregone_solve::search::{Prover, allowing};
 use foregone_tablebase::{Method, OPTIMISM, Scheme};
 
@@ -67,19 +67,6 @@ impl Source<Position> for ConeSource {
 /// Finds the exact length of a short win, by a brief search of ever longer games.
 pub(crate) struct Shortest(pub(crate) Library<Endgames>);
 
-/// With every move a reset, the count never runs out.
-struct NoRule<'a>(&'a Reader);
-
-impl Guide<Sparse> for NoRule<'_> {
-    fn resets(&self, _chosen: &Move) -> bool {
-        true
-    }
-
-    fn unlimited(&mut self, position: &Position) -> Result<Option<Outcome>, Stop> {
-        Ok(self.0.outcome(position)?)
-    }
-}
-
 impl Source<Position> for Shortest {
     fn learn(
         &mut self,
@@ -87,8 +74,8 @@ impl Source<Position> for Shortest {
     ) -> Result<(), Stop> {
         const POSITIONS: u64 = 20_000;
         let (tables, heap_bytes) = (self.0.reader(), Sparse::heap_bytes(position.pieces().len()));
-        let mut countdown = Countdown::new(*tables.folder.game(), 1, heap_bytes, budget.memory / 8);
-        let (guide, poll) = (&mut NoRule(&tables), &mut allowing(POSITIONS, budget));
-        countdown.with(guide).deepen(&(position.clone(), 1), known, u32::MAX, poll)
+        let mut countdown = Countdown::new(*tables.folder.game(), heap_bytes, budget.memory / 8);
+        let guide = &mut |it: &_| Ok(Clue { plain: tables.outcome(it)?.into(), stored: None });
+        countdown.with(guide).deepen(position, known, u32::MAX, &mut allowing(POSITIONS, budget))
     }
 }

@@ -6,9 +6,10 @@
 //! Kings range over the squares that the earlier groups leave free.
 
 use arrayvec::ArrayVec;
+use foregone_core::counting::Counted;
 use foregone_core::ranking::Binomials;
-use foregone_core::{Indexed, Retractable};
-use foregone_draughts::{Board, Form, Piece, Side};
+use foregone_core::{Indexed, Outcome, Retractable};
+use foregone_draughts::{Board, Form, Piece, Side, Sparse};
 
 use crate::material::{MOST_TABLE_PIECES, Material, Slice};
 
@@ -132,12 +133,14 @@ impl Indexer {
 pub struct IndexedForm<F> {
     form: F,
     indexer: Indexer,
+    /// The game with its drawing rule, for tables of resets.
+    pub(crate) counted: Option<Sparse>,
 }
 
 impl<F: Form> IndexedForm<F> {
     /// Adds the index to a game. It serves only positions whose slices are indexable.
     pub fn new(form: F) -> Self {
-        Self { indexer: Indexer::new(form.rules().board), form }
+        Self { indexer: Indexer::new(form.rules().board), form, counted: None }
     }
 }
 
@@ -162,6 +165,14 @@ impl<F: Form> Indexed for IndexedForm<F> {
     #[inline]
     fn position_at(&self, slice: Slice, index: u64) -> Option<F::Position> {
         Some(self.form.assemble(&self.indexer.pieces_at(slice, index)?, slice.to_move))
+    }
+
+    #[inline]
+    fn worth(&self, ends: [&F::Position; 2], child: Outcome) -> Outcome {
+        match &self.counted {
+            Some(game) => game.stored_worth(ends.map(|it| self.form.unpack(it)).each_ref(), child),
+            None => child.for_parent(),
+        }
     }
 }
 

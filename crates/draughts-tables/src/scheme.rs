@@ -2,12 +2,15 @@
 
 use std::sync::{Arc, OnceLock};
 
+use foregone_core::counting::Counted;
 use foregone_core::{Budget, Cost, Names, Notation, Stage, Stop};
-use foregone_draughts::{Bitboards, Board, Form, Piece, Position, Rules, Side, Sparse, on_fastest};
+use foregone_draughts::{
+    Bitboards, Board, Draws, Form, Piece, Position, Rules, Side, Sparse, on_fastest,
+};
 use foregone_store::Draft;
 use foregone_store::cells::tally;
 use foregone_tablebase::rates::{self, DRAUGHTS_DISK, Rate, WRITE};
-use foregone_tablebase::{Method, Order, PartNeeds, Scheme};
+use foregone_tablebase::{Method, Order, PartNeeds, Scheme, no_general_resets};
 
 use crate::cut::{self, Cut, Part};
 use crate::kernel::{self, Builder, Needs, Portions, Scope};
@@ -17,7 +20,7 @@ use crate::{Folder, IndexedForm, Indexer, Material, Slice, captures};
 /// The tables of one draughts game.
 #[derive(Clone, Debug)]
 pub struct Endgames {
-    /// The game whose values they hold, which has no drawing rule.
+    /// The game without any drawing rule.
     game: Sparse,
     /// The game whose folder it is.
     owner: Rules,
@@ -26,7 +29,7 @@ pub struct Endgames {
 }
 
 impl Endgames {
-    /// With a drawing rule, the tables hold only bounds.
+    /// With `draws` they are tables of resets. With `draw_after` they hold only bounds.
     pub fn new(owner: Rules) -> Self {
         Self { game: Sparse::new(owner.unlimited()), owner, indexer: Arc::default() }
     }
@@ -40,6 +43,16 @@ impl Endgames {
     #[inline]
     pub fn rules(&self) -> &Rules {
         self.game.rules()
+    }
+
+    /// The rule whose resets the tables count to, if they do.
+    pub(crate) fn draws(&self) -> Option<&'static Draws> {
+        self.owner.draws
+    }
+
+    /// The rules that the tables are for.
+    fn stored_rules(&self) -> Rules {
+        Rules { draw_after: None, ..self.owner }
     }
 
     pub(crate) fn board(&self) -> Board {
@@ -69,7 +82,8 @@ impl Scheme for Endgames {
     const CHECKING: Rate = rates::DRAUGHTS_CHECK;
 
     fn names(&self) -> Names {
-        Names::new([self.rules().full_name(), self.owner.short_name()], self.rules().sentence())
+        let rules = self.stored_rules();
+        Names::new([rules.full_name(), self.owner.short_name()], rules.sentence())
     }
 
     fn folder_name(&self) -> String {
@@ -77,7 +91,11 @@ impl Scheme for Endgames {
     }
 
     fn is_exact(&self) -> bool {
-        self.owner.draw_after.is_none()
+        self.owner.drawing().is_none()
+    }
+
+    fn has_exact_resets(&self) -> bool {
+        self.draws().is_some_and(Draws::has_exact_tables)
     }
 
     fn has_kernel(&self) -> bool {
@@ -132,7 +150,7 @@ impl Scheme for Endgames {
     }
 
     fn roots(&self, position: &Position, budget: &Budget) -> Result<Vec<Position>, Stop> {
-        captures::first_quiet_positions(&self.game, position.clone().with_quiet_plies(0), budget)
+        captures::first_quiet_positions(&self.game, self.game.uncounted(position), budget)
     }
 
     fn index(&self, _: Slice) {}
@@ -143,8 +161,12 @@ impl Scheme for Endgames {
 
     fn describe(&self, slice: Slice, (): &()) -> ([String; 4], Option<u64>) {
         let to_move = if self.board().swaps_colours() { "either" } else { slice.to_move.name() };
-        let words =
-            [&self.rules().table_key(), &slice.pieces_name(), to_move, "men-then-free-kings"];
+        let words = [
+            &self.stored_rules().table_key(),
+            &slice.pieces_name(),
+            to_move,
+            "men-then-free-kings",
+        ];
         (words.map(str::to_owned), Some(slice.cells(self.board()) as u64))
     }
 
@@ -184,6 +206,7 @@ impl Scheme for Endgames {
     fn solve(mut order: Order<Self>, builder: &mut Builder) -> Result<Vec<Draft>, Stop> {
         let Order { folder, material, missing, solving, writing, .. } = order;
         let Method::Kernel(instructions) = folder.method else {
+            folder.draws().map_or(Ok(()), |_| Err(no_general_resets()))?;
             let solved =
                 on_fastest!(folder.rules(), |form| order.solve_generally(&IndexedForm::new(form)))?;
             writing.advance(1.0);
@@ -210,7 +233,9 @@ impl Scheme for Endgames {
     fn check(folder: &Folder, slice: Slice, stage: &Stage) -> Result<(), Stop> {
         on_fastest!(folder.rules(), |form| {
             let write = |position| folder.game.write_position(&form.unpack(&position));
-            folder.check_cells((&IndexedForm::new(form.to_owned()), slice), |_| 1, write, stage)
+            let mut game = IndexedForm::new(form.to_owned());
+            game.counted = folder.draws().map(|_| Sparse::new(folder.owner));
+            folder.check_cells((&game, slice), |_| 1, write, stage)
         })
     }
 
@@ -224,7 +249,7 @@ impl Scheme for Endgames {
     }
 
     fn allows(&self, cut: Cut) -> bool {
-        cut::allows(cut, self.board())
+        self.draws().is_none() && cut::allows(cut, self.board())
     }
 
     fn part_needs(&self, method: Method) -> impl FnMut(Part) -> PartNeeds<Material> {

@@ -28,9 +28,9 @@ pub fn write(game: &Sparse, position: &Position) -> Result<Vec<i8>, Error> {
         cells[rules.board.index(square) as usize] = number(rules, piece);
     }
     cells.push(number(rules, Piece::man(position.to_move())));
-    match position.quiet_plies() {
-        0 => Ok(cells),
-        _ => Err(Error::input(
+    match position.counts() == crate::Counts::default() {
+        true => Ok(cells),
+        false => Err(Error::input(
             "an array cannot hold the count of a drawing rule",
             "give the position as text",
         )),

@@ -177,6 +177,12 @@ impl Board {
         Square { column: self.width - 1 - square.column, ..square }
     }
 
+    /// Whether a square is on the one dark diagonal that joins two corners, if the board has just one.
+    pub fn is_on_long_diagonal(self, Square { row, column }: Square) -> bool {
+        let along = if self.dark_corner { self.height - 1 - row } else { row };
+        self.width == self.height && !self.has_mirror() && along == column
+    }
+
     /// How many steps fit between a square and the edge.
     pub(crate) fn steps_to_edge(self, from: Square, direction: Direction) -> u32 {
         let rows = if direction.is_down() { self.height - 1 - from.row } else { from.row };

@@ -61,8 +61,8 @@ pub trait Form: Symmetric<Move: Sync> + Clone + Send + 'static {
 macro_rules! on_fastest {
     ($rules:expr, |$form:ident| $work:expr) => {{
         let rules: $crate::Rules = *$rules;
-        // Only piece lists count the moves since a capture.
-        let has_bits = rules.draw_after.is_none();
+        // Only piece lists keep the counts of a drawing rule.
+        let has_bits = rules.drawing().is_none();
         if let Some($form) = $crate::Bitboards::<u64>::new(rules).filter(|_| has_bits) {
             $work
         } else if let Some($form) = $crate::Bitboards::<u128>::new(rules).filter(|_| has_bits) {

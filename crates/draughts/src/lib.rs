@@ -3,6 +3,7 @@
 pub mod array;
 mod bitboard;
 mod board;
+mod draws;
 mod form;
 mod naming;
 mod notation;
@@ -13,7 +14,8 @@ mod sparse;
 
 pub use bitboard::{BitMove, BitPosition, Bitboards, Word};
 pub use board::{Board, Direction, Piece, Side, Square};
+pub use draws::Draws;
 pub use form::Form;
 pub use notation::{Marks, draw, hub};
 pub use rules::{Haul, LastRow, Numbering, Priority, Rules, VARIANTS};
-pub use sparse::{MOST_PIECES, Move, Obstacle, Position, Sparse};
+pub use sparse::{Counts, MOST_PIECES, Move, Obstacle, Position, Sparse};

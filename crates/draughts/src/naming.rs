@@ -3,12 +3,13 @@
 use foregone_core::{GameName, GameOption, InputError, excerpt};
 
 use crate::board::{Board, Side};
+use crate::draws::{Draws, OFFICIAL};
 use crate::rules::{LastRow, Numbering, Priority, Rules, VARIANTS};
 
 const ALIASES: [(&str, &str); 3] =
     [("english", "checkers"), ("american", "checkers"), ("polish", "international")];
 
-const OPTIONS: [&str; 9] = [
+const OPTIONS: [&str; 10] = [
     "backward_capture",
     "flying_kings",
     "men_take_kings",
@@ -18,6 +19,7 @@ const OPTIONS: [&str; 9] = [
     "first",
     "notation",
     "draw_after",
+    "draws",
 ];
 /// N³ on the largest board.
 const MOST_QUIET_MOVES: u64 = 1_000_000_000_000_000_000;
@@ -79,9 +81,33 @@ impl Rules {
             "first" => self.first = option.choice(&SIDES)?,
             "notation" => self.numbering = option.choice(&NUMBERINGS)?,
             "draw_after" => self.draw_after = self.quiet_moves(option)?,
+            "draws" => self.draws = self.federations(option)?,
             _ => return Err(option.unknown(&OPTIONS)),
         }
-        Ok(())
+        let twice = || {
+            InputError::new(
+                option.span.clone(),
+                "this is a second drawing rule",
+                "give `draws` or `draw_after`",
+            )
+        };
+        self.draws.and(self.draw_after).map_or(Ok(()), |_| Err(twice()))
+    }
+
+    fn federations(&self, option: &GameOption) -> Result<Option<&'static Draws>, InputError> {
+        let own = self.official().and_then(|it| it.draws);
+        if option.value == "official" && own.is_none() {
+            let cause = format!("foregone has no official drawing rule for {}", self.variant);
+            return Err(InputError::new(
+                option.span.clone(),
+                cause,
+                "name one: wcdf, fmjd, russian or brazilian",
+            ));
+        }
+        let named = OFFICIAL.iter().map(|it| (it.name, Some(it)));
+        option.choice(&Vec::from_iter(
+            [("official", own)].into_iter().chain(named).chain([("none", None)]),
+        ))
     }
 
     fn quiet_moves(&self, option: &GameOption) -> Result<Option<u64>, InputError> {
@@ -98,7 +124,7 @@ impl Rules {
     }
 
     /// Each option as `,key=value`. Only the first six affect a table.
-    fn options(&self) -> [String; 9] {
+    fn options(&self) -> [String; 10] {
         let values = [
             word(&YES_NO, self.backward_capture),
             word(&YES_NO, self.flying_kings),
@@ -109,8 +135,13 @@ impl Rules {
             word(&SIDES, self.first),
             word(&NUMBERINGS, self.numbering),
             &self.draw_after.map_or("none".to_owned(), |moves| moves.to_string()),
+            self.draws.map_or("", |it| it.name),
         ];
-        std::array::from_fn(|at| format!(",{}={}", OPTIONS[at], values[at]))
+        // Stored names have no `draws`, so it is written only if it is given.
+        let written = |at: usize| {
+            (!values[at].is_empty()).then(|| format!(",{}={}", OPTIONS[at], values[at]))
+        };
+        std::array::from_fn(|at| written(at).unwrap_or_default())
     }
 
     fn size(&self) -> String {
@@ -136,13 +167,14 @@ impl Rules {
 
     /// Every rule that affects a value. Games with one key share tables, and files store it.
     pub fn table_key(&self) -> String {
-        format!("draughts:{}{}", self.size(), self.options()[..6].concat())
+        format!("draughts:{}{}{}", self.size(), self.options()[..6].concat(), self.options()[9])
     }
 
     /// The folder for these rules' tables. Stored tables are found by it, so it must not change.
     pub fn folder_name(&self) -> String {
-        if self.draw_after.is_some() {
-            return format!("{}-draw-after", self.unlimited().folder_name());
+        if let Some(rule) = self.draws.map(|it| it.name).or(self.draw_after.and(Some("draw-after")))
+        {
+            return format!("{}-{rule}", self.unlimited().folder_name());
         }
         let play = self.options();
         match VARIANTS.iter().find(|rules| rules.options()[..6] == play[..6]) {
@@ -179,7 +211,7 @@ impl Rules {
         let draw = match self.draw_after {
             Some(1) => "a move by each side with no capture draws".to_owned(),
             Some(moves) => format!("{moves} moves in a row by each side with no capture draw"),
-            None => "endless play is a draw".to_owned(),
+            None => self.draws.map_or("endless play is a draw", |it| it.sentence).to_owned(),
         };
         format!(
             "Draughts on {}: {men}; {kings}; capture is compulsory, {choice}; a capturing man that \

@@ -4,6 +4,7 @@
 //! move ends and cannot be jumped twice, and a side with no move loses.
 
 use crate::board::{Board, Direction, Piece, Side};
+use crate::draws::{Draws, OFFICIAL};
 
 /// Which capture must be played when there is a choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +64,8 @@ pub struct Rules {
     pub numbering: Numbering,
     /// The moves that each side may make in a row with no capture, before the game is drawn.
     pub draw_after: Option<u64>,
+    /// In place of that, a federation's drawing rule.
+    pub draws: Option<&'static Draws>,
 }
 
 const fn square_board(side: u32, dark_corner: bool) -> Board {
@@ -80,6 +83,7 @@ const CHECKERS: Rules = Rules {
     first: Side::Black,
     numbering: Numbering::Numeric,
     draw_after: None,
+    draws: None,
 };
 
 const INTERNATIONAL: Rules = Rules {
@@ -152,7 +156,19 @@ impl Rules {
     /// The same game with no drawing rule.
     #[must_use]
     pub fn unlimited(self) -> Self {
-        Self { draw_after: None, ..self }
+        Self { draw_after: None, draws: None, ..self }
+    }
+
+    /// Its drawing rule, of either kind.
+    #[inline]
+    pub fn drawing(&self) -> Option<Draws> {
+        self.draws.copied().or(self.draw_after.map(Draws::without_capture))
+    }
+
+    /// The same game under its federation's drawing rule, if it has one.
+    pub fn official(self) -> Option<Self> {
+        let draws = OFFICIAL.iter().find(|it| it.variant == self.variant)?;
+        Some(Self { draws: Some(draws), ..self.unlimited() })
     }
 
     /// Whether another game has the same moves from every position, whatever it calls them.

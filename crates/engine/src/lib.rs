@@ -4,6 +4,7 @@
 
 mod analysis;
 mod checking;
+mod drawing_rule;
 mod estimates;
 mod opponent;
 mod oracle;
@@ -16,6 +17,7 @@ mod tables;
 
 pub use analysis::{Analysis, Answer, DEFAULT_TIME};
 pub use checking::{Checked, check_proof};
+pub use drawing_rule::DrawingRule;
 pub use estimates::Guess;
 pub use opponent::Pick;
 pub use oracle::Oracle;

@@ -28,6 +28,11 @@ impl<S: Scheme> Library<S> {
         Some(self.reader()).filter(|reader| used.is_none_or(|used| !Arc::ptr_eq(used, reader)))
     }
 
+    pub(crate) fn has_tables_for(&self, position: &S::Position) -> bool {
+        let reader = self.reader();
+        reader.has(reader.folder.slice_of(position))
+    }
+
     fn refresh(&self, budget: &Budget) {
         let mut reader = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let slices = reader.folder.in_reach();

@@ -1,6 +1,7 @@
 //! What a family of games supplies, so that one engine and one set of reports serve them all.
 
-use foregone_core::{Budget, Error, Options, Stop, Symmetric};
+use foregone_core::counting::Counted;
+use foregone_core::{Budget, Error, Notation, Options, Stop, Symmetric};
 use foregone_engine::Oracle;
 use foregone_markov::UBig;
 use foregone_present::Depicted;
@@ -120,4 +121,28 @@ pub(crate) trait Family: Depicted + Symmetric + Send + 'static {
 
 fn no_squares() -> Error {
     Error::input("this game has no board, so its positions are not arrays", "give them as text")
+}
+
+/// Says so if a line of up to so many plies would be drawn in a game with a rule. It is given the
+/// rule's title, and the name of the game without it.
+pub(crate) fn breach<G: Counted + Notation>(
+    (game, mut position): (&G, G::Position),
+    plies: u32,
+    line: impl FnOnce() -> Vec<String>,
+    [rule, name]: [&str; 2],
+) -> Option<String> {
+    let line = (plies > game.safe_plies(game.left(&position))).then(line)?;
+    // A win on a count's last ply stands, so the last position is not looked at.
+    for (played, chosen) in line.iter().enumerate() {
+        if game.left(&position).contains(&0) {
+            let when =
+                if played == 0 { "at once".to_owned() } else { format!("after ply {played}") };
+            return Some(format!(
+                "the best line breaks {rule} {when}, so under that rule the position may be a draw; \
+                 to find out, ask about the game {name},draws=official"
+            ));
+        }
+        position = game.play_text(&position, chosen).ok()?;
+    }
+    None
 }

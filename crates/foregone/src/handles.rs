@@ -336,8 +336,10 @@ impl<F: Family> AnyPosition for Placed<F> {
                 }
                 line
             };
-            let warning =
-                answer.bounds.plies_at_most().and_then(|plies| game.warning(root, plies, line));
+            // With no bound on the plies, a line takes too long to find unless it was asked for.
+            let plies = Some(answer.line.len() as u32).filter(|_| answer.bounds.is_unmeasured());
+            let plies = answer.bounds.plies_at_most().or(plies);
+            let warning = plies.and_then(|plies| game.warning(root, plies, line));
             in_limits(followed)?;
             Ok((answer, warning))
         })

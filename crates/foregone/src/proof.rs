@@ -62,7 +62,7 @@ impl Proof {
         let position = Game::built_in(&heading.game)
             .and_then(|it| it.position(&heading.position))
             .map_err(in_file)?;
-        let subject = position.in_family::<Sparse>().filter(|it| it.0.rules().draw_after.is_none());
+        let subject = position.in_family::<Sparse>().filter(|it| it.0.rules().drawing().is_none());
         let malformed =
             || in_file(Unreadable::Malformed("its game has no certificates".to_owned()).into());
         let (game, root) = subject.ok_or_else(malformed)?;

@@ -112,7 +112,7 @@ impl Solver {
     ) -> Result<(), Error> {
         let failed =
             |reason| Error::new(ErrorKind::File, format!("cannot write the proof: {reason}"));
-        match position.in_family::<Sparse>().filter(|it| it.0.rules().draw_after.is_none()) {
+        match position.in_family::<Sparse>().filter(|it| it.0.rules().drawing().is_none()) {
             Some((game, root)) => {
                 let write = &mut |bytes: &[u8]| Ok(output.write_all(bytes).map_err(failed)?);
                 let written =

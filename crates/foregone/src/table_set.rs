@@ -302,11 +302,16 @@ impl<S: Scheme> TableSet for Commands<S> {
     }
 
     fn stats(&self, pieces: Option<u32>) -> Result<TableStats, Error> {
-        if !self.folder.is_exact() {
-            let cause = "with a drawing rule, tables hold only bounds for the search";
-            return Err(Error::input(cause, "leave draw_after out, or use `solve`"));
+        let to_reset = self.folder.has_exact_resets();
+        if !self.folder.is_exact() && !to_reset {
+            let cause = "with this drawing rule, tables hold only bounds for the search";
+            return Err(Error::input(cause, "leave the rule out, or use `solve`"));
         }
-        let tally = |slice| Ok((self.folder.name(slice), self.folder.open(slice)?.header().tally));
+        let tally = |slice| {
+            let mut tally = self.folder.open(slice)?.header().tally;
+            tally.longest_win = tally.longest_win.filter(|_| !to_reset);
+            Ok((self.folder.name(slice), tally))
+        };
         let tallies =
             self.complete(pieces)?.into_iter().map(tally).collect::<Result<_, Error>>()?;
         Ok(TableStats::new(self.folder.names(), tallies))

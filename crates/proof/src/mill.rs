@@ -37,7 +37,7 @@ pub fn check_mill(
 ) -> Result<(), Rejection> {
     let rules = game.rules();
     require(
-        !rules.flying_kings && rules.priority == Priority::Free && rules.draw_after.is_none(),
+        !rules.flying_kings && rules.priority == Priority::Free && rules.drawing().is_none(),
         "a mill needs kings that move one square, a free choice of capture and no drawing rule",
     )?;
     require(

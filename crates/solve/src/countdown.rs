@@ -1,70 +1,96 @@
-//! Solves a game under a drawing rule: it is drawn after so many plies in a row with no reset,
-//! unless the last of them ends it.
+//! Solves a game under a drawing rule, by a search of positions and counts.
 //!
 //! The rule only ever turns a win into a draw or a slower win. So the outcomes of the game without
-//! it are bounds, and they are exact wherever the end comes before the count can run out.
+//! it are bounds, and they are exact wherever the end comes before a count can run out.
 
-use foregone_core::{Arrange, Bounds, Game, Outcome, Stop};
+use std::cmp::Ordering;
+
+use foregone_core::counting::{Counted, Left, NO_LIMIT, after, value_within};
+use foregone_core::{Arrange, Bounds, Outcome, Stop};
 use smallvec::SmallVec;
 
 use crate::graph::Positions;
 use crate::search::{Poll, Prover};
 
-/// Stands for any number of plies, and for a win that never comes.
-const NEVER: u32 = 1 << 29;
 /// The search recurses once a ply.
 const MOST_DEPTH: u32 = 20_000;
 
-/// What the search needs to know of the game without the rule.
-pub trait Guide<G: Game>: Send {
-    /// Whether a move starts the count again.
-    fn resets(&self, chosen: &G::Move) -> bool;
-
-    /// A position's outcome with no drawing rule, if it is known.
-    fn unlimited(&mut self, position: &G::Position) -> Result<Option<Outcome>, Stop>;
+/// What is known of a position whatever its counts.
+#[derive(Clone, Copy)]
+pub struct Clue {
+    /// Its outcome with no drawing rule.
+    pub plain: Bounds,
+    /// What a table of resets holds for it, and whether that is for the whole rule.
+    pub stored: Option<(Outcome, bool)>,
 }
 
-/// With so many plies left on the count, one side wins within so many plies.
+/// Gives the clue of a position that has no counts.
+pub type Guide<'a, P> = &'a mut (dyn FnMut(&P) -> Result<Clue, Stop> + Send);
+
+impl Clue {
+    /// What follows for that position, with some plies left.
+    pub fn bounds<G: Counted>(self, game: &G, position: &G::Position, left: Left) -> Bounds {
+        let (Bounds { least, most }, safe) = (self.plain, game.safe_plies(left));
+        let is_late = |it: Outcome| it.plies().is_some_and(|plies| plies > safe);
+        let plain = Bounds::new(
+            if is_late(least) { least.min(Outcome::Draw) } else { least },
+            if is_late(most) { most.max(Outcome::Draw) } else { most },
+        );
+        let Some((stored, is_exact)) = self.stored else { return plain };
+        let value = Bounds::of_value(value_within(stored, left[game.tabled(position)]));
+        plain.and(match is_exact {
+            true => value,
+            false => Bounds::new(value.least.min(Outcome::Draw), value.most.max(Outcome::Draw)),
+        })
+    }
+}
+
+/// With so many plies left on the counts, one side wins within so many plies.
 #[derive(Clone, Copy)]
 struct Claim {
-    left: u32,
+    left: Left,
     plies: u32,
 }
 
 impl Claim {
     fn implies(self, other: Self) -> bool {
-        self.left <= other.left && self.plies <= other.plies
+        self.plies <= other.plies && self.left.iter().zip(other.left).all(|(&own, it)| own <= it)
     }
 }
 
-#[derive(Default)]
 struct Node {
-    unlimited: Option<Outcome>,
+    clue: Clue,
+    /// What its counts would start with.
+    fresh: Left,
     /// How the game has ended, if it has.
     ending: Option<Outcome>,
-    /// Each child and whether the move to it resets, the mover's best first. Empty until needed.
-    children: Vec<(u32, bool)>,
+    /// Each child and what the move to it resets, the mover's best first. Empty until needed.
+    children: Vec<(u32, [bool; 3])>,
     /// For the mover and for its opponent, the strongest claims that hold and the weakest that fail.
-    proved: [SmallVec<[Claim; 2]>; 2],
-    refuted: [SmallVec<[Claim; 2]>; 2],
+    proved: [SmallVec<[Claim; 1]>; 2],
+    refuted: [SmallVec<[Claim; 1]>; 2],
 }
 
-/// What has been proved of the positions of one game. Each is kept once, whatever its count.
-pub struct Countdown<G: Game> {
+/// What has been proved of the positions of one game. Each is kept once, whatever its counts.
+pub struct Countdown<G: Counted> {
     game: G,
-    limit: u32,
     positions: Positions<G::Position>,
     nodes: Vec<Node>,
     most_nodes: usize,
 }
 
-impl<G: Game> Countdown<G> {
-    /// `game` has no drawing rule, and `limit` is the plies that one allows.
-    pub fn new(game: G, limit: u64, heap_bytes: usize, memory: u64) -> Self {
+/// The mover's outcome if a side wins in some plies. 0 is the mover.
+fn won_by(side: usize, plies: u32) -> Outcome {
+    [Outcome::Win, Outcome::Loss][side](plies)
+}
+
+impl<G: Counted> Countdown<G> {
+    /// One that has proved nothing.
+    pub fn new(game: G, heap_bytes: usize, memory: u64) -> Self {
         let bytes = 2 * (size_of::<G::Position>() + size_of::<Node>() + 64) + heap_bytes;
         let most_nodes = (memory / bytes as u64).min(i32::MAX as u64) as usize;
         let (positions, nodes) = Default::default();
-        Self { game, limit: limit.min(NEVER.into()) as u32, positions, nodes, most_nodes }
+        Self { game, positions, nodes, most_nodes }
     }
 
     /// Whether it has used less than half of its memory.
@@ -72,60 +98,77 @@ impl<G: Game> Countdown<G> {
         self.nodes.len() < self.most_nodes / 2
     }
 
-    /// A prover of positions with the plies that they have left.
-    pub fn with<'a, D: Guide<G>>(&'a mut self, guide: &'a mut D) -> impl Prover<(G::Position, u64)>
-    where
-        G: Send,
-    {
+    /// What it has proved of a position.
+    pub fn known(&self, position: &G::Position) -> Bounds {
+        let (mut known, left) = (Bounds::UNKNOWN, self.game.left(position));
+        let number = self.positions.get_index_of(&self.game.uncounted(position));
+        for (node, side) in number.iter().flat_map(|&it| [0, 1].map(|side| (&self.nodes[it], side)))
+        {
+            let own = |it: &Claim| Claim { left, ..*it };
+            let held =
+                node.proved[side].iter().filter(|it| it.implies(own(it))).map(|it| it.plies).min();
+            let failed = node.refuted[side]
+                .iter()
+                .filter(|&it| own(it).implies(*it))
+                .map(|it| it.plies)
+                .max();
+            let held = held.map(|it| won_by(side, it));
+            let failed =
+                failed.map(|it| if it == NO_LIMIT { Outcome::Draw } else { won_by(side, it + 1) });
+            let [least, most] = if side == 0 { [held, failed] } else { [failed, held] };
+            known =
+                known.and(Bounds::new(least.unwrap_or(known.least), most.unwrap_or(known.most)));
+        }
+        known
+    }
+
+    /// A prover of positions.
+    pub fn with<'a>(&'a mut self, guide: Guide<'a, G::Position>) -> impl Prover<G::Position> {
         Search { known: self, guide, searched: 0 }
     }
 }
 
-/// What follows from a position's outcome with no drawing rule, when so many plies are left.
-pub fn bounds(unlimited: Outcome, left: u64) -> Bounds {
-    match unlimited.plies() {
-        Some(plies) if u64::from(plies) > left => {
-            Bounds::new(unlimited.min(Outcome::Draw), unlimited.max(Outcome::Draw))
-        }
-        _ => unlimited.into(),
-    }
-}
-
-struct Search<'a, G: Game, D> {
+struct Search<'a, G: Counted> {
     known: &'a mut Countdown<G>,
-    guide: &'a mut D,
+    guide: Guide<'a, G::Position>,
     searched: u64,
 }
 
-impl<G: Game, D: Guide<G>> Search<'_, G, D> {
+impl<G: Counted> Search<'_, G> {
     fn number(&mut self, position: G::Position) -> Result<u32, Stop> {
-        let Countdown { game, positions, nodes, most_nodes, .. } = &mut *self.known;
+        let Countdown { game, positions, nodes, most_nodes } = &mut *self.known;
         if let Some(number) = positions.get_index_of(&position) {
             return Ok(number as u32);
         } else if nodes.len() >= *most_nodes {
             return Err(Stop::OutOfMemory);
         }
-        let unlimited = self.guide.unlimited(&position)?;
-        let may_be_over = unlimited.is_none_or(|outcome| outcome.plies().unwrap_or(0) == 0);
-        let ending =
-            (may_be_over && game.count_moves(&position)? == 0).then(|| game.ending(&position));
-        nodes.push(Node { unlimited, ending, ..Node::default() });
+        let (clue, (children, proved, refuted)) = ((self.guide)(&position)?, Default::default());
+        let may_be_over = clue.plain.exact().is_none_or(|it| it.plies().unwrap_or(0) == 0);
+        let ending = may_be_over.then(|| game.plain().ending_if_over(&position)).flatten();
+        nodes.push(Node { clue, fresh: game.left(&position), ending, children, proved, refuted });
         Ok(positions.insert_full(position).0 as u32)
     }
 
     fn expand(&mut self, number: usize) -> Result<(), Stop> {
-        let (position, mut children) = (self.known.positions[number].clone(), Vec::new());
-        for chosen in self.known.game.moves(&position)? {
-            let child = self.known.game.play(&position, &chosen);
-            children.push((self.number(child)?, self.guide.resets(&chosen)));
+        let (position, plain) = (self.known.positions[number].clone(), self.known.game.plain());
+        let mut children = Vec::new();
+        for chosen in plain.moves(&position)? {
+            let child = plain.play(&position, &chosen);
+            let resets = self.known.game.resets(&position, &child);
+            children.push((self.number(child)?, resets));
         }
         let nodes = &mut self.known.nodes;
-        children.arrange_by(|child| nodes[child.0 as usize].unlimited.unwrap_or(Outcome::Draw));
+        children.arrange_by(|&(child, resets)| {
+            let Clue { plain, stored } = nodes[child as usize].clue;
+            let stored =
+                stored.map(|it| if resets[0] { Outcome::ended(it.0.sign()) } else { it.0 });
+            (std::cmp::Reverse(plain.for_parent().rank()), stored)
+        });
         nodes[number].children = children;
         Ok(())
     }
 
-    /// The plies of a win for `side` (0 is the mover) that keeps a claim, if there is one.
+    /// The plies of a win for `side` that keeps a claim, if there is one.
     fn wins(
         &mut self,
         number: usize,
@@ -134,21 +177,23 @@ impl<G: Game, D: Guide<G>> Search<'_, G, D> {
         depth: u32,
         poll: Poll,
     ) -> Result<Option<u32>, Stop> {
-        let node = &self.known.nodes[number];
-        let fastest =
-            |outcome: Outcome| outcome.plies().filter(|_| outcome.sign().is_gt() == (side == 0));
+        let Countdown { game, positions, nodes, .. } = &*self.known;
+        let (node, winning) = (&nodes[number], [Ordering::Greater, Ordering::Less][side]);
+        let in_time =
+            |it: Outcome| it.plies().filter(|&plies| it.sign() == winning && plies <= claim.plies);
         if let Some(ending) = node.ending {
-            return Ok(fastest(ending));
+            return Ok(in_time(ending));
+        } else if claim.left.contains(&0) || claim.plies == 0 {
+            return Ok(None);
         }
-        match node.unlimited.map(fastest) {
-            _ if claim.left == 0 || claim.plies == 0 => return Ok(None),
-            Some(plies) if plies.is_none_or(|plies| plies > claim.plies) => return Ok(None),
-            Some(Some(plies)) if plies <= claim.left => return Ok(Some(plies)),
-            _ if node.refuted[side].iter().any(|&failed| claim.implies(failed)) => return Ok(None),
-            _ => {}
+        let Bounds { least, most } = node.clue.bounds(game, &positions[number], claim.left);
+        let [slowest, fastest] = if side == 0 { [least, most] } else { [most, least] }.map(in_time);
+        if fastest.is_none() || node.refuted[side].iter().any(|&failed| claim.implies(failed)) {
+            return Ok(None);
         }
-        if let Some(held) = node.proved[side].iter().find(|held| held.implies(claim)) {
-            return Ok(Some(held.plies));
+        let held = node.proved[side].iter().filter(|it| it.implies(claim)).map(|it| it.plies);
+        if let Some(plies) = held.chain(slowest).min() {
+            return Ok(Some(plies));
         } else if depth == MOST_DEPTH {
             return Err(Stop::TooDeep);
         } else if node.children.is_empty() {
@@ -162,8 +207,8 @@ impl<G: Game, D: Guide<G>> Search<'_, G, D> {
         let mut found = Some(0).filter(|_| side == 1);
         for at in 0..self.known.nodes[number].children.len() {
             let (child, resets) = self.known.nodes[number].children[at];
-            let left = if resets { self.known.limit } else { claim.left - 1 };
-            let rest = Claim { left, plies: claim.plies - u32::from(claim.plies < NEVER) };
+            let left = after(claim.left, resets, self.known.nodes[child as usize].fresh);
+            let rest = Claim { left, plies: claim.plies - u32::from(claim.plies < NO_LIMIT) };
             let plies =
                 self.wins(child as usize, 1 - side, rest, depth + 1, poll)?.map(|it| it + 1);
             // The winner needs one move, and the loser one escape.
@@ -186,26 +231,25 @@ impl<G: Game, D: Guide<G>> Search<'_, G, D> {
     }
 }
 
-impl<G: Game + Send, D: Guide<G>> Prover<(G::Position, u64)> for Search<'_, G, D> {
+impl<G: Counted> Prover<G::Position> for Search<'_, G> {
     fn bound(
         &mut self,
-        (position, left): &(G::Position, u64),
+        position: &G::Position,
         target: Outcome,
         poll: Poll,
     ) -> Result<Outcome, Stop> {
-        let (number, left) =
-            (self.number(position.clone())? as usize, (*left).min(NEVER.into()) as u32);
+        let left = self.known.game.left(position);
+        let number = self.number(self.known.game.uncounted(position))? as usize;
         let (side, plies) = match target {
-            Outcome::Win(plies) => (0, plies.min(NEVER)),
-            Outcome::Draw => (1, NEVER),
+            Outcome::Win(plies) => (0, plies.min(NO_LIMIT)),
+            Outcome::Draw => (1, NO_LIMIT),
             Outcome::Loss(0) => return Ok(target),
-            Outcome::Loss(plies) => (1, (plies - 1).min(NEVER)),
+            Outcome::Loss(plies) => (1, (plies - 1).min(NO_LIMIT)),
         };
-        let outcome = [Outcome::Win, Outcome::Loss][side];
         Ok(match self.wins(number, side, Claim { left, plies }, 0, poll)? {
-            Some(plies) => outcome(plies),
-            None if plies == NEVER => Outcome::Draw,
-            None => outcome(plies + 1),
+            Some(plies) => won_by(side, plies),
+            None if plies == NO_LIMIT => Outcome::Draw,
+            None => won_by(side, plies + 1),
         })
     }
 }

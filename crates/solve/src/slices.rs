@@ -35,7 +35,10 @@ pub fn solve_family<G: Retractable>(
         let (mut best_exit, mut open) = (Ok(None), SmallVec::<[_; 64]>::new());
         game.game().visit_children(position, |child| match game.locate(&child) {
             Some(place) if member_of(place.0).is_some() => open.push((member_of(place.0), place.1)),
-            place => offer(&mut best_exit, outcome_of(game, &child, place, &known)),
+            place => offer(
+                &mut best_exit,
+                outcome_of(game, &child, place, &known).map(Outcome::for_parent),
+            ),
         })?;
         let best_exit = best_exit?;
         // Under symmetry, the moves to a child need not be as many as the un-moves from it. So each
@@ -97,11 +100,11 @@ fn outcome_of<G: Indexed>(
     }
 }
 
-/// Counts a child towards the best worth so far, and keeps the first fault.
+/// Counts a move towards the best worth so far, and keeps the first fault.
 #[inline]
-fn offer(best: &mut Result<Option<Outcome>, Stop>, child: Result<Outcome, Stop>) {
-    match (best.as_mut(), child) {
-        (Ok(best), Ok(outcome)) => *best = Some(outcome.for_parent()).max(*best),
+fn offer(best: &mut Result<Option<Outcome>, Stop>, worth: Result<Outcome, Stop>) {
+    match (best.as_mut(), worth) {
+        (Ok(best), Ok(worth)) => *best = Some(worth).max(*best),
         (Ok(_), Err(fault)) => *best = Err(fault),
         (Err(_), _) => {}
     }
@@ -142,7 +145,8 @@ pub fn check_slice<G: Indexed>(
     let from_children = |position: G::Position| -> Result<Outcome, Stop> {
         let mut best = Ok(None);
         game.game().visit_children(&position, |child| {
-            offer(&mut best, outcome_of(game, &child, game.locate(&child), &known));
+            let outcome = outcome_of(game, &child, game.locate(&child), &known);
+            offer(&mut best, outcome.map(|it| game.worth([&position, &child], it)));
         })?;
         Ok(best?.unwrap_or_else(|| game.game().ending(&position)))
     };

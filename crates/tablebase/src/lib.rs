@@ -22,5 +22,5 @@ pub use folder::Folder;
 pub use parts::Placing;
 pub use plan::{Job, OPTIMISM, Plan};
 pub use reader::Reader;
-pub use scheme::{Method, PartNeeds, Scheme};
+pub use scheme::{Method, PartNeeds, Scheme, no_general_resets};
 pub use whole::{Keyed, Whole, merged};

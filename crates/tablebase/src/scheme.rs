@@ -35,6 +35,12 @@ impl Method {
     }
 }
 
+/// The refusal of [`Method::General`] to build tables of resets.
+pub fn no_general_resets() -> Error {
+    let cause = "only a kernel builds tables for a drawing rule";
+    Error::input(cause, "use another builder, on a board of up to 14x14")
+}
+
 /// What the solving of one part needs.
 pub struct PartNeeds<M> {
     /// Its time.
@@ -73,9 +79,14 @@ pub trait Scheme: Clone + Send + Sync + 'static {
     /// The name of the game's folder.
     fn folder_name(&self) -> String;
 
-    /// Whether the tables hold the game's own values, and not only bounds on them.
+    /// Whether the tables hold the game's own outcomes.
     fn is_exact(&self) -> bool {
         true
+    }
+
+    /// If not, whether they are [tables of resets](foregone_core::counting) that give those values.
+    fn has_exact_resets(&self) -> bool {
+        false
     }
 
     /// Whether there is a kernel for these rules.

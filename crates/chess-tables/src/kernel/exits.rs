@@ -4,7 +4,7 @@ use cozy_chess::{
     BitBoard, Color, Piece, Rank, Square, get_between_rays, get_king_moves, get_pawn_quiets,
 };
 use foregone_chess::attacks;
-use foregone_core::Cell;
+use foregone_core::{Cell, Outcome};
 use foregone_store::StoreError;
 
 use super::bits::{self, EMPTY, Plane};
@@ -79,7 +79,24 @@ impl Exits {
                 }
             })?;
         }
+        tables.folder.0.has_rule.then(|| exits.reset());
         Ok(exits)
+    }
+
+    /// In a table of resets, every exit wins or loses in one ply.
+    fn reset(&mut self) {
+        let [won, lost] =
+            [Outcome::Win(1), Outcome::Loss(2)].map(|it| u8::pack(it).unwrap_or(u8::DRAW));
+        for cell in self.best.as_flattened_mut() {
+            *cell = if *cell > u8::DRAW {
+                lost
+            } else if *cell == u8::DRAW {
+                *cell
+            } else {
+                won.min(*cell)
+            };
+        }
+        self.met = std::array::from_fn(|cell| [u8::HOLE, won, lost].contains(&(cell as u8)));
     }
 
     /// Adds a move that leaves the kings where they are, unless one stands on its path.

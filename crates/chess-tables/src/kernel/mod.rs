@@ -9,6 +9,8 @@
 //! - `exits` reads the best capture or promotion of each position from smaller tables.
 //! - `plies` then finds the losses in 0, the wins in 1, and so on. It visits only the planes that
 //!   an un-move reaches from one that has just changed.
+//!
+//! A table of resets is solved in the same way, for each total advance of the pawns in turn.
 
 mod bits;
 mod exits;
@@ -28,7 +30,7 @@ pub(crate) trait Stored:
 impl Stored for u8 {}
 impl Stored for u16 {}
 
-/// The memory for one position: its cell, its three bits, and its share of the lists of moves.
+/// The memory for one position: its cell, its four bits, and its share of the lists of moves.
 pub(crate) fn bytes_per_cell<C: Cell>() -> f64 {
-    size_of::<C>() as f64 + 3.0 / 8.0 + 0.2
+    size_of::<C>() as f64 + 4.0 / 8.0 + 0.2
 }

@@ -1,6 +1,8 @@
 //! Finds the losses and the wins of each length in turn.
 
-use cozy_chess::Color;
+use cozy_chess::{Color, Piece, Square};
+use foregone_chess::Man;
+use foregone_core::counting::Counted;
 use foregone_core::simd::{Vector, WIDTH};
 use foregone_core::{Cell, Outcome, Pages, Stage, Stop, parallel};
 
@@ -27,6 +29,8 @@ struct Side<C> {
     color: Color,
     moves: Moves,
     planes: Planes<C>,
+    /// In a table of resets, the positions that were lost before this round.
+    lost_before: Option<Pages<Plane>>,
     /// For each number of plies, the planes that may have an exit of that length.
     exits: Vec<Vec<usize>>,
 }
@@ -74,21 +78,92 @@ pub(crate) fn solve<V: Vector<Cell: Stored>>(
         Side::open::<V>(index, &smaller, Color::White, stage)?,
         Side::open::<V>(index, &smaller, Color::Black, stage)?,
     ];
+    let game = smaller.folder.0;
     drop(smaller);
     let mut rights = sides[0].planes.open[index.first_passing..].to_vec();
     for (right, black) in rights.iter_mut().zip(&sides[1].planes.open[index.first_passing..]) {
         bits::combine(right, black, |white, black| white | black);
     }
+    if game.has_rule {
+        count_to_resets::<V>(&mut sides, index, &rights, game.least_limit(), stage)?;
+    } else {
+        count_to_mate::<V>(&mut sides, index, &rights, stage)?;
+    }
+    let [white, black] = sides;
+    Ok([white.finish::<V>(stage)?, black.finish::<V>(stage)?])
+}
+
+/// Has each side find the outcomes of so many plies among some planes.
+fn advance_both<V: Vector<Cell: Stored>>(
+    [white, black]: &mut [Side<V::Cell>; 2],
+    (index, rights): (&Index, &[Plane]),
+    (plies, among): (u32, Option<&[bool]>),
+    changed: &[Vec<bool>; 2],
+    stage: &Stage,
+) -> Result<[Vec<bool>; 2], Stop> {
+    Ok([
+        white.advance::<V>(index, (plies, among), (black, &changed[1]), rights, stage)?,
+        black.advance::<V>(index, (plies, among), (white, &changed[0]), rights, stage)?,
+    ])
+}
+
+/// A pawn's move leads to planes that are finished, and counts as one ply. Wins and losses can then
+/// have either parity, so each round finds both.
+fn count_to_resets<V: Vector<Cell: Stored>>(
+    sides: &mut [Side<V::Cell>; 2],
+    index: &Index,
+    rights: &[Plane],
+    limit: u32,
+    stage: &Stage,
+) -> Result<(), Stop> {
+    let advance = |&(man, square): &(Man, Square)| {
+        usize::from(man.piece == Piece::Pawn) * square.rank().relative_to(man.color) as usize
+    };
+    let levels = Vec::from_iter(
+        index.sites.iter().map(|it| it.placement.men.iter().map(advance).sum::<usize>()),
+    );
+    let [none, all] = [false, true].map(|it| [(); 2].map(|()| vec![it; levels.len()]));
+    let mates = advance_both::<V>(sides, (index, rights), (0, None), &none, stage)?;
+    sides.iter_mut().zip(&mates).for_each(|(side, changed)| side.show_losses(changed));
+    for level in (0..=levels.iter().copied().max().unwrap_or(0)).rev() {
+        let among = Vec::from_iter(levels.iter().map(|&it| it == level));
+        let (mut won, mut lost) = (all.clone(), all.clone());
+        for plies in (1..=limit).take_while(|_| among.contains(&true)) {
+            let losses =
+                advance_both::<V>(sides, (index, rights), (2 * plies, Some(&among)), &won, stage)?;
+            won = advance_both::<V>(
+                sides,
+                (index, rights),
+                (2 * plies + 1, Some(&among)),
+                &lost,
+                stage,
+            )?;
+            lost = losses;
+            sides.iter_mut().zip(&lost).for_each(|(side, changed)| side.show_losses(changed));
+            if won == none && lost == none {
+                break;
+            }
+        }
+        stage.advance(
+            (1.0 - OPENING_SHARE) * among.iter().filter(|&&it| it).count() as f64
+                / levels.len() as f64,
+        );
+    }
+    Ok(())
+}
+
+fn count_to_mate<V: Vector<Cell: Stored>>(
+    sides: &mut [Side<V::Cell>; 2],
+    index: &Index,
+    rights: &[Plane],
+    stage: &Stage,
+) -> Result<(), Stop> {
     let last_exit =
         sides.iter().filter_map(|side| side.exits.iter().rposition(|it| !it.is_empty())).max();
     let (mut changed, mut left) =
         ([(); 2].map(|()| vec![false; index.sites.len()]), 1.0 - OPENING_SHARE);
     for plies in 0.. {
-        let [white, black] = &mut sides;
-        changed = [
-            white.advance::<V>(index, plies, (black, &changed[1]), &rights, stage)?,
-            black.advance::<V>(index, plies, (white, &changed[0]), &rights, stage)?,
-        ];
+        changed = advance_both::<V>(sides, (index, rights), (plies, None), &changed, stage)?;
         stage.advance(PLY_SHARE * left);
         left *= 1.0 - PLY_SHARE;
         match changed.iter().any(|side| side.contains(&true)) {
@@ -98,8 +173,7 @@ pub(crate) fn solve<V: Vector<Cell: Stored>>(
         }
     }
     stage.advance(left);
-    let [white, black] = sides;
-    Ok([white.finish::<V>(stage)?, black.finish::<V>(stage)?])
+    Ok(())
 }
 
 /// Gives each legal position the outcome of its best exit, and the rest a hole.
@@ -182,14 +256,22 @@ impl<C: Stored> Side<C> {
         })?;
         let mut exits = vec![Vec::new(); 256];
         lengths.into_iter().for_each(|(plies, plane)| exits[plies as usize].push(plane));
-        Ok(Self { color, moves: Moves::new(index, color), planes, exits })
+        let lost_before = smaller.folder.0.has_rule.then(set).transpose()?;
+        Ok(Self { color, moves: Moves::new(index, color), planes, lost_before, exits })
+    }
+
+    /// Lets the other side see the losses that some planes have gained.
+    fn show_losses(&mut self, changed: &[bool]) {
+        let planes =
+            self.lost_before.iter_mut().flat_map(|it| it.iter_mut()).zip(self.planes.lost.iter());
+        planes.zip(changed).filter(|it| *it.1).for_each(|((shown, lost), _)| *shown = *lost);
     }
 
     /// Finds the outcomes of so many plies, and says which planes have one.
     fn advance<V: Vector<Cell = C>>(
         &mut self,
         index: &Index,
-        plies: u32,
+        (plies, among): (u32, Option<&[bool]>),
         (other, changed): (&Self, &[bool]),
         rights: &[Plane],
         stage: &Stage,
@@ -203,7 +285,11 @@ impl<C: Stored> Side<C> {
                 .unwrap_or(C::SPARE),
             is_first: plies == 0,
             links: &self.moves.links,
-            targets: if is_win { &other.planes.lost } else { &other.planes.open },
+            targets: if is_win {
+                other.lost_before.as_ref().unwrap_or(&other.planes.lost)
+            } else {
+                &other.planes.open
+            },
             changed,
             rights,
         };
@@ -212,6 +298,10 @@ impl<C: Stored> Side<C> {
         for &plane in self.exits.get(plies as usize).into_iter().flatten() {
             (marks[plane], has_exit[plane]) = (true, true);
         }
+        marks
+            .iter_mut()
+            .zip(among.unwrap_or_default())
+            .for_each(|(mark, is_among)| *mark &= is_among);
         let settled = self.planes.in_batches(stage, &|first, (cells, open, doomed, lost)| {
             let (mut settled, marks) = (Vec::new(), &marks[first..][..cells.len()]);
             for at in (0..marks.len()).filter(|&at| marks[at]) {

@@ -13,11 +13,12 @@ use crate::game::{Chess, Man, Position};
 
 impl Notation for Chess {
     fn parse_position(&self, text: &str) -> Result<Position, InputError> {
-        fen::read(Span::whole(text))
+        fen::read(Span::whole(text)).map(|it| self.adopt(it))
     }
 
     fn write_position(&self, position: &Position) -> String {
-        fen::write(position)
+        let fields = fen::write(position);
+        if self.has_rule { format!("{fields} {} 1", position.quiet_plies()) } else { fields }
     }
 
     fn play_text(&self, from: &Position, moves: &str) -> Result<Position, InputError> {

@@ -37,7 +37,7 @@ pub(super) fn write(position: &Position, chosen: Move, legal: &[Move]) -> String
             format!("{}{origin}{takes}{to}", capital(piece))
         }
     };
-    let after = Chess.play(position, &chosen);
+    let after = Chess::PLAIN.play(position, &chosen);
     name + if after.is_mate() { "#" } else { after.checked_king().map_or("", |_| "+") }
 }
 
@@ -75,7 +75,7 @@ pub(super) fn play(from: &Position, text: Span) -> Result<Position, InputError> 
         }
     }
     moves(text)?.into_iter().try_fold(from.clone(), |position, (typed, place)| {
-        Ok(Chess.play(&position, &find(&position, &typed, place)?))
+        Ok(Chess::PLAIN.play(&position, &find(&position, &typed, place)?))
     })
 }
 
@@ -132,7 +132,7 @@ impl Written {
 
 /// The one legal move that some text describes.
 fn find(position: &Position, typed: &str, place: Span) -> Result<Move, InputError> {
-    let (legal, quoted) = (Chess.moves(position).unwrap_or_default(), place.quoted());
+    let (legal, quoted) = (Chess::PLAIN.moves(position).unwrap_or_default(), place.quoted());
     let castling = typed.replace(['0', 'o'], "O").replace('-', "");
     let mut fitting: Vec<_> = legal.clone();
     if ["OO", "OOO"].contains(&castling.as_str()) {
@@ -172,7 +172,10 @@ fn find(position: &Position, typed: &str, place: Span) -> Result<Move, InputErro
                 .error(format!("the game is over before {quoted}"), "remove it, and any after it"))
         }
         [] => {
-            let fix = format!("{side} can play {}", Chess.write_moves(position, &legal).join(", "));
+            let fix = format!(
+                "{side} can play {}",
+                Chess::PLAIN.write_moves(position, &legal).join(", ")
+            );
             Err(place.error(format!("{quoted} is not a legal move for {side}"), fix))
         }
         _ => Err(place.error(

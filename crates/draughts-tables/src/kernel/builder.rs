@@ -6,6 +6,7 @@ use foregone_store::{Draft, Publisher};
 
 use super::job::{ByteJob, Job, Order};
 use super::layout::Needs;
+use super::resets::reset;
 use super::sheet::Sheet;
 use crate::index::Indexer;
 use crate::{Folder, Slice};
@@ -38,6 +39,15 @@ impl Builder {
         let budget = order.solving.budget();
         let (needs, memory) = (Needs::of(rules, order.material), budget.memory as f64);
 
+        if let Some(draws) = folder.draws().filter(|it| it.tabled(order.material.0) != 0) {
+            // Only a move out of these small endings resets their count.
+            publisher.wait()?;
+            let mut sheets = Sheet::<u8>::load(folder, &indexer, &exits, budget)?;
+            for sheet in sheets.iter_mut().filter(|it| draws.tabled(it.slice.material.0) == 0) {
+                sheet.cells.iter_mut().for_each(|it| *it = reset(*it));
+            }
+            return Ok(instructions.run(ByteJob(job, &sheets))?.1);
+        }
         let mut absent = exits.clone();
         absent.retain(|&exit| self.shelf.iter().all(|sheet| sheet.slice != exit));
         let mut fits_a_byte = true;

@@ -2,7 +2,7 @@
 
 use foregone_core::simd::WIDTH;
 use foregone_core::{Cell, parallel};
-use foregone_draughts::{BitPosition, Bitboards, Form, Piece, Side, Word};
+use foregone_draughts::{BitPosition, Bitboards, Draws, Form, Piece, Side, Word};
 
 use super::block::Shape;
 use super::group::{Group, Placement};
@@ -10,6 +10,7 @@ use super::kings::KingMoves;
 use super::lane::LaneMoves;
 use super::layout::Layout;
 use super::ranks::{Ranks, split_stride};
+use super::resets::Count;
 use super::row::{MOST_LANES, Row, SharedCell};
 use super::sheet::{Sheet, strides};
 use crate::index::Indexer;
@@ -53,6 +54,8 @@ pub(super) struct Context<'a, C, W> {
     groups: [Vec<Group<W>>; 4],
     pub(super) king_moves: [KingMoves; 2],
     pub(super) lane_moves: LaneMoves<C, W>,
+    /// Only in a table of resets.
+    pub(super) count: Option<Count<C, W>>,
     /// Every sheet that a move leads to, at its [`slot`].
     exits: Vec<Exit<'a, C>>,
 }
@@ -77,7 +80,7 @@ impl<'a, C: SharedCell, W: Word> Context<'a, C, W> {
     /// `sheets` holds every exit of the material, and for a part what its steps lead to.
     /// `wiped_out` is the cell of a side with no piece.
     pub(super) fn new(
-        game: Bitboards<W>,
+        (game, draws): (Bitboards<W>, Option<&Draws>),
         indexer: &Indexer,
         (layout, lanes): (Layout, usize),
         sheets: &'a [Sheet<C>],
@@ -111,6 +114,7 @@ impl<'a, C: SharedCell, W: Word> Context<'a, C, W> {
             }),
             lane_moves: LaneMoves::new(game.rules(), layout.lane, lanes),
             fixed: Material(Piece::ALL.map(|piece| layout.fixed(piece))),
+            count: draws.map(|it| Count::new(&game, it, layout)),
             shape,
             exits,
             game,

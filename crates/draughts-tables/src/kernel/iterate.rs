@@ -16,7 +16,7 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
     /// Brings both halves of an opened block to their true values.
     pub(super) fn iterate(
         &self,
-        halves: &mut [Half<C>; 2],
+        (halves, men): (&mut [Half<C>; 2], [u32; 2]),
         movers: Movers<C>,
         stage: &Stage,
     ) -> Result<(), Stop> {
@@ -30,7 +30,7 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
             own.in_parts(stage, &|part| {
                 // Small blocks often have no open row, and a sweep takes a while to set up.
                 match part.open.iter().any(|&rows| rows != 0) {
-                    true => movers[mover as usize].sweep(part, &other.values),
+                    true => movers[mover as usize].sweep(part, &other.values, men),
                     false => part.stale.fill(0),
                 }
                 Ok(())
@@ -50,37 +50,68 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
 
     /// Recomputes the stale rows of `mover`. `other_side` starts with its spare row.
     #[inline(always)]
-    pub(super) fn sweep<R: Row<Cell = C>>(&self, part: Part<C>, other_side: &[C], mover: Side) {
+    pub(super) fn sweep<R: Row<Cell = C, Word = W>>(
+        &self,
+        part: Part<C>,
+        other_side: &[C],
+        (mover, men): (Side, [u32; 2]),
+    ) {
         let other_side = R::rows(other_side);
         let (shape, lane, kings) = (self.shape, self.layout.lane, &self.king_moves[mover as usize]);
         let (lane_moves, king_steps) = (&self.lane_moves, kings.steps());
         let rank = |row: usize| shape.king_rank(row, mover);
         let window = |row: usize| &other_side[row..row + 3].as_chunks().0[0];
+        let (flies, moves_lane) = (self.game.rules().flying_kings, mover == lane.side);
+        if let Some(count) = &self.count {
+            let groups = self.groups(self.fixed);
+            return recompute(
+                part,
+                #[inline(always)]
+                |row, floor: R| {
+                    let by_lane = match moves_lane {
+                        true if lane.king && flies => lane_moves.best_slide(window(row)),
+                        true => lane_moves.best_step::<R>(window(row)),
+                        false => R::holes(),
+                    };
+                    let by_lane = if lane.king { by_lane } else { count.converted(by_lane) };
+                    let by_kings = match flies {
+                        true => kings.best_slide(other_side, row + 1, rank(row)),
+                        false => king_steps.best(other_side, row + 1, rank(row)),
+                    };
+                    count.parents(by_lane.max(by_kings).max(floor), || {
+                        groups.place(shape.ranks(men, row))
+                    })
+                },
+            );
+        }
         // Each kind of game gets a loop of its own, with no test inside it.
-        match (self.game.rules().flying_kings, mover == lane.side) {
+        match (flies, moves_lane) {
             (false, false) => recompute::<R>(
                 part,
                 #[inline(always)]
-                |row| king_steps.best(other_side, row + 1, rank(row)),
+                |row, floor| floor.max(king_steps.best(other_side, row + 1, rank(row))).parent(),
             ),
             (false, true) => recompute(
                 part,
                 #[inline(always)]
-                |row| {
+                |row, floor| {
                     let by_lane = lane_moves.best_step::<R>(window(row));
-                    by_lane.max(king_steps.best(other_side, row + 1, rank(row)))
+                    by_lane.max(king_steps.best(other_side, row + 1, rank(row))).max(floor).parent()
                 },
             ),
             (true, moves_lane) => recompute(
                 part,
                 #[inline(always)]
-                |row| {
+                |row, floor| {
                     let by_lane = match moves_lane {
                         true if lane.king => lane_moves.best_slide(window(row)),
                         true => lane_moves.best_step::<R>(window(row)),
                         false => R::holes(),
                     };
-                    by_lane.max(kings.best_slide(other_side, row + 1, rank(row)))
+                    by_lane
+                        .max(kings.best_slide(other_side, row + 1, rank(row)))
+                        .max(floor)
+                        .parent()
                 },
             ),
         }
@@ -105,10 +136,10 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
     }
 }
 
-/// Recomputes the stale rows from the best child inside the block, and leaves in `stale` those
+/// Recomputes the stale rows from each one's number and floor, and leaves in `stale` those
 /// that changed.
 #[inline(always)]
-fn recompute<R: Row>(part: Part<R::Cell>, best_child: impl Fn(usize) -> R) {
+fn recompute<R: Row>(part: Part<R::Cell>, cells: impl Fn(usize, R) -> R) {
     let Part { first_row, values, floors, open, stale } = part;
     let values = R::rows_mut(values);
     let floors = &R::rows(floors)[..values.len()];
@@ -116,7 +147,7 @@ fn recompute<R: Row>(part: Part<R::Cell>, best_child: impl Fn(usize) -> R) {
         let mut changed = 0;
         for bit in (*stale & *open).places() {
             let offset = word * WORD_ROWS + bit as usize;
-            let fresh = best_child(first_row + offset).max(R::read(&floors[offset])).parent();
+            let fresh = cells(first_row + offset, R::read(&floors[offset]));
             // The parent of a final lane's spare cell is a hole, so it keeps its value.
             let old = R::read(&values[offset]);
             let new = fresh.select_filled(fresh, old);

@@ -112,7 +112,13 @@ impl Job<'_> {
         let game = Bitboards::new(*rules).filter(|_| layout.has_short_ranks(rules));
         let wiped_out = [R::Cell::HOLE.parent()];
         let game = game.ok_or(Stop::OutOfMemory)?;
-        let context = Context::new(game, self.indexer, (layout, R::LANES), exits, &wiped_out);
+        let context = Context::new(
+            (game, self.folder.draws()),
+            self.indexer,
+            (layout, R::LANES),
+            exits,
+            &wiped_out,
+        );
         let landings = Landings::<R>::new(&context, scope.portion(), solving)?;
         let opener = |side| Opener::new(&context, &landings, side);
         context.solve([&opener(Side::Black), &opener(Side::White)], scope, solving)

@@ -36,7 +36,7 @@ pub(super) trait Mover<C>: Sync {
     /// Fills the rows for one placement of the fixed men.
     fn open(&self, part: Part<C>, men_moves: &MenMoves<C>) -> Result<(), Stop>;
     /// Recomputes the stale rows. `other_side` starts with its spare row.
-    fn sweep(&self, part: Part<C>, other_side: &[C]);
+    fn sweep(&self, part: Part<C>, other_side: &[C], men: Men);
 }
 
 pub(super) type Movers<'a, C> = [&'a dyn Mover<C>; 2];
@@ -107,7 +107,7 @@ impl<C: SharedCell, W: Word> Context<'_, C, W> {
                         let (half, mover) = (&mut halves[side as usize], movers[side as usize]);
                         half.in_parts(stage, &|part| mover.open(part, &moves))?;
                     }
-                    self.iterate(&mut halves, movers, stage)?;
+                    self.iterate((&mut halves, men), movers, stage)?;
                     for target in &targets {
                         halves[target.side as usize].in_parts(stage, &|part| {
                             self.export(men, part, target);

@@ -14,6 +14,7 @@
 //! | `levels` | takes the blocks in an order where men's steps lead to finished ones |
 //! | `opening`, `captures` | give each row what is known from outside its block |
 //! | `iterate`, `lane`, `kings` | settle the moves inside a block, which may cycle |
+//! | `resets` | count the plies to a drawing rule's next reset, in place of those to the end |
 //! | `export`, `sheet` | hold a finished table, and convert it to and from its file |
 //! | `context`, `group`, `ranks` | look-up tables |
 //! | `block`, `row` | memory and vectors |
@@ -35,6 +36,7 @@ mod opening;
 mod portion;
 mod ranks;
 mod reach;
+mod resets;
 mod row;
 mod sheet;
 mod span;

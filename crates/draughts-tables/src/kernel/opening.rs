@@ -64,16 +64,22 @@ impl<'a, R: Row> Opener<'a, R> {
             let captures = self.hunt.best_child(&fixed, open_lanes)?;
             let quiet = open_lanes & !captures.differing(R::holes());
             let steps = self.best_step(&fixed, row, men_moves);
+            let (captures, steps) = match &context.count {
+                Some(count) => (count.converted(captures), count.converted(steps)),
+                None => (captures, steps),
+            };
+            let best = if can_cycle { captures } else { steps.select(quiet, captures) };
+            let settled = match &context.count {
+                Some(count) => count.parents(best, || Some(fixed)),
+                None => best.parent(),
+            };
             if can_cycle {
                 // Starting from a draw, values only move towards the truth.
-                R::splat(R::Cell::DRAW)
-                    .select(quiet, captures.parent())
-                    .keep(open_lanes)
-                    .write(value);
+                R::splat(R::Cell::DRAW).select(quiet, settled).keep(open_lanes).write(value);
                 steps.select(quiet, R::splat(R::Cell::SPARE)).write(floor);
                 part.open[offset / WORD_ROWS] |= u64::from(quiet.any()) << (offset % WORD_ROWS);
             } else {
-                steps.select(quiet, captures).parent().keep(open_lanes).write(value);
+                settled.keep(open_lanes).write(value);
             }
         }
         Ok(())
@@ -118,10 +124,10 @@ impl<R: Row> Mover<R::Cell> for Opener<'_, R> {
         )
     }
 
-    fn sweep(&self, part: Part<R::Cell>, other_side: &[R::Cell]) {
+    fn sweep(&self, part: Part<R::Cell>, other_side: &[R::Cell], men: [u32; 2]) {
         R::enable(
             #[inline(always)]
-            || self.context.sweep::<R>(part, other_side, self.mover),
+            || self.context.sweep::<R>(part, other_side, (self.mover, men)),
         );
     }
 }

@@ -77,6 +77,8 @@ pub(super) trait Row: Copy + Send + Sync {
     fn select(self, mask: Self::Word, other: Self) -> Self;
     fn select_filled(self, test: Self, other: Self) -> Self;
     fn parent(self) -> Self;
+    /// Works on each pair of cells, in a loop that the compiler makes vectors of.
+    fn mix(self, other: Self, work: impl Fn(Self::Cell, Self::Cell) -> Self::Cell) -> Self;
 
     #[inline(always)]
     fn holes() -> Self {
@@ -159,6 +161,19 @@ impl<V: Vector<Cell: SharedCell>, W: Word, const N: usize> Row for Vectors<V, W,
     }
 
     cell_by_cell! { max(other) and(other) select_filled(test, other) parent() }
+
+    #[inline(always)]
+    fn mix(self, other: Self, work: impl Fn(V::Cell, V::Cell) -> V::Cell) -> Self {
+        each_vector!(|at| {
+            let [mut own, mut others] = [[V::Cell::HOLE; WIDTH]; 2];
+            self.0[at].store(&mut own);
+            other.0[at].store(&mut others);
+            for lane in 0..WIDTH {
+                own[lane] = work(own[lane], others[lane]);
+            }
+            V::load(&own)
+        })
+    }
 
     #[inline(always)]
     fn differing(self, other: Self) -> W {

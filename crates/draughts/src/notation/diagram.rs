@@ -179,7 +179,7 @@ pub(super) fn parse(rules: &Rules, text: &str) -> Result<Position, InputError> {
     };
     let position = setup
         .finish(to_move)
-        .with_quiet_plies(stated.as_ref().map_or(0, |fen| fen.1.quiet_plies()));
+        .with_counts(stated.as_ref().map(|fen| fen.1.counts()).unwrap_or_default());
     match stated {
         Some((line, other)) if other != position => {
             Err(line.error("this FEN differs from the drawing", "remove whichever is out of date"))

@@ -7,7 +7,7 @@ use super::squares::Setup;
 use super::{is_blank, is_dash};
 use crate::board::{Piece, Side};
 use crate::rules::Rules;
-use crate::sparse::Position;
+use crate::sparse::{Counts, Position, Sparse};
 
 const FORM: &str =
     "write the side to move, then each side's pieces, with K for a king: W:WK27,23:B12";
@@ -38,7 +38,14 @@ pub(super) fn write(rules: &Rules, position: &Position) -> String {
             text += &rules.square_name(*square);
         }
     }
-    text.extend((position.quiet_plies() > 0).then(|| format!(":H{}", position.quiet_plies())));
+    let Counts { quiet_plies, left } = position.counts();
+    text.extend((quiet_plies > 0).then(|| format!(":H{quiet_plies}")));
+    text.extend(
+        ["M", "E"]
+            .iter()
+            .zip(left)
+            .filter_map(|(letter, left)| Some(format!(":{letter}{}", left?))),
+    );
     text
 }
 
@@ -66,7 +73,7 @@ fn is_separator(next: char) -> bool {
 
 /// Whether a field is a move counter, such as `H0` or `F1`.
 fn is_counter(field: Span) -> bool {
-    let digits = field.after("h").or_else(|| field.after("f"));
+    let digits = ["h", "f", "m", "e"].iter().find_map(|letter| field.after(letter));
     digits.is_some_and(|digits| digits.trim().text.parse::<u64>().is_ok())
 }
 
@@ -80,15 +87,22 @@ pub(super) fn parse(rules: &Rules, text: Span) -> Result<Position, InputError> {
     if let Some(extra) = fields.get(MOST_FIELDS) {
         return Err(extra.error("there are too many colons for one position", "give one position"));
     }
-    let mut quiet_plies = 0;
+    let mut counts = Counts::default();
     while fields.len() > 1
         && let Some(counter) = fields.pop_if(|&mut last| is_counter(last))
     {
-        if let Some(digits) = counter.after("h").filter(|_| rules.draw_after.is_some()) {
+        if let Some(digits) = counter.after("h").filter(|_| rules.drawing().is_some()) {
             let plies = digits.trim().text.parse().ok().filter(|&plies| plies <= 1_000_000_000);
-            quiet_plies = plies.ok_or_else(|| {
+            counts.quiet_plies = plies.ok_or_else(|| {
                 counter.error("this count is too great", "use at most H1000000000")
             })?;
+        }
+        for (letter, left) in ["m", "e"].iter().zip(&mut counts.left) {
+            let Some(digits) = counter.after(letter).filter(|_| rules.draws.is_some()) else {
+                continue;
+            };
+            let fault = |_| counter.error("no count has so many plies left", "use at most 120");
+            *left = Some(digits.trim().text.parse().map_err(fault)?);
         }
     }
     // Some programs write a constant `W:` before the real turn.
@@ -119,7 +133,7 @@ pub(super) fn parse(rules: &Rules, text: Span) -> Result<Position, InputError> {
     for (side, list) in lists {
         read_list(rules, side, list, k_is_column, &mut setup)?;
     }
-    Ok(setup.finish(to_move).with_quiet_plies(quiet_plies))
+    Ok(Sparse::new(*rules).counting(setup.finish(to_move), counts))
 }
 
 /// Whether `k3` is a man in column k, rather than a king on square 3. The other squares tell.

@@ -2,6 +2,7 @@
 //! bitboards are tested against, and the one that notation uses.
 
 mod captures;
+mod counts;
 mod scene;
 mod sweep;
 
@@ -13,6 +14,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::board::{Piece, Side, Square};
 use crate::form::Form;
 use crate::rules::Rules;
+pub use counts::Counts;
 use scene::Scene;
 pub use sweep::Obstacle;
 
@@ -25,8 +27,7 @@ pub struct Position {
     /// Sorted, with no square twice.
     pieces: SmallVec<[(Square, Piece); 4]>,
     to_move: Side,
-    /// The plies since the last capture, where a drawing rule counts them. Otherwise 0.
-    quiet_plies: u32,
+    counts: Counts,
 }
 
 impl Position {
@@ -34,18 +35,18 @@ impl Position {
     pub fn new(pieces: impl IntoIterator<Item = (Square, Piece)>, to_move: Side) -> Self {
         let mut pieces: SmallVec<_> = pieces.into_iter().collect();
         pieces.sort_unstable();
-        Self { pieces, to_move, quiet_plies: 0 }
+        Self { pieces, to_move, counts: Counts::default() }
     }
 
-    /// The plies since the last capture, where a drawing rule counts them.
-    pub fn quiet_plies(&self) -> u32 {
-        self.quiet_plies
+    /// The counts of a drawing rule, if there is one.
+    pub fn counts(&self) -> Counts {
+        self.counts
     }
 
-    /// The same pieces, with another count.
+    /// The same pieces, with other counts.
     #[must_use]
-    pub fn with_quiet_plies(self, quiet_plies: u32) -> Self {
-        Self { quiet_plies, ..self }
+    pub fn with_counts(self, counts: Counts) -> Self {
+        Self { counts, ..self }
     }
 
     /// The pieces in reading order.
@@ -72,7 +73,7 @@ impl Position {
         let mut pieces = self.pieces.clone();
         pieces.retain(|placed| placed.0 != from);
         pieces.insert(pieces.partition_point(|placed| placed.0 < to), (to, piece));
-        Self { pieces, to_move: self.to_move.other(), quiet_plies: 0 }
+        Self { pieces, to_move: self.to_move.other(), counts: Counts::default() }
     }
 }
 
@@ -140,11 +141,6 @@ impl Sparse {
         Some(Position::new(pieces, self.rules.first))
     }
 
-    /// The plies that may still be played with no capture, if there is a drawing rule.
-    pub fn plies_left(&self, position: &Position) -> Option<u64> {
-        self.rules.draw_after.map(|moves| (2 * moves).saturating_sub(position.quiet_plies.into()))
-    }
-
     /// Whether the side to move could move, if no drawing rule had ended the game.
     pub fn has_move(&self, position: &Position) -> bool {
         let scene = Scene::new(&self.rules, position);
@@ -170,7 +166,7 @@ impl Game for Sparse {
         position: &Position,
         mut visit: impl FnMut(Move) -> ControlFlow<()>,
     ) -> Result<(), TooManyMoves> {
-        if self.plies_left(position) == Some(0) {
+        if self.has_run_out(position) {
             return Ok(());
         }
         let scene = Scene::new(&self.rules, position);
@@ -198,14 +194,12 @@ impl Game for Sparse {
         let mut child = position.with_moved(from, to, chosen.becomes);
         if !taken.is_empty() {
             child.pieces.retain(|placed| taken.binary_search(&placed.0).is_err());
-        } else if self.rules.draw_after.is_some() {
-            child.quiet_plies = position.quiet_plies.saturating_add(1);
         }
-        child
+        self.counted(position, child)
     }
 
     fn ending(&self, position: &Position) -> Outcome {
-        let is_drawn = self.plies_left(position) == Some(0) && self.has_move(position);
+        let is_drawn = self.has_run_out(position) && self.has_move(position);
         if is_drawn { Outcome::Draw } else { Outcome::Loss(0) }
     }
 }
@@ -218,7 +212,7 @@ impl Symmetric for Sparse {
     fn image(&self, position: &Position, _: usize) -> Position {
         let pieces =
             position.pieces.iter().map(|&(square, piece)| (self.rules.board.mirror(square), piece));
-        Position::new(pieces, position.to_move).with_quiet_plies(position.quiet_plies)
+        Position::new(pieces, position.to_move).with_counts(position.counts)
     }
 
     fn fixing(&self, position: &Position) -> Option<Self> {

@@ -70,7 +70,7 @@ impl Sparse {
             position.pieces.iter().copied().partition(|placed| placed.1.side == position.to_move);
         if enemies.is_empty() {
             return Ok(Err(Obstacle::NoEnemy));
-        } else if self.plies_left(position) == Some(0) {
+        } else if self.has_run_out(position) {
             return Ok(Err(Obstacle::GameOver));
         } else if !self.sweeps_by_lattice(position) {
             let longest = self.moves(position)?.into_iter().max_by_key(|found| found.taken.len());

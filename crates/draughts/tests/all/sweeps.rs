@@ -1,11 +1,12 @@
 //! Sweeps and the drawing rule, against plain searches.
 
 use fastrand::Rng;
-use foregone_core::{Bounds, Budget, Game, Notation, Outcome, Stop, laws};
-use foregone_draughts::{Form, Move, Obstacle, Piece, Position, Rules, Side, Sparse, Square};
-use foregone_solve::countdown::{Countdown, Guide};
+use foregone_core::counting::Counted;
+use foregone_core::{Bounds, Budget, Game, Notation, Outcome, laws};
+use foregone_draughts::{Form, Obstacle, Piece, Position, Rules, Side, Sparse, Square};
+use foregone_solve::countdown::{Clue, Countdown};
 use foregone_solve::search::Prover;
-use foregone_solve::{Explored, Limits, explore};
+use foregone_solve::{Limits, explore};
 
 use crate::common::{game, random_position, random_rules};
 
@@ -72,18 +73,6 @@ fn each_obstacle_is_told_apart() {
     assert!(matches!(obstacle("W:W17:BK22"), Obstacle::Backward(_)));
 }
 
-struct Known(Sparse, Option<Explored<Position>>);
-
-impl Guide<Sparse> for Known {
-    fn resets(&self, chosen: &Move) -> bool {
-        !chosen.taken().is_empty()
-    }
-
-    fn unlimited(&mut self, position: &Position) -> Result<Option<Outcome>, Stop> {
-        Ok(self.1.as_ref().and_then(|it| it.outcome(&self.0, position.clone())))
-    }
-}
-
 #[test]
 fn the_search_under_a_drawing_rule_matches_a_listing_of_every_count() {
     let (mut random, budget, mut changed) = (Rng::with_seed(2), Budget::unlimited(), 0);
@@ -94,17 +83,17 @@ fn the_search_under_a_drawing_rule_matches_a_listing_of_every_count() {
             (Sparse::new(rules), Sparse::new(Rules { draw_after: Some(moves), ..rules }));
         let root = random_position(&mut random, &game, 3);
         let list = |game: &Sparse| explore(game, &root, Limits::default(), &budget).unwrap();
-        let (mut known, mut countdown) = (
-            Known(game, (round % 3 > 0).then(|| list(&game))),
-            Countdown::new(game, 2 * moves, 0, 1 << 30),
-        );
+        let (plain, mut countdown) =
+            ((round % 3 > 0).then(|| list(&game)), Countdown::new(limited, 0, 1 << 30));
+        let plain =
+            |it: &Position| plain.as_ref().and_then(|all| all.outcome(&game, game.uncounted(it)));
         for (position, outcome) in list(&limited).iter().step_by(7).take(150) {
-            let asked =
-                (position.clone().with_quiet_plies(0), limited.plies_left(position).unwrap());
-            changed +=
-                usize::from(known.unlimited(&asked.0).unwrap().is_some_and(|it| it != outcome));
-            let mut found = Bounds::UNKNOWN;
-            countdown.with(&mut known).narrow(&asked, &mut found, &mut |_| Ok(())).unwrap();
+            changed += usize::from(plain(position).is_some_and(|it| it != outcome));
+            let (mut found, guide) =
+                (Bounds::UNKNOWN, &mut |it: &_| Ok(Clue { plain: plain(it).into(), stored: None }));
+            countdown.with(guide).narrow(position, &mut found, &mut |_| Ok(())).unwrap();
+            let known = countdown.known(position);
+            assert!(known.least <= outcome && outcome <= known.most);
             assert_eq!(
                 found,
                 outcome.into(),

@@ -2,35 +2,39 @@
 
 use foregone_chess::{Chess, Position, array};
 use foregone_chess_tables::Endgames;
-use foregone_core::{Budget, Error, GameName, InputError, Notation, Options, Stop};
+use foregone_core::{Budget, Error, GameName, InputError, Options, Stop};
 use foregone_engine::Oracle;
 use foregone_markov::UBig;
 use foregone_solve::Fastest;
-use foregone_tablebase::{Citations, Cited, Folder, Scheme};
+use foregone_tablebase::{Citations, Cited, Folder};
 
-use crate::family::{Family, Figure};
+use crate::family::{Family, Figure, breach};
 use crate::handles::Game;
 use crate::table_set::{TableSet, table_set};
 
-/// The plies with no capture or move of a pawn after which a draw can be claimed.
-const FIFTY_MOVES: u32 = 100;
-
 pub(crate) fn game(name: &GameName) -> Result<Game, InputError> {
-    let fix = "write just `chess`";
-    match (name.size, name.options.first()) {
-        (_, Some(option)) => Err(InputError::new(option.span.clone(), "chess has no options", fix)),
-        (None | Some((8, 8)), _) => Ok(Game::of(Chess, Endgames.names())),
-        _ => Err(InputError::new(name.size_span.clone(), "chess is played on 8x8 only", fix)),
+    let mut game = Chess::PLAIN;
+    for option in &name.options {
+        (option.key == "draws").then_some(()).ok_or_else(|| option.unknown(&["draws"]))?;
+        game.has_rule = option.choice(&[("fifty", true), ("official", true), ("none", false)])?;
+    }
+    match name.size {
+        None | Some((8, 8)) => Ok(Game::of(game, game.names())),
+        _ => Err(InputError::new(
+            name.size_span.clone(),
+            "chess is played on 8x8 only",
+            "write just `chess`",
+        )),
     }
 }
 
 impl Family for Chess {
     fn start(&self) -> Result<Position, Error> {
-        Ok(Position::start())
+        Ok(self.adopt(Position::start()))
     }
 
     fn oracle(&self, options: &Options) -> Result<Oracle<Position>, Stop> {
-        foregone_chess_search::oracle(options)
+        foregone_chess_search::oracle(*self, options)
     }
 
     fn fastest(&self, _: bool) -> Box<dyn Fastest<Position>> {
@@ -38,7 +42,7 @@ impl Family for Chess {
     }
 
     fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error> {
-        table_set(Endgames, options)
+        table_set(Endgames(*self), options)
     }
 
     fn cite(
@@ -47,19 +51,26 @@ impl Family for Chess {
         options: &Options,
         budget: &Budget,
     ) -> Result<Box<dyn Cited<Position>>, Stop> {
-        Folder::new(Endgames, options)?.cite(which, options, budget)
+        Folder::new(Endgames(*self), options)?.cite(which, options, budget)
     }
 
     fn write_array(&self, position: &Position) -> Result<Vec<i8>, Error> {
-        Ok(array::write(position))
+        let is_fresh = !self.has_rule || position.quiet_plies() == 0;
+        let counted = || {
+            Error::input(
+                "an array cannot hold the count of a drawing rule",
+                "give the position as text",
+            )
+        };
+        is_fresh.then(|| array::write(position)).ok_or_else(counted)
     }
 
     fn read_array(&self, cells: &[i8]) -> Result<Position, Error> {
-        array::read(cells)
+        array::read(cells).map(|it| self.adopt(it))
     }
 
     fn scatter(&self, pieces: u32, random: &mut fastrand::Rng) -> Result<Option<Position>, Error> {
-        array::scatter(pieces, random).map(Some)
+        array::scatter(pieces, random).map(|it| Some(self.adopt(it)))
     }
 
     fn warning(
@@ -68,20 +79,13 @@ impl Family for Chess {
         plies: u32,
         line: impl FnOnce() -> Vec<String>,
     ) -> Option<String> {
-        let line = if root.quiet_plies() + plies > FIFTY_MOVES { line() } else { return None };
-        let mut position = root.clone();
-        // A mate on the hundredth ply stands, so the last position is not looked at.
-        for (played, name) in line.iter().enumerate() {
-            if position.quiet_plies() >= FIFTY_MOVES {
-                let when =
-                    if played == 0 { "at once".to_owned() } else { format!("after ply {played}") };
-                return Some(format!(
-                    "the best line breaks the fifty-move rule {when}, so under that rule the position may be a draw"
-                ));
-            }
-            position = self.play_text(&position, name).ok()?;
-        }
-        None
+        let ruled = Some(Self { has_rule: true }).filter(|_| !self.has_rule)?;
+        breach(
+            (&ruled, ruled.adopt(root.clone())),
+            plies,
+            line,
+            ["the fifty-move rule", Self::NAME],
+        )
     }
 
     fn placements(&self, _budget: &Budget) -> Result<Figure, Error> {

@@ -10,7 +10,7 @@ use foregone_proof::{Mill, Rejection};
 use foregone_solve::Fastest;
 use foregone_tablebase::{Citations, Cited};
 
-use crate::family::{Family, Figure, MOST_BOUND_CELLS};
+use crate::family::{Family, Figure, MOST_BOUND_CELLS, breach};
 use crate::handles::Game;
 use crate::table_set::{self, TableSet, table_set_with};
 
@@ -56,10 +56,10 @@ impl Family for Sparse {
         per_side: Option<u32>,
         options: &Options,
     ) -> Result<Box<dyn TableSet>, Error> {
-        let (cause, fix) = if self.rules().draw_after.is_some() {
+        let (cause, fix) = if self.rules().drawing().is_some() {
             (
                 "a drawing rule needs tables of distances",
-                "leave draw_after out, or use the ordinary tables",
+                "leave the rule out, or use the ordinary tables",
             )
         } else if options.chosen_builder() == Builder::General {
             ("the general builder makes only tables of distances", "use the portable one")
@@ -103,6 +103,21 @@ impl Family for Sparse {
 
     fn scatter(&self, pieces: u32, random: &mut fastrand::Rng) -> Result<Option<Position>, Error> {
         array::scatter(self, pieces, random).map(Some)
+    }
+
+    fn warning(
+        &self,
+        root: &Position,
+        plies: u32,
+        line: impl FnOnce() -> Vec<String>,
+    ) -> Option<String> {
+        let ruled = self.rules().official().filter(|_| self.rules().drawing().is_none())?;
+        breach(
+            (&Self::new(ruled), root.clone()),
+            plies,
+            line,
+            ["the official drawing rule", &self.rules().short_name()],
+        )
     }
 
     fn placements(&self, budget: &Budget) -> Result<Figure, Error> {

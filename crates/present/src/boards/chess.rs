@@ -105,9 +105,9 @@ fn empty_board(position: &Position) -> (Canvas, Vec<Spot>) {
 
 fn lay_out(position: &Position) -> Layout {
     let ((canvas, squares), moves) =
-        (empty_board(position), Chess.moves(position).unwrap_or_default());
+        (empty_board(position), Chess::PLAIN.moves(position).unwrap_or_default());
     let mut layout = Layout::new(Surface::Board, canvas, [MARGIN, MARGIN, SIDE, SIDE], SCALE);
-    for (name, found) in Chess.write_moves(position, &moves).into_iter().zip(moves) {
+    for (name, found) in Chess::PLAIN.write_moves(position, &moves).into_iter().zip(moves) {
         let squares =
             [found.from, position.landing(found)].map(|it| it.flip_rank() as usize).into();
         layout.routes.push(Route { name, squares, taken: Vec::new() });
@@ -121,11 +121,11 @@ fn draw(position: &Position, solution: Option<&Solution>) -> Picture {
     squares.iter().filter(|it| it.piece != 0).for_each(|it| canvas.place(it.piece, it.at));
     values::draw_arrows(
         &mut canvas,
-        &values::drawn_moves(&Chess, position, solution),
+        &values::drawn_moves(&Chess::PLAIN, position, solution),
         SCALE,
         |&chosen| vec![centre(chosen.from), centre(position.landing(chosen))],
     );
-    values::finish(canvas, [SIDE; 2], "", &Chess, position, solution)
+    values::finish(canvas, [SIDE; 2], "", &Chess::PLAIN, position, solution)
 }
 
 impl Depicted for Chess {
@@ -140,7 +140,7 @@ impl Depicted for Chess {
     fn exported(&self, position: &Position) -> String {
         format!(
             "{} {} 1",
-            foregone_core::Notation::write_position(self, position),
+            foregone_core::Notation::write_position(&Self::PLAIN, position),
             position.quiet_plies()
         )
     }
