@@ -2,7 +2,7 @@
 
 import argparse
 
-from . import chains, chess_tables, draughts, games, labels, library, proofs, theory, values
+from . import chains, chess_tables, composers, draughts, games, labels, library, proofs, theory, values
 from .harness import Bench
 
 SUITES = {
@@ -10,6 +10,7 @@ SUITES = {
     **values.SUITES,
     **proofs.SUITES,
     **chess_tables.SUITES,
+    **composers.SUITES,
     **chains.SUITES,
     **games.SUITES,
     **library.SUITES,

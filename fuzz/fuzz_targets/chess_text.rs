@@ -7,6 +7,7 @@ use foregone::Game;
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let game = Game::new("chess").unwrap();
     let (fen, moves) = text.split_once('|').unwrap_or((text, ""));
+    assert!(game.problem(fen).err().is_none_or(|it| it.line().is_some()));
     for position in [game.position(fen), game.start()] {
         match position.and_then(|position| position.after(moves)) {
             Ok(position) => {

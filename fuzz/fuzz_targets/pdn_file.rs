@@ -1,4 +1,4 @@
-//! Any file is refused or reviewed, and a game that was read is read again from what is written.
+//! Any PDN, PGN or EPD is refused or reviewed, and a game that was read is read again from what is written.
 
 #![no_main]
 

@@ -3,6 +3,7 @@
 from . import openspiel, reports
 from ._audit import Audit, Blunder, audit
 from ._chance import Chain, Question, chain, race, walk
+from ._composing import check, find
 from ._design import compare, games, study
 from ._errors import BudgetError, Error, FileError, InputError, TableError
 from ._files import Proof, ReviewInterrupted, Tables, review, verify
@@ -37,8 +38,10 @@ __all__ = [
     "__version__",
     "audit",
     "chain",
+    "check",
     "compare",
     "count",
+    "find",
     "games",
     "label",
     "odds",

@@ -31,18 +31,21 @@ def review(
     game: Game | str | None = None,
     max_pieces: int | None = None,
     per_game: bool = False,
+    sound: bool = False,
+    draws: str | None = None,
     **limits: Unpack[Limits],
 ) -> Review:
-    """Checks the problems and games of PDN files. Ctrl-C raises `ReviewInterrupted`.
+    """Checks the problems and games of PDN, PGN or EPD files. Ctrl-C raises `ReviewInterrupted`.
 
-    With `per_game`, `time` is for each whole game rather than for each position.
+    With `per_game`, `time` is for each whole game rather than for each position. With `sound`, each
+    problem is checked as by `check`. `draws` names a drawing rule, such as `official`.
     """
     if not files:
         raise refusal("there is no file to review", "give the path of a PDN file")
     rules, native = None if game is None else as_game(game)._native, native_limits(limits)
     most = whole_or_none("max_pieces", max_pieces)
     found, is_interrupted = _native.review(
-        list(map(expanded, files)), rules, most, per_game, native
+        list(map(expanded, files)), rules, most, (per_game, sound, draws), native
     )
     if is_interrupted:
         raise ReviewInterrupted(Review._read(found, native))

@@ -16,6 +16,7 @@ __all__ = [
     "Report",
     "Solver",
     "command",
+    "find",
     "race",
     "review",
     "tables",
@@ -47,6 +48,7 @@ class Report:
     def notices(self) -> list[str]: ...
     @property
     def file(self) -> str: ...
+    def sheet(self) -> str | None: ...
     def svg(self, limits: Limits) -> str | None: ...
 
 @final
@@ -92,6 +94,7 @@ class Position:
 class Solver:
     def __new__(cls, limits: Limits, work: _Path | None) -> Solver: ...
     def solve(self, position: Position, has_moves: bool) -> Report: ...
+    def check(self, position: Position, text: str | None, mate: int | None) -> Report: ...
     def prove(self, position: Position) -> str: ...
     def write_proof(self, position: Position, path: _Path) -> None: ...
     def choose(self, position: Position, level: int | None) -> Report: ...
@@ -134,6 +137,13 @@ class Chain:
     def states(self, question: Question, is_stationary: bool, limits: Limits) -> Report: ...
 
 def command(words: Sequence[str]) -> int: ...
+def find(
+    subject: tuple[Game, str],
+    flags: Sequence[bool],
+    outcome: tuple[str | None, Sequence[int] | None],
+    counts: tuple[Sequence[int | None], int | None],
+    limits: Limits,
+) -> Report: ...
 def race(
     path: _Path | None,
     players: int,
@@ -146,7 +156,7 @@ def review(
     paths: Sequence[_Path],
     game: Game | None,
     max_pieces: int | None,
-    per_game: bool,
+    how: tuple[bool, bool, str | None],
     limits: Limits,
 ) -> tuple[Report, bool]: ...
 def tables(

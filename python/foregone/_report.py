@@ -105,7 +105,7 @@ class Report:
 
     @classmethod
     def _read(cls, source: _native.Report | _Printed, limits: _native.Limits | None) -> Self:
-        return cls(source, limits, **_fields(cls, json.loads(source.json)))
+        return cls(_source=source, _limits=limits, **_fields(cls, json.loads(source.json)))
 
     @property
     def is_decided(self) -> bool:

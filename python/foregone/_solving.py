@@ -10,7 +10,7 @@ from ._errors import refusal
 from ._files import Proof, drafted
 from ._game import Game, Position, Subject, as_game, as_position, row_bytes
 from ._limits import Limits, Path, expanded, native_limits, whole, whole_or_none
-from .reports import Campaign, Choice, Count, Odds, Perft, Solution
+from .reports import Campaign, Choice, Count, Odds, Perft, ProblemCheck, Solution
 
 UNKNOWN: Final = -128
 """The label of a position that was not decided."""
@@ -41,6 +41,15 @@ class Solver:
         """See `foregone.solve`."""
         found = self._native.solve(as_position(game, position)._native, not no_moves)
         return Solution._read(found, self._limits)
+
+    def check(self, game: Subject, position: Any = None, *, mate: int | None = None) -> ProblemCheck:
+        """See `foregone.check`."""
+        root = as_position(game, position)
+        is_typed = isinstance(position, str) and root.game._listing is None
+        found = self._native.check(
+            root._native, position if is_typed else None, whole_or_none("mate", mate)
+        )
+        return ProblemCheck._read(found, None)
 
     def prove(self, game: Subject, position: Any = None) -> Proof:
         """See `foregone.prove`."""

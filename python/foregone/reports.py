@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
-from ._report import Number, Report
+from ._errors import refusal
+from ._report import Number, Report, _Printed
 
 Value = Literal["win", "draw", "loss", "unknown"]
 
@@ -417,6 +418,93 @@ class Rival:
 
 
 @dataclass(frozen=True)
+class Dual(Rival):
+    """A move that meets a problem's aim in place of the main line's. At ply 1 it is a cook."""
+
+    ply: int
+
+
+@dataclass(frozen=True)
+class OpenMove:
+    """A move that may meet the aim too, but was not decided."""
+
+    ply: int
+    move: str
+
+
+@dataclass(frozen=True)
+class Try:
+    """A first move that fails to just one defence."""
+
+    move: str
+    refutation: str
+
+
+@dataclass(frozen=True)
+class Soundness:
+    """The ways to meet a problem's aim. `sound` is None if it is not decided."""
+
+    sound: bool | None
+    keys: list[str]
+    line: list[str]
+    cooks: list[Dual]
+    duals: list[Dual]
+    tries: list[Try]
+    undecided: list[OpenMove]
+    reason: str | None
+
+
+@dataclass(frozen=True, repr=False)
+class ProblemCheck(Report, Soundness):
+    """The check of one problem."""
+
+    game: str
+    rules: str
+    position: str
+    to_move: str
+    mate: int | None
+    value: Value
+    plies: int | None
+
+
+@dataclass(frozen=True)
+class FoundPosition:
+    """One position of a table. `good_moves` of its `legal_moves` keep its value."""
+
+    position: str
+    to_move: str
+    value: Value
+    plies: int | None
+    key: str | None
+    legal_moves: int
+    good_moves: int
+    line: list[str]
+
+
+@dataclass(frozen=True, repr=False)
+class PositionList(Report):
+    """Positions of one material, one for each class of symmetric ones."""
+
+    game: str
+    rules: str
+    material: str
+    positions: list[FoundPosition]
+    is_complete: bool
+    reason: str | None
+
+    def records(self) -> str:
+        """What `--out` writes: PDN, or PGN for chess."""
+        return self._source.file
+
+    def sheet(self) -> str:
+        """What `--sheet` writes: an HTML page of diagrams to print."""
+        page = None if isinstance(self._source, _Printed) else self._source.sheet()
+        if page is None:
+            raise refusal("a pickled list has no diagrams", "write the sheet before you pickle it")
+        return page
+
+
+@dataclass(frozen=True)
 class GameReview:
     """The findings for one problem or game."""
 
@@ -446,6 +534,8 @@ class GameReview:
     likely_mistakes: list[LikelyMistake] = field(default_factory=list)
     course: list[Moment] = field(default_factory=list)
     plies_estimated: int = 0
+    mate: int | None = None
+    soundness: Soundness | None = None
 
 
 @dataclass(frozen=True)

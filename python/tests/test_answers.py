@@ -34,6 +34,19 @@ QUESTIONS = {
     "verify draw.proof --deep": lambda: foregone.verify(Path("draw.proof"), deep=True),
     "solve othello:4x4": lambda: foregone.solve("othello:4x4"),
     "games": foregone.games,
+    "check checkers W:WK19,K20:B3": lambda: foregone.check("checkers", "W:WK19,K20:B3"),
+    "check checkers W:WK19,K20:B3 --mate 3": lambda: foregone.check(
+        "checkers", "W:WK19,K20:B3", mate=3
+    ),
+    "find chess KPvK --zugzwang --limit 3": lambda: foregone.find(
+        "chess", "KPvK", zugzwang=True, limit=3
+    ),
+    "find pool MMvM --puzzles 2 --plies 3..9 --seed 4": lambda: foregone.find(
+        "pool", "MMvM", puzzles=2, plies=(3, 9), seed=4
+    ),
+    "review book.pdn --game checkers --sound --draws wcdf": lambda: foregone.review(
+        "book.pdn", game="checkers", sound=True, draws="wcdf"
+    ),
     "study dodgem": lambda: foregone.study("dodgem"),
     "study hexapawn --vary size=3x3,3x4": lambda: foregone.compare(
         "hexapawn", {"size": ["3x3", "3x4"]}

@@ -175,4 +175,14 @@ impl Source<Position> for Shortest {
     fn prover(&mut self, worth: Outcome) -> Option<&mut dyn Prover<Position>> {
         worth.plies().filter(|&it| it < 2 * MOST_MOVES).map(|_| self.search() as _)
     }
+
+    fn bound_within(
+        &mut self,
+        position: &Position,
+        target: Outcome,
+        Query { budget, .. }: &Query,
+    ) -> Result<Option<Outcome>, Stop> {
+        let bound = |it: &mut dyn Prover<_>| it.bound(position, target, &mut |_| budget.check());
+        self.prover(target).map(bound).transpose()
+    }
 }

@@ -7,7 +7,7 @@ use foregone_solve::BYTES_PER_POSITION;
 use foregone_store::Draft;
 use foregone_store::cells::tally;
 use foregone_tablebase::rates::{self, Rate};
-use foregone_tablebase::{Method, Order, Scheme, no_general_resets};
+use foregone_tablebase::{Method, Mined, Order, Scheme, no_general_resets};
 
 use crate::index::{Index, PLANE_CELLS, place};
 use crate::{Folder, IndexedChess, MOST_MEN, Material, Slice, kernel};
@@ -144,6 +144,30 @@ impl Scheme for Endgames {
         game.game = folder.0;
         let weight = |at: u64| game.index(slice.material).weight(at as usize / PLANE_CELLS);
         folder.check_cells((&game, slice), weight, |it| Chess::PLAIN.write_position(&it), stage)
+    }
+}
+
+impl Mined for Endgames {
+    fn representative(&self, slice: Slice, index: &Index, address: u64) -> Option<Position> {
+        let position = index.position_at(slice.to_move, address)?;
+        (self.address(index, &position) == Some(address.into())).then_some(position)
+    }
+
+    fn after_pass(&self, slice: Slice) -> Slice {
+        slice.material.stored(!slice.to_move).0
+    }
+
+    fn passed(&self, slice: Slice, index: &Index, address: u64) -> Option<u64> {
+        // A pass would lose a right of en passant, and such planes have no weight.
+        (index.weight(address as usize / PLANE_CELLS) > 0).then_some(())?;
+        match self.after_pass(slice) == slice {
+            true => Some(self.address(index, &index.position_at(!slice.to_move, address)?)? as u64),
+            false => Some(address),
+        }
+    }
+
+    fn is_check(&self, position: &Position) -> bool {
+        position.checked_king().is_some()
     }
 }
 

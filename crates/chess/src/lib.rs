@@ -8,4 +8,5 @@ mod setup;
 
 pub use cozy_chess::{Color, File, Move, Piece, Rank, Square};
 pub use game::{Chess, Man, Position};
+pub use notation::{check_variant, epd};
 pub use setup::{Illegal, Setup, attacks};

@@ -10,6 +10,7 @@ use foregone::{Builder, Game, Player};
 
 use crate::chance::{self, ChainArguments, RaceArguments, WalkArguments};
 use crate::choices::{BUILDERS, PLAYERS, one_of};
+use crate::composers::{self, CheckArguments, FindArguments};
 use crate::picture::PictureFile;
 use crate::review::{self, ReviewArguments};
 use crate::serve::{self, ServeArguments};
@@ -105,7 +106,7 @@ pub(crate) struct Common {
     /// Print the answer as one JSON object
     #[arg(long, global = true)]
     pub(crate) json: bool,
-    /// Time limit, such as 10s, 5m or none [default: 60s a position for solve, 10s for review, 40s for study, 1s a move for engine, otherwise none]
+    /// Time limit, such as 10s, 5m or none [default: 60s a position for solve and check, 10s for review, 40s for study, 1s a move for engine, otherwise none]
     #[arg(long, global = true, value_parser = units::time)]
     pub(crate) time: Option<Duration>,
     /// Memory limit, such as 4GiB [default: half of what is available]
@@ -237,7 +238,13 @@ pub(crate) enum Command {
         #[arg(long)]
         deep: bool,
     },
-    /// Check the problems and games of PDN files
+    /// Say whether a composition is sound: its key, cooks, duals and tries
+    #[command(after_help = composers::CHECK_EXAMPLES)]
+    Check(CheckArguments),
+    /// List the longest wins, zugzwangs, only moves or puzzles of a material
+    #[command(after_help = composers::FIND_EXAMPLES)]
+    Find(FindArguments),
+    /// Check the problems and games of PDN, PGN and EPD files
     #[command(after_help = review::EXAMPLES)]
     Review(ReviewArguments),
     /// Play draughts for a board or a bot, by the Hub protocol on standard input and output

@@ -2,11 +2,13 @@
 #![allow(missing_docs, reason = "each is a list of names")]
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use foregone::{Builder, ChainFormat, Finish, Method, Player};
+use foregone::{Builder, ChainFormat, Finish, Method, Player, Value};
 
 pub type Choices<T> = &'static [(&'static [&'static str], T)];
 
 pub const PLAYERS: Choices<Player> = &[(&["random"], Player::Random), (&["best"], Player::Best)];
+pub const VALUES: Choices<Value> =
+    &[(&["win"], Value::Win), (&["draw"], Value::Draw), (&["loss"], Value::Loss)];
 pub const FINISHES: Choices<Finish> =
     &[(&["stay"], Finish::Stay), (&["bounce"], Finish::Bounce), (&["pass"], Finish::Pass)];
 pub const FORMATS: Choices<ChainFormat> = &[

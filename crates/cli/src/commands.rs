@@ -70,6 +70,8 @@ pub(crate) fn run(
         }
         Command::Reduce(reduce) => reduce.run(&options, output),
         Command::Construct(construct) => construct.run(&options, output),
+        Command::Check(check) => check.run(options, output),
+        Command::Find(find) => find.run(&options, output),
         Command::Review(review) => review.run(options, output),
         Command::Engine { game, .. } => {
             let game = Game::new(if game == "hub" { "international" } else { &game })?;
@@ -121,7 +123,7 @@ fn options(common: &Common, output: &Output) -> Options {
     options
 }
 
-fn game(name: &GameName, options: &Options, output: &Output) -> Result<Game, Error> {
+pub(crate) fn game(name: &GameName, options: &Options, output: &Output) -> Result<Game, Error> {
     Game::new_within(&name.game, options).inspect(|game| output.notify(game.notices()))
 }
 
@@ -132,6 +134,15 @@ fn position(subject: &Subject, options: &Options, output: &Output) -> Result<Pos
 }
 
 fn read_position(game: &Game, text: &str) -> Result<Position, Error> {
+    read_with(game, text, Game::position)
+}
+
+/// Reads a position that is typed, or that is in a file.
+pub(crate) fn read_with<T>(
+    game: &Game,
+    text: &str,
+    parse: fn(&Game, &str) -> Result<T, Error>,
+) -> Result<T, Error> {
     match file_named(text) {
         Some(path) => {
             let file = read(path)?;
@@ -141,9 +152,9 @@ fn read_position(game: &Game, text: &str) -> Result<Position, Error> {
                     .with_fix("leave the position out to use the start")
                     .in_file(file.name(), 1));
             }
-            game.position(file.content()).map_err(|error| error.in_file(file.name(), 1))
+            parse(game, file.content()).map_err(|error| error.in_file(file.name(), 1))
         }
-        None => game.position(text).map_err(|error| match Path::new(text).is_file() {
+        None => parse(game, text).map_err(|error| match Path::new(text).is_file() {
             true => error.with_fix("to read the position from that file, put @ before its name"),
             false => error,
         }),
@@ -151,7 +162,7 @@ fn read_position(game: &Game, text: &str) -> Result<Position, Error> {
 }
 
 /// The subject's moves, which may be in a file.
-fn read_moves(subject: &Subject) -> Result<Option<Text>, Error> {
+pub(crate) fn read_moves(subject: &Subject) -> Result<Option<Text>, Error> {
     subject.moves.as_deref().and_then(file_named).map(read).transpose()
 }
 

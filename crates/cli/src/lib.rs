@@ -6,6 +6,7 @@ mod batch;
 mod chance;
 pub mod choices;
 mod commands;
+mod composers;
 mod files;
 mod output;
 mod picture;

@@ -11,11 +11,13 @@ use crate::output::{Exit, Output};
 pub(crate) const EXAMPLES: &str = "\
 Examples:
   foregone review problems.pdn --max-pieces 6
+  foregone review problems.epd --sound
+  foregone review games.pgn --draws official
   foregone review games.pdn --game russian --time 30s --per-game --out annotated.pdn";
 
 #[derive(Args)]
 pub(crate) struct ReviewArguments {
-    /// PDN files, or - for standard input
+    /// PDN files, or chess in PGN or EPD, or - for standard input
     #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
     /// Skip positions that have more pieces
@@ -27,6 +29,12 @@ pub(crate) struct ReviewArguments {
     /// The rules of every game [default: from each GameType tag, or else from the moves]
     #[arg(long)]
     game: Option<String>,
+    /// Judge the games under a drawing rule: official, wcdf, fmjd, russian, brazilian or fifty
+    #[arg(long, value_name = "RULE")]
+    draws: Option<String>,
+    /// Check each problem for cooks and duals, as `check` does
+    #[arg(long)]
+    sound: bool,
     /// Write the games again, with the findings as comments
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     out: Option<PathBuf>,
@@ -38,9 +46,13 @@ impl ReviewArguments {
         let canceller = Canceller::new();
         let mut reviewer = Reviewer::new(options.canceller(&canceller))
             .max_pieces(self.max_pieces.unwrap_or(u32::MAX))
-            .per_game(self.per_game);
+            .per_game(self.per_game)
+            .sound(self.sound);
         if let Some(name) = &self.game {
             reviewer = reviewer.game(&Game::new(name)?)?;
+        }
+        if let Some(rule) = &self.draws {
+            reviewer = reviewer.draws(rule)?;
         }
         let (mut out, mut json) =
             (self.out.as_deref().map(Saving::new).transpose()?, String::new());

@@ -5,6 +5,7 @@ mod cut;
 mod index;
 mod kernel;
 mod material;
+mod mined;
 mod scheme;
 
 pub use captures::outcome_after_captures;

@@ -26,12 +26,18 @@ pub struct Endgames {
     owner: Rules,
     /// Made on first use, as a board that is too large for tables is too large for this.
     indexer: Arc<OnceLock<Indexer>>,
+    bitboards: Arc<OnceLock<Option<Bitboards<u64>>>>,
 }
 
 impl Endgames {
     /// With `draws` they are tables of resets. With `draw_after` they hold only bounds.
     pub fn new(owner: Rules) -> Self {
-        Self { game: Sparse::new(owner.unlimited()), owner, indexer: Arc::default() }
+        Self {
+            game: Sparse::new(owner.unlimited()),
+            owner,
+            indexer: Arc::default(),
+            bitboards: Arc::default(),
+        }
     }
 
     /// The game whose values the tables hold.
@@ -63,6 +69,11 @@ impl Endgames {
     #[inline]
     pub fn indexer(&self) -> &Indexer {
         self.indexer.get_or_init(|| Indexer::new(self.board()))
+    }
+
+    /// The game in its quickest form, if the board is small enough.
+    pub(crate) fn bitboards(&self) -> Option<&Bitboards<u64>> {
+        self.bitboards.get_or_init(|| Bitboards::new(*self.rules())).as_ref()
     }
 
     fn cells_of(&self, slices: Vec<Slice>) -> f64 {

@@ -194,7 +194,12 @@ impl<'a, G: Notation> Analysis<'a, G> {
         self.restart_clock();
         let (worth, is_forced) = (child.for_parent(), self.game.count_moves(position)? == 1);
         let most = if is_forced { worth.most } else { Bounds::UNKNOWN.most };
-        self.oracle.accept(position, Bounds::new(worth.least, most), &self.query.budget)
+        self.accept(position, Bounds::new(worth.least, most))
+    }
+
+    /// Has the oracle keep what an earlier search proved of a position.
+    pub fn accept(&mut self, position: &G::Position, known: Bounds) -> Result<Bounds, Stop> {
+        self.oracle.accept(position, known, &self.query.budget)
     }
 
     /// What is proved of a position already.

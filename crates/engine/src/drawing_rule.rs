@@ -203,6 +203,19 @@ impl<G: Counted + Notation, S: Scheme<Position = G::Position>> Source<G::Positio
         }
     }
 
+    /// The rule cannot cut so short a win, and it makes no win shorter.
+    fn bound_within(
+        &mut self,
+        position: &G::Position,
+        target: Outcome,
+        query: &Query,
+    ) -> Result<Option<Outcome>, Stop> {
+        match target.plies() <= Some(self.game.safe_plies(self.game.left(position))) {
+            true => self.plain.bound_within(&self.game.uncounted(position), target, query),
+            false => Ok(None),
+        }
+    }
+
     /// The move that comes soonest to a reset that wins, or latest to one that loses.
     fn progress(&mut self, position: &G::Position, _: &Query) -> Result<Option<G::Position>, Stop> {
         let Some(tables) = self.resets.as_ref().map(Library::reader) else { return Ok(None) };

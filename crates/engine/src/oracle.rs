@@ -262,6 +262,17 @@ impl<P: Clone + Eq + Hash + Send + Sync> Oracle<P> {
         self.sources.iter_mut().find_map(|it| it.approach(position).transpose()).transpose()
     }
 
+    /// The same for [`Source::bound_within`].
+    pub(crate) fn bound_within(
+        &mut self,
+        position: &P,
+        target: Outcome,
+        query: &Query,
+    ) -> Result<Option<Outcome>, Stop> {
+        let mut bounds = self.sources.iter_mut().map(|it| it.bound_within(position, target, query));
+        bounds.find_map(Result::transpose).transpose()
+    }
+
     /// Which of some children makes its move `worth` so much or more, unless time runs out.
     pub fn best_child(
         &mut self,

@@ -119,6 +119,16 @@ pub trait Source<P>: Send {
     fn prover(&mut self, _worth: Outcome) -> Option<&mut dyn Prover<P>> {
         None
     }
+
+    /// As [`Prover::bound`] for a target of a set length, if it has a search for such a one.
+    fn bound_within(
+        &mut self,
+        _: &P,
+        _target: Outcome,
+        _: &Query,
+    ) -> Result<Option<Outcome>, Stop> {
+        Ok(None)
+    }
 }
 
 /// Names one of an oracle's sources.

@@ -5,10 +5,13 @@ use foregone_core::{Budget, Error, Notation, Options, Stop, Symmetric};
 use foregone_engine::Oracle;
 use foregone_markov::UBig;
 use foregone_present::Depicted;
+use foregone_present::report::PositionList;
 use foregone_proof::{Mill, Rejection};
 use foregone_solve::{Census, Fastest, Size};
 use foregone_tablebase::{Citations, Cited};
 
+use crate::handles::Game;
+use crate::mining::Criteria;
 use crate::table_set::TableSet;
 
 /// Past this many cells, a naive bound is too long to be worth printing.
@@ -37,6 +40,14 @@ pub(crate) trait Family: Depicted + Symmetric + Send + 'static {
         Err(Error::input(
             "only draughts has tables of values alone",
             "use the game's ordinary tables",
+        ))
+    }
+
+    /// [`Game::find`], given this game.
+    fn find(&self, _: &Game, _: (&str, &Criteria), _: &Options) -> Result<PositionList, Error> {
+        Err(Error::input(
+            "only draughts and chess have tables by material",
+            "use `study` to find this game's traps",
         ))
     }
 

@@ -6,14 +6,17 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use foregone_core::{Budget, Error, InputError, Names, Options, Outcome, Stop, in_limits};
-use foregone_engine::{Analysis, Answer, Checked, Oracle, Pick, Query, check_proof};
-use foregone_present::report::{Count, Layout, Solution};
+use foregone_engine::{
+    Analysis, Answer, Checked, Examination, Oracle, Pick, Query, Stipulation, check_proof,
+};
+use foregone_present::report::{Count, Layout, PositionList, Solution};
 use foregone_present::{Picture, Subject, Tree};
 use foregone_proof::Proof;
 use foregone_solve::{Graph, Locator};
 use foregone_tablebase::Citations;
 
 use crate::family::{Family, Figure};
+use crate::mining::Criteria;
 use crate::table_set::TableSet;
 
 /// Starts the name of a game that a program has made. Such a name does not say what its rules are.
@@ -50,6 +53,12 @@ pub(crate) trait AnyGame: Any + Send + Sync {
         options: &Options,
     ) -> Result<Box<dyn TableSet>, Error>;
     fn placements(&self, budget: &Budget) -> Result<Figure, Error>;
+    fn find(
+        self: Arc<Self>,
+        material: &str,
+        _: &Criteria,
+        _: &Options,
+    ) -> Result<PositionList, Error>;
 }
 
 pub(crate) trait AnyPosition: Subject + Any {
@@ -81,6 +90,7 @@ pub(crate) trait AnyPosition: Subject + Any {
         context: &mut Context,
     ) -> Result<(Answer, Option<String>), Error>;
     fn choose(&self, context: &mut Context) -> Result<Pick, Error>;
+    fn examine(&self, mate: Option<u32>, context: &mut Context) -> Result<Examination, Error>;
     fn tree(&self, depth: u32, context: &mut Context) -> Result<Tree, Error>;
     fn prove(&self, context: &mut Context) -> Result<Proof, Stop>;
     fn check(&self, proof: &Proof, is_deep: bool, options: &Options) -> Result<Checked, Error>;
@@ -183,6 +193,15 @@ impl<F: Family> AnyGame for Named<F> {
 
     fn placements(&self, budget: &Budget) -> Result<Figure, Error> {
         self.family.placements(budget)
+    }
+
+    fn find(
+        self: Arc<Self>,
+        material: &str,
+        criteria: &Criteria,
+        options: &Options,
+    ) -> Result<PositionList, Error> {
+        self.family.find(&Game(self.clone()), (material, criteria), options)
     }
 }
 
@@ -347,6 +366,11 @@ impl<F: Family> AnyPosition for Placed<F> {
 
     fn choose(&self, context: &mut Context) -> Result<Pick, Error> {
         context.analyse(self.game(), &self.game.family, |it| it.choose(&self.position))
+    }
+
+    fn examine(&self, mate: Option<u32>, context: &mut Context) -> Result<Examination, Error> {
+        let asked = Stipulation { mate, written: &[], is_thorough: true };
+        context.analyse(self.game(), &self.game.family, |it| it.examine(&self.position, &asked))
     }
 
     fn tree(&self, depth: u32, context: &mut Context) -> Result<Tree, Error> {

@@ -22,6 +22,8 @@ mod game;
 mod handles;
 mod hub;
 mod labels;
+mod mining;
+mod problem;
 mod proof;
 mod reduction;
 mod review;
@@ -44,11 +46,12 @@ pub use foregone_core::{
 };
 pub use foregone_formats::Text;
 pub use foregone_present::report::{
-    Assessment, Campaign, Choice, Comparison, Count, Diagram, Estimate, Finding, GameCounts,
-    GameEntry, GameList, GameReview, LikelyMistake, Mistake, Moment, MoveValue, NaiveBounds, Odds,
-    OddsQuestion, OpenJob, Perft, Placements, PlannedJob, Quantity, RandomPlay, Report, Review,
-    ReviewSummary, Rival, RivalKind, Scene, SliceStats, Solution, Study, Sweep, TableAction,
-    TableEntry, TableList, TablePlan, TableStats, Trap, Value, Verdict,
+    Assessment, Campaign, Choice, Comparison, Count, Diagram, Dual, DualKind, Estimate, Finding,
+    FoundPosition, GameCounts, GameEntry, GameList, GameReview, LikelyMistake, Mistake, Moment,
+    MoveValue, NaiveBounds, Odds, OddsQuestion, OpenJob, OpenMove, Perft, Placements, PlannedJob,
+    PositionList, ProblemCheck, Quantity, RandomPlay, Report, Review, ReviewSummary, Rival,
+    RivalKind, Scene, SliceStats, Solution, Soundness, Study, Sweep, TableAction, TableEntry,
+    TableList, TablePlan, TableStats, Trap, Try, Value, Verdict,
 };
 pub use foregone_present::{Picture, Tree};
 pub use foregone_reduction::construct::Evidence;
@@ -56,6 +59,8 @@ pub use foregone_solve::Player;
 pub use handles::{Game, Position};
 pub use hub::Engine;
 pub use labels::{Label, Sampling};
+pub use mining::Criteria;
+pub use problem::Problem;
 pub use proof::Proof;
 pub use reduction::Reduction;
 pub use review::Reviewer;

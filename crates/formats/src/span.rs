@@ -134,6 +134,12 @@ impl<'a> Span<'a> {
         self.error(format!("{} {predicate}", self.quoted()), fix)
     }
 
+    /// A fault that was found in this text alone, placed within the whole.
+    pub fn placed(self, error: InputError) -> InputError {
+        let start = self.range().start;
+        InputError { span: start + error.span.start..start + error.span.end, ..error }
+    }
+
     /// A fault here.
     pub fn error(self, cause: impl Into<String>, fix: impl Into<Message>) -> InputError {
         InputError::new(self.range(), cause, fix)

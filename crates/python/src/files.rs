@@ -3,11 +3,11 @@
 use std::fs::File;
 use std::path::PathBuf;
 
-use foregone::{Error, ErrorKind, Proof, Reviewer, Text};
+use foregone::{Criteria, Error, ErrorKind, Proof, Reviewer, Text};
 use pyo3::exceptions::PyKeyboardInterrupt;
 
 use crate::game::{Game, Position};
-use crate::limits::Limits;
+use crate::limits::{Limits, choose};
 use crate::report::Report;
 
 use pyo3::prelude::*;
@@ -19,16 +19,18 @@ pub(crate) fn review(
     paths: Vec<PathBuf>,
     game: Option<&Game>,
     max_pieces: Option<u32>,
-    per_game: bool,
+    how: (bool, bool, Option<String>),
     limits: &Limits,
 ) -> PyResult<(Report, bool)> {
-    let mut report = None;
+    let ((per_game, sound, draws), mut report) = (how, None);
     let ended = limits.run(py, |options| {
         let files = paths.iter().map(Text::read).collect::<Result<Vec<_>, _>>()?;
         let reviewer = Reviewer::new(options.clone())
             .max_pieces(max_pieces.unwrap_or(u32::MAX))
-            .per_game(per_game);
-        let mut reviewer = game.into_iter().try_fold(reviewer, |it, game| it.game(&game.0))?;
+            .per_game(per_game)
+            .sound(sound);
+        let reviewer = game.into_iter().try_fold(reviewer, |it, game| it.game(&game.0))?;
+        let mut reviewer = draws.iter().try_fold(reviewer, |it, rule| it.draws(rule))?;
         let review = reviewer.review(&files, |_| Ok(()))?;
         let annotated = review.reviews.iter().map(|found| format!("{}\n", found.annotated));
         let findings = review.reviews.iter().map(ToString::to_string).collect();
@@ -94,4 +96,26 @@ pub(crate) fn tables(
             _ => return Err(Error::new(ErrorKind::Input, format!("tables cannot `{action}`"))),
         }))
     })
+}
+
+/// `flags` are longest, zugzwang, only move and solutions, and `counts` the limit and the puzzles.
+#[pyfunction]
+pub(crate) fn find(
+    py: Python<'_>,
+    subject: (PyRef<'_, Game>, String),
+    flags: [bool; 4],
+    outcome: (Option<String>, Option<[u32; 2]>),
+    counts: ([Option<usize>; 2], Option<u64>),
+    limits: &Limits,
+) -> PyResult<Report> {
+    let ([longest, zugzwang, only_move, solutions], ([limit, puzzles], seed)) = (flags, counts);
+    let value =
+        outcome.0.map(|it| choose("value", &it, foregone_cli::choices::VALUES)).transpose()?;
+    let criteria = Criteria::new().longest(longest).zugzwang(zugzwang).only_move(only_move);
+    let criteria = criteria.solutions(solutions).value(value).limit(limit).seed(seed);
+    let criteria = outcome.1.into_iter().fold(criteria, |it, [first, last]| it.plies(first..=last));
+    let (criteria, game) = (puzzles.into_iter().fold(criteria, Criteria::puzzles), &subject.0.0);
+    let material = &subject.1;
+    let list = limits.run(py, |options| game.find(material, &criteria, options))?;
+    Ok(Report::of(&list).with_file(list.records.clone()).with_sheet(move || list.sheet()))
 }

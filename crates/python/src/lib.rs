@@ -20,7 +20,7 @@ mod native {
     #[pymodule_export]
     use crate::chance::{Chain, Question, race};
     #[pymodule_export]
-    use crate::files::{review, tables, verify};
+    use crate::files::{find, review, tables, verify};
     #[pymodule_export]
     use crate::game::{Game, Position};
     #[pymodule_export]

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use foregone::{Error, ErrorKind, Label, Options, Sampling, Value};
+use foregone::{Error, ErrorKind, Label, Options, Problem, Sampling, Value};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use rayon::prelude::*;
@@ -112,6 +112,21 @@ impl Solver {
         let ask = if has_moves { foregone::Solver::solve } else { foregone::Solver::value };
         let solution = self.run(py, |solver, _| ask(solver, &position.0))?;
         Ok(Report::of(&solution).drawn(move |_| solution.picture()))
+    }
+
+    /// `text` is the position as it was typed, which may state a mate.
+    fn check(
+        &self,
+        py: Python<'_>,
+        position: &Position,
+        text: Option<&str>,
+        mate: Option<u32>,
+    ) -> PyResult<Report> {
+        self.run(py, |solver, _| {
+            let problem =
+                text.map_or(Ok(Problem::new(&position.0)), |it| position.0.game().problem(it))?;
+            Ok(Report::of(&solver.check(&mate.into_iter().try_fold(problem, Problem::mate)?)?))
+        })
     }
 
     fn prove(&self, py: Python<'_>, position: &Position) -> PyResult<String> {

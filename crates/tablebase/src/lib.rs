@@ -12,6 +12,7 @@ mod plain;
 mod plan;
 pub mod rates;
 mod reader;
+mod scan;
 mod scheme;
 mod whole;
 
@@ -22,5 +23,6 @@ pub use folder::Folder;
 pub use parts::Placing;
 pub use plan::{Job, OPTIMISM, Plan};
 pub use reader::Reader;
+pub use scan::Mined;
 pub use scheme::{Method, PartNeeds, Scheme, no_general_resets};
 pub use whole::{Keyed, Whole, merged};

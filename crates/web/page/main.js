@@ -6,13 +6,14 @@ import { building } from "./parts/tables.js";
 import { design } from "./views/design.js";
 import { explore } from "./views/explore.js";
 import { play } from "./views/play.js";
+import { practice } from "./views/practice.js";
 import { reduction } from "./views/reduction.js";
 import { review } from "./views/review.js";
 import { walks } from "./views/walks.js";
 import { capitalised } from "./words.js";
 
 /** @type {Record<string, (state: URLSearchParams, closing: AbortSignal) => HTMLElement>} */
-const VIEWS = { explore, play, review, design, walks, reduction };
+const VIEWS = { explore, play, practice, review, design, walks, reduction };
 
 let current = new AbortController();
 

@@ -88,6 +88,8 @@
  * @property {string | null} to_move
  * @property {"confirmed" | "refuted" | "unknown" | "skipped" | "unreadable"} verdict
  * @property {Value | null} recorded
+ * @property {number} [mate]
+ * @property {Soundness} [soundness]
  * @property {Value} value
  * @property {string[]} moves
  * @property {Mistake[]} mistakes
@@ -97,6 +99,14 @@
  * @property {number} [plies_estimated]
  * @property {string[]} notes
  * @property {string} [reason]
+ */
+
+/**
+ * @typedef {object} Soundness
+ * @property {boolean | null} sound
+ * @property {string[]} keys
+ * @property {{ply: number, move: string, kind: string}[]} duals
+ * @property {unknown[]} undecided
  */
 
 /** @typedef {{reviews: GameReview[], annotated: string[], notices?: string[]}} Review */
@@ -156,9 +166,12 @@
  * @property {Solution} solve
  * @property {Choice} choose
  * @property {Review} review
+ * @property {{positions: Found[]}} find
  * @property {Passage} walk
  * @property {Reduction} reduce
  */
+
+/** @typedef {{position: string, plies: number | null, legal_moves: number, good_moves: number}} Found */
 
 /** @typedef {Answers & {"tables/plan": Plan, "tables/build": {tables: unknown[]}}} Routes */
 

@@ -9,7 +9,8 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::{get, post};
 use foregone::{
-    Board, Chain, Error, Game, Picture, Position, Question, Reduction, Report, Reviewer, Tables,
+    Board, Chain, Criteria, Error, Game, Picture, Position, Problem, Question, Reduction, Report,
+    Reviewer, Tables, Value,
 };
 use serde_json::json;
 
@@ -18,7 +19,7 @@ use crate::jobs::{Job, Jobs, Length, MOST_BODY_BYTES, Work};
 use crate::refusal::{self, bad_input};
 
 pub(crate) fn routes() -> Router<Arc<Jobs>> {
-    let works: [(&str, Length, Work); 11] = [
+    let works: [(&str, Length, Work); 13] = [
         ("/show", Length::Quick, show),
         ("/scene", Length::Quick, scene),
         ("/solve", Length::Long, solve),
@@ -28,6 +29,8 @@ pub(crate) fn routes() -> Router<Arc<Jobs>> {
         ("/tables/plan", Length::Quick, plan),
         ("/tables/build", Length::Long, build),
         ("/review", Length::Long, review),
+        ("/check", Length::Long, check),
+        ("/find", Length::Long, find),
         ("/walk", Length::Long, walk),
         ("/reduce", Length::Long, reduce),
     ];
@@ -146,16 +149,59 @@ fn review(job: &mut Job) -> Result<String, Error> {
     let fields = &mut job.fields;
     let (file, game) = (required(fields.file()?, "file")?, fields.text("game")?);
     let (max_pieces, annotates) = (fields.number("max_pieces")?, fields.flag("annotated")?);
-    let per_game = fields.flag("per_game")?;
-    let reviewer = Reviewer::new(job.options_within(USUAL)?).per_game(per_game);
+    let (per_game, sound, draws) =
+        (fields.flag("per_game")?, fields.flag("sound")?, fields.text("draws")?);
+    let reviewer = Reviewer::new(job.options_within(USUAL)?).per_game(per_game).sound(sound);
     let mut reviewer = reviewer.max_pieces(max_pieces.unwrap_or(u32::MAX));
     if let Some(name) = game {
         reviewer = reviewer.game(&Game::built_in(&name)?)?;
     }
+    let mut reviewer = draws.iter().try_fold(reviewer, |it, rule| it.draws(rule))?;
     let review = reviewer.review(&[file], |_| Ok(()))?;
     let texts = || json!(review.reviews.iter().map(|it| &it.annotated).collect::<Vec<_>>());
     let annotated = annotates.then(|| ("annotated", texts().to_string()));
     Ok(extended(&review, annotated.into_iter().chain(notices_field(review.notices()))))
+}
+
+fn check(job: &mut Job) -> Result<String, Error> {
+    let (problem, mate) = (job.fields.problem()?, job.fields.number("mate")?);
+    let problem = mate.into_iter().try_fold(problem, Problem::mate)?;
+    Ok(job.solver()?.check(&problem)?.to_json())
+}
+
+fn find(job: &mut Job) -> Result<String, Error> {
+    let fields = &mut job.fields;
+    let (game, material) = (fields.game()?, required(fields.text("material")?, "material")?);
+    let value = match fields.text("value")?.as_deref() {
+        None => None,
+        Some("win") => Some(Value::Win),
+        Some("draw") => Some(Value::Draw),
+        Some("loss") => Some(Value::Loss),
+        Some(_) => return Err(bad_input("`value` cannot be read", "give win, draw or loss")),
+    };
+    let criteria = Criteria::new()
+        .longest(fields.flag("longest")?)
+        .zugzwang(fields.flag("zugzwang")?)
+        .only_move(fields.flag("only_move")?)
+        .solutions(fields.flag("solutions")?)
+        .value(value)
+        .limit(fields.number("limit")?.map(|it| it as usize))
+        .seed(fields.number("seed")?.map(u64::from));
+    let criteria = fields
+        .range("plies")?
+        .into_iter()
+        .fold(criteria, |it, [first, last]| it.plies(first..=last));
+    let criteria = fields
+        .number("puzzles")?
+        .into_iter()
+        .fold(criteria, |it, count| it.puzzles(count as usize));
+    let (builds, has_sheet, has_records) =
+        (fields.flag("build")?, fields.flag("sheet")?, fields.flag("records")?);
+    let list = game.find(&material, &criteria, &job.options()?.build_tables(builds))?;
+    let sheet =
+        has_sheet.then(|| list.sheet()).transpose()?.map(|it| ("sheet", json!(it).to_string()));
+    let records = has_records.then(|| ("records", json!(list.records).to_string()));
+    Ok(extended(&list, sheet.into_iter().chain(records)))
 }
 
 fn walk(job: &mut Job) -> Result<String, Error> {

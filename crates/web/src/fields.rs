@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use base64::Engine;
-use foregone::{Error, Game, Position, Text};
+use foregone::{Error, Game, Position, Problem, Text};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -77,6 +77,10 @@ impl Fields {
         self.take(name, "a whole number")
     }
 
+    pub(crate) fn range(&mut self, name: &'static str) -> Result<Option<[u32; 2]>, Error> {
+        self.take(name, "the least and the most, as in [9, 15]")
+    }
+
     pub(crate) fn flag(&mut self, name: &'static str) -> Result<bool, Error> {
         Ok(self.take(name, "true or false")?.unwrap_or(false))
     }
@@ -136,6 +140,15 @@ impl Fields {
     pub(crate) fn subject(&mut self) -> Result<Position, Error> {
         let game = self.game()?;
         self.position(&game)?.map_or_else(|| game.start(), Ok)
+    }
+
+    /// The same with its aim, which a text may state.
+    pub(crate) fn problem(&mut self) -> Result<Problem, Error> {
+        if !self.given.get("position").is_some_and(Value::is_string) {
+            return Ok(Problem::new(&self.subject()?));
+        }
+        let problem = self.game()?.problem(&required(self.text("position")?, "position")?)?;
+        self.list("moves")?.iter().try_fold(problem, |problem, it| problem.after(it))
     }
 
     /// Fails if a field was never asked for, as it is then a slip.

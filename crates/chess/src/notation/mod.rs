@@ -1,5 +1,6 @@
 //! Reads and writes positions and moves.
 
+pub mod epd;
 mod fen;
 mod link;
 mod pgn;
@@ -42,6 +43,11 @@ impl Position {
             ("  +-----------------+\n", String::from_iter(Rank::ALL.iter().rev().map(row)));
         format!("{edge}{rows}{edge}    a b c d e f g h\n")
     }
+}
+
+/// Refuses the tags of a game that name another than chess.
+pub fn check_variant(name: Span) -> Result<(), InputError> {
+    pgn::check_variant(name.text, name)
 }
 
 /// The letter for a figurine, and a plain mark for one that an editor has prettified.

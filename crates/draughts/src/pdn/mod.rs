@@ -11,9 +11,9 @@ use foregone_formats::Span;
 pub(crate) use game_type::read_variant;
 pub use inference::infer_rules;
 pub use replay::{Ply, Replay};
-pub use syntax::read;
+pub use syntax::{OwnWord, read, read_with};
 pub(crate) use syntax::{move_length, result_at, starts_game};
-pub use write::Notes;
+pub use write::{Movetext, Notes};
 
 /// One game's text, cut into its parts.
 #[derive(Clone, Debug)]
@@ -48,6 +48,12 @@ pub enum Item<'a> {
 }
 
 impl<'a> Record<'a> {
+    /// A position with no play, from some text of another form.
+    pub fn of_position(text: Span<'a>, tags: Vec<(Span<'a>, Span<'a>)>) -> Self {
+        let (items, ending, repairs, fault) = Default::default();
+        Self { text, tags, command: Some(text), items, ending, repairs, fault }
+    }
+
     /// The value of a tag, whatever the case of its name.
     pub fn tag(&self, name: &str) -> Option<Span<'a>> {
         self.tags.iter().find(|tag| tag.0.text.eq_ignore_ascii_case(name)).map(|tag| tag.1.trim())

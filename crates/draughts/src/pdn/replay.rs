@@ -53,12 +53,6 @@ impl Replay {
     }
 }
 
-/// A fault in a part of a file, placed within the whole.
-fn within(part: Span) -> impl Fn(InputError) -> InputError {
-    let start = part.range().start;
-    move |error| InputError { span: start + error.span.start..start + error.span.end, ..error }
-}
-
 /// The position after a capture that is written by its ends, if the later moves stay legal for
 /// longer after one of the captures with those ends than after any other.
 fn told_apart(game: &Sparse, before: &Position, texts: &[Span]) -> Option<Position> {
@@ -107,11 +101,15 @@ impl Record<'_> {
             return Ok(self.play(&game, start));
         };
         let Some(pieces) = fen.text.strip_prefix('?') else {
-            return Ok(self.play(&game, game.parse_position(fen.text).map_err(within(fen))?));
+            return Ok(
+                self.play(&game, game.parse_position(fen.text).map_err(|it| fen.placed(it))?)
+            );
         };
         let with_turn = |turn: &str| {
-            Ok(self
-                .play(&game, game.parse_position(&format!("{turn}{pieces}")).map_err(within(fen))?))
+            Ok(self.play(
+                &game,
+                game.parse_position(&format!("{turn}{pieces}")).map_err(|it| fen.placed(it))?,
+            ))
         };
         let (white, black) = (with_turn("W")?, with_turn("B")?);
         let likelier = if black.plies.len() > white.plies.len() { black } else { white };
@@ -141,7 +139,7 @@ impl Record<'_> {
                     replay.plies.push(ply);
                 }
                 Err(error) => {
-                    replay.fault = Some(within(text)(error));
+                    replay.fault = Some(text.placed(error));
                     break;
                 }
             }
@@ -158,7 +156,11 @@ impl Record<'_> {
     /// The recorded result for one side. The first score is that of the side that moves first in
     /// the variant, so `1-0` is Black's win in checkers, and White's on 10x10.
     pub fn result_for(&self, side: Side, rules: &Rules) -> Option<Ordering> {
-        let for_first = self.tag("Result").and_then(score).or(self.ending.and_then(score))?;
-        Some(if side == rules.first { for_first } else { for_first.reverse() })
+        self.result().map(|it| if side == rules.first { it } else { it.reverse() })
+    }
+
+    /// The recorded result for the side whose score is first.
+    pub fn result(&self) -> Option<Ordering> {
+        self.tag("Result").and_then(score).or(self.ending.and_then(score))
     }
 }

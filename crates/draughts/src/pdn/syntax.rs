@@ -12,10 +12,19 @@ pub(super) const SET_ASIDE: &str = "% This game could not be read:";
 struct Reader<'a> {
     rest: Span<'a>,
     record: Record<'a>,
+    own_word: Option<OwnWord>,
 }
+
+/// Reads a move or a remark of another game than draughts, if the text starts with one.
+pub type OwnWord = for<'a> fn(&mut Span<'a>) -> Option<Item<'a>>;
 
 /// Every game in a text. Each is read when it is asked for.
 pub fn read(text: &str) -> impl Iterator<Item = Record<'_>> {
+    read_with(text, None)
+}
+
+/// The same for a game whose files differ only in their moves, as PGN does.
+pub fn read_with(text: &str, own_word: Option<OwnWord>) -> impl Iterator<Item = Record<'_>> {
     let (mut rest, mut tags) = (Span::whole(text).trim(), Vec::new());
     let parts = std::iter::from_fn(move || {
         let (command, items, ending, repairs, fault) = Default::default();
@@ -29,7 +38,7 @@ pub fn read(text: &str) -> impl Iterator<Item = Record<'_>> {
             repairs,
             fault,
         };
-        let mut reader = Reader { rest, record };
+        let mut reader = Reader { rest, record, own_word };
         reader.game();
         (reader.record.text, rest) =
             (text.part(0..text.text.len() - reader.rest.text.len()).trim(), reader.rest.trim());
@@ -270,7 +279,9 @@ impl<'a> Reader<'a> {
             .tag("Result")
             .map(|it| it.text)
             .filter(|&it| it.contains('-') && is_whole(it) && is_last(it));
-        if strength_length(text) > 0 && (first != '*' || follows_move && !is_last("*")) {
+        if let Some(item) = self.own_word.and_then(|read| read(&mut self.rest)) {
+            self.record.items.push(item);
+        } else if strength_length(text) > 0 && (first != '*' || follows_move && !is_last("*")) {
             self.record.items.push(Item::Mark(self.rest.take(strength_length(text))));
         } else if first == '(' {
             self.variation();

@@ -29,6 +29,18 @@ pub struct Notes {
     pub is_remark: fn(&str) -> bool,
 }
 
+/// How one game's moves are written.
+pub struct Movetext<'a> {
+    /// The clean name of each move of the main line.
+    pub names: Vec<&'a str>,
+    /// The plies before the first, which give it its number.
+    pub skipped: usize,
+    /// The words of a variation or a glyph that follows so many plies, unless it cannot be kept.
+    pub aside: &'a dyn Fn(Span, usize) -> Option<Vec<String>>,
+    /// What ends the moves.
+    pub ending: &'a str,
+}
+
 /// Text that stays inside a comment.
 fn comment(text: &str) -> String {
     format!("{{{}}}", text.replace('{', "(").replace('}', ")"))
@@ -162,23 +174,34 @@ impl Record<'_> {
             self.result_for(rules.first, rules).filter(|_| self.tag("ResultFormat").is_none());
         let score = score.map(|it: Ordering| scores[(it as i8 + 1) as usize]);
         let ending = self.ending.map(|it| it.text).filter(|&it| it != "*");
-        let mut own = vec![
+        let own = vec![
             ("Result", score.or(self.tag("Result").map(|it| it.text)).or(ending).map(unescaped)),
-            ("GameType", rules.game_type(self.tag("GameType"))),
+            ("GameType", Rules { draws: None, ..*rules }.game_type(self.tag("GameType"))),
             ("FEN", fen.map(|fen| if replay.has_turn { fen } else { format!("?{}", &fen[1..]) })),
         ];
+        self.tag_section(own, &|name, value| {
+            name.eq_ignore_ascii_case("Variant")
+                && !read_variant(value.trim())
+                    .is_ok_and(|it| it.is_none_or(|it| it.variant == rules.variant))
+        })
+    }
+
+    /// Its tags, but for the stale ones. Each of `own` takes the place of the tag with its name, or
+    /// else comes last.
+    pub fn tag_section(
+        &self,
+        mut own: Vec<(&str, Option<String>)>,
+        is_stale: &dyn Fn(&str, Span) -> bool,
+    ) -> String {
         let mut text = String::new();
         for (name, value) in &self.tags {
-            let is_other_variant = name.text.eq_ignore_ascii_case("Variant")
-                && !read_variant(value.trim())
-                    .is_ok_and(|it| it.is_none_or(|it| it.variant == rules.variant));
             match own
                 .iter()
                 .position(|it| it.0.eq_ignore_ascii_case(name.text))
                 .map(|at| own.remove(at))
             {
                 Some((name, value)) => text.extend(value.map(|value| tag(name, &value))),
-                None if is_other_variant => {}
+                None if is_stale(name.text, *value) => {}
                 None => text += &tag(name.text, &unescaped(value.text)),
             }
         }
@@ -190,23 +213,32 @@ impl Record<'_> {
     pub fn annotated(&self, replay: &Replay, notes: &Notes) -> String {
         // Some readers take a set-up with Black to move to begin in the middle of a move.
         let skipped = usize::from(self.setup().is_some() && replay.start.to_move() == Side::Black);
+        // A variation takes the place of the last move.
+        let aside = |text: Span, plies: usize| {
+            let before = plies.checked_sub(2).map_or(&replay.start, |at| &replay.plies[at].after);
+            Body::variation(text, &Sparse::new(replay.rules), before)
+        };
+        let names = replay.plies.iter().map(|it| &*it.name).collect();
+        self.header(replay)
+            + &self.movetext(&Movetext { names, skipped, aside: &aside, ending: "*" }, notes)
+    }
+
+    /// What follows its tags.
+    pub fn movetext(&self, how: &Movetext, notes: &Notes) -> String {
+        let skipped = how.skipped;
         let numbered = |ply: usize, name: &str| match (ply + skipped) / 2 + 1 {
             number if (ply + skipped).is_multiple_of(2) => format!("{number}. {name}"),
             number if ply == 0 => format!("{number}... {name}"),
             _ => name.to_owned(),
         };
-        let (mut body, mut plies) = (Body::default(), replay.plies.iter().enumerate());
+        let (mut body, mut plies) = (Body::default(), how.names.iter().enumerate());
         body.words.extend(notes.opening.as_deref().map(comment));
         let mut has_remark = notes.opening.is_some();
-        // A variation takes the place of the last move.
-        let (game, mut before, mut after) =
-            (Sparse::new(replay.rules), &replay.start, &replay.start);
         for item in &self.items {
             match item {
                 Item::Move(_) => {
                     let Some((ply, played)) = plies.next() else { break };
-                    (before, after) = (after, &played.after);
-                    body.play(numbered(ply, &played.name));
+                    body.play(numbered(ply, played));
                     let mistake = notes.mistakes.iter().find(|it| it.0 == ply);
                     body.words.extend(mistake.map(|it| comment(&it.1)));
                     has_remark = mistake.is_some();
@@ -215,15 +247,15 @@ impl Record<'_> {
                 Item::Comment(remark) if has_remark && (notes.is_remark)(remark.text) => {}
                 Item::Comment(remark) => body.words.push(comment(remark.text)),
                 Item::Aside(aside) => body.words.extend(
-                    Body::variation(*aside, &game, before)
+                    (how.aside)(*aside, how.names.len() - plies.len())
                         .unwrap_or_else(|| vec![comment(aside.text)]),
                 ),
             }
         }
         body.words.extend(notes.line.iter().enumerate().map(|(ply, name)| numbered(ply, name)));
 
-        let (mut text, mut column) = (self.header(replay) + "\n", 0);
-        for word in body.words.iter().map(String::as_str).chain(["*"]) {
+        let (mut text, mut column) = ("\n".to_owned(), 0);
+        for word in body.words.iter().map(String::as_str).chain([how.ending]) {
             let fits = column + word.len() < WIDTH;
             text.extend((column > 0).then_some(if fits { ' ' } else { '\n' }));
             column = if fits { column + word.len() + 1 } else { word.len() };

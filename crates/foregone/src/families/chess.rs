@@ -5,11 +5,13 @@ use foregone_chess_tables::Endgames;
 use foregone_core::{Budget, Error, GameName, InputError, Options, Stop};
 use foregone_engine::Oracle;
 use foregone_markov::UBig;
+use foregone_present::report::PositionList;
 use foregone_solve::Fastest;
 use foregone_tablebase::{Citations, Cited, Folder};
 
 use crate::family::{Family, Figure, breach};
 use crate::handles::Game;
+use crate::mining::{self, Criteria};
 use crate::table_set::{TableSet, table_set};
 
 pub(crate) fn game(name: &GameName) -> Result<Game, InputError> {
@@ -43,6 +45,15 @@ impl Family for Chess {
 
     fn tables(&self, options: &Options) -> Result<Box<dyn TableSet>, Error> {
         table_set(Endgames(*self), options)
+    }
+
+    fn find(
+        &self,
+        game: &Game,
+        (material, criteria): (&str, &Criteria),
+        options: &Options,
+    ) -> Result<PositionList, Error> {
+        mining::find((game, self, Endgames(*self)), material, criteria, options)
     }
 
     fn cite(

@@ -6,12 +6,14 @@ use foregone_draughts_tables::Endgames;
 use foregone_draughts_values::Values;
 use foregone_engine::Oracle;
 use foregone_markov::UBig;
+use foregone_present::report::PositionList;
 use foregone_proof::{Mill, Rejection};
 use foregone_solve::Fastest;
 use foregone_tablebase::{Citations, Cited};
 
 use crate::family::{Family, Figure, MOST_BOUND_CELLS, breach};
 use crate::handles::Game;
+use crate::mining::{self, Criteria};
 use crate::table_set::{self, TableSet, table_set_with};
 
 pub(crate) fn game(rules: Rules) -> Game {
@@ -73,6 +75,15 @@ impl Family for Sparse {
             );
         };
         Err(Error::input(cause, fix))
+    }
+
+    fn find(
+        &self,
+        game: &Game,
+        (material, criteria): (&str, &Criteria),
+        options: &Options,
+    ) -> Result<PositionList, Error> {
+        mining::find((game, self, Endgames::new(*self.rules())), material, criteria, options)
     }
 
     fn cite(

@@ -1,10 +1,10 @@
 //! Estimates the positions of a game that were not proved, and finds its likely mistakes.
 
 use foregone_core::{Bounds, Stop};
-use foregone_draughts::pdn::Replay;
-use foregone_draughts::{Position, Sparse};
 use foregone_engine::{Analysis, Request, Thought};
 use foregone_present::report::{GameReview, LikelyMistake, Moment};
+
+use super::Recorded;
 
 /// A move that loses this much looks like a mistake, in hundredths of a man.
 const MISTAKE: i32 = 50;
@@ -17,16 +17,16 @@ fn loss(best: i32, played: i32) -> i32 {
 
 /// `proved` has the value of each position, or says whether it is to be estimated. Each of those
 /// gets about so many seconds. It works back from the end, so that each search helps the next.
-pub(super) fn chart(
-    analysis: &mut Analysis<Sparse>,
-    (replay, positions): (&Replay, &[&Position]),
+pub(super) fn chart<G: Recorded>(
+    analysis: &mut Analysis<G>,
+    positions: &[&G::Position],
     proved: &[Result<Bounds, bool>],
     seconds: f64,
     found: &mut GameReview,
 ) -> Result<(), Stop> {
     let (whole, mut later) = (analysis.query.budget.untimed(), None);
     for (ply, &root) in positions.iter().enumerate().rev() {
-        let (side, after) = (root.to_move().name(), later.take());
+        let (side, after) = (analysis.game.sides(root)[0], later.take());
         match proved[ply] {
             Ok(known) => {
                 later = Some(known.least.sign() as i32 * Thought::<()>::WIN);
@@ -37,6 +37,7 @@ pub(super) fn chart(
                 }
             }
             Err(false) => continue,
+            Err(true) if analysis.excess(root).is_none() => continue,
             Err(true) => whole.check()?,
         }
         let (candidates, budget) = (analysis.candidates(root)?, &whole.within(seconds));
@@ -57,7 +58,7 @@ pub(super) fn chart(
                     best = first.clone();
                     if first.line[0] != **played && loss(first.score, second.score) >= MISTAKE {
                         let (name, better) =
-                            (replay.plies[ply].name.clone(), analysis.guess(root, first)?);
+                            (found.moves[ply].clone(), analysis.guess(root, first)?);
                         found.likely_mistakes.push(LikelyMistake::new(
                             name,
                             ply as u32 + 1,

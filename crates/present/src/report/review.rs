@@ -7,7 +7,7 @@ use foregone_core::words::{capitalised, counted, grouped};
 use foregone_draughts::pdn::{Notes, Record, unescaped};
 use serde::Serialize;
 
-use super::{LikelyMistake, Moment, MoveValue, Value};
+use super::{LikelyMistake, Moment, MoveValue, Soundness, Value};
 
 /// How a set-up position's recorded result compares with its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -95,6 +95,9 @@ pub struct GameReview {
     pub verdict: Finding,
     /// The recorded result.
     pub recorded: Option<Value>,
+    /// The moves in which the side to move is said to mate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mate: Option<u32>,
     /// The value of the set-up position.
     pub value: Value,
     /// Its length, where that is proved.
@@ -110,6 +113,9 @@ pub struct GameReview {
     pub other_wins: Vec<Rival>,
     /// The first moves that might win too, but were not decided.
     pub unknown_moves: u32,
+    /// Whether the problem has just one solution, if that was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub soundness: Option<Soundness>,
     /// The moves that changed the value, among those that were checked.
     pub mistakes: Vec<Mistake>,
     /// The moves that an engine takes for mistakes, among those that were not checked.
@@ -129,7 +135,7 @@ pub struct GameReview {
     /// Why it is neither confirmed nor refuted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// The game as PDN, with the findings as comments. An unreadable one is kept as a comment.
+    /// The game as PDN or PGN, with the findings as comments. An unreadable one is kept as a comment.
     #[serde(skip)]
     pub annotated: String,
     #[serde(skip)]
@@ -165,6 +171,9 @@ pub struct Review {
     pub notices: Vec<String>,
     #[serde(skip)]
     mistakes: usize,
+    /// The problems that are sound, unsound and not decided.
+    #[serde(skip)]
+    checks: [u32; 3],
     #[serde(skip)]
     likely_mistakes: usize,
     /// The verdict and the name of each game that is refuted or unreadable.
@@ -204,6 +213,8 @@ impl GameReview {
             to_move: None,
             verdict: Finding::Unknown,
             recorded: None,
+            mate: None,
+            soundness: None,
             value: Value::Unknown,
             plies: None,
             plies_at_most: None,
@@ -231,6 +242,9 @@ impl GameReview {
 
     /// The value and the verdict in a sentence, if the value is known.
     fn truth(&self) -> Option<String> {
+        if let Some(moves) = self.mate.filter(|_| self.verdict == Finding::Refuted) {
+            return Some(format!("Refuted: there is no mate in {moves}."));
+        }
         let mover = capitalised(self.to_move.as_deref().filter(|_| self.value != Value::Unknown)?);
         let worth = MoveValue {
             value: self.value,
@@ -261,6 +275,13 @@ impl GameReview {
     }
 
     fn rivals(&self) -> Vec<String> {
+        if let Some(found) = &self.soundness {
+            let cooks = found.cooks.iter().map(|it| match found.aim_is_win() {
+                true => format!("{} is {}.", it.chosen.name, it.kind.in_words()),
+                false => format!("{} draws too.", it.chosen.name),
+            });
+            return [found.verdict()].into_iter().chain(cooks).chain(found.remarks()).collect();
+        }
         let kinds = [
             (RivalKind::Independent, "Independent solution"),
             (RivalKind::Transposition, "Transposes"),
@@ -302,6 +323,7 @@ impl GameReview {
                 let leads = [
                     "Confirmed: a ",
                     "Refuted: recorded as a ",
+                    "Refuted: there is no mate in ",
                     "No result is recorded. It is a ",
                     "Estimate, not proved: ",
                 ];
@@ -375,6 +397,9 @@ impl Review {
             Finding::Skipped => &mut summary.skipped,
             Finding::Unreadable => &mut summary.unreadable,
         } += 1;
+        if let Some(Soundness { sound, .. }) = found.soundness {
+            self.checks[sound.map_or(2, |it| usize::from(!it))] += 1;
+        }
         self.mistakes += found.mistakes.len();
         self.likely_mistakes += found.likely_mistakes.len();
         if matches!(found.verdict, Finding::Refuted | Finding::Unreadable) {
@@ -399,6 +424,11 @@ impl fmt::Display for Review {
             if self.interrupted { "Stopped after" } else { "Read" },
             counted(read, "game", "games"),
         )?;
+        if let [sound, unsound, open] = self.checks
+            && self.checks != [0; 3]
+        {
+            writeln!(f, "Of the problems, {sound} sound, {unsound} unsound, {open} not decided.")?;
+        }
         for (lead, verdict) in [("Refuted", Finding::Refuted), ("Unreadable", Finding::Unreadable)]
         {
             let mut named = self.faults.iter().filter(|it| it.0 == verdict);

@@ -1,7 +1,7 @@
 // Chooses the game: a built-in one, an example, or one from a file.
 
 import { about } from "../api.js";
-import { button, field, fill, form, html, select, textInput } from "../dom.js";
+import { button, field, fill, form, html, refill, select, textInput, toggle } from "../dom.js";
 import { capitalised } from "../words.js";
 import { fileButton, Source } from "./files.js";
 
@@ -35,6 +35,7 @@ function inWords({ short_name, rules }) {
   if (!about.games.includes(base)) return /^.*? on \d+x\d+|^[^:]*/.exec(rules)?.[0] ?? name;
   const spoken = options.map((it) =>
     it
+      .replace(/^draws=.*/, "with a drawing rule")
       .replace("=yes", "")
       .replace(/(.*)=no$/, "no $1")
       .replace(/[_=]/g, " "),
@@ -110,6 +111,30 @@ function customGame(desk) {
   return [button("Other…", show, { title: "A size, options, or a game from a file" }), dialog];
 }
 
+/** The games that have an official drawing rule. */
+const HAS_RULE = /^(checkers|english|international|russian|brazilian|chess)\b(?!.*draw_after=[^n])/;
+
+/**
+ * A switch that opens the same line with the game's drawing rule, or without it.
+ * @param {Desk} desk
+ */
+function ruleSwitch(desk) {
+  const place = html("div", { class: "row" });
+  desk.addEventListener("open", () => {
+    const name = desk.opening?.short_name ?? "";
+    const plain = name.replace(/,draws=\w+/, "");
+    const change = async (/** @type {boolean} */ isOn) => {
+      const { start, line } = desk;
+      const game = isOn ? `${plain},draws=official` : plain;
+      if (!(await desk.open({ game, position: start, moves: line.played }))) draw();
+    };
+    const draw = () =>
+      refill(place, [!desk.game.file && HAS_RULE.test(name) && toggle("Official drawing rule", name !== plain, change)]);
+    draw();
+  });
+  return place;
+}
+
 /** @param {Desk} desk */
 export function picker(desk) {
   const chooser = html("select", { "aria-label": "Game" });
@@ -139,5 +164,6 @@ export function picker(desk) {
   );
   desk.addEventListener("open", draw);
   draw();
-  return html("div", { class: "row picker" }, chooser, ...customGame(desk));
+  const row = html("div", { class: "row picker" }, chooser, ...customGame(desk));
+  return html("div", { class: "stack choice" }, row, ruleSwitch(desk));
 }

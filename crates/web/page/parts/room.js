@@ -35,12 +35,14 @@ export class Room {
   side;
   /** @type {Map<number, Slip>} The user's mistakes by their plies. Those on the line have its marks. */
   slips = new Map();
+  /** @type {Record<string, string | undefined>} What else the view keeps in its address. */
+  extra = {};
   /** How many games or positions have been opened, and how many of them reached the address. */
   #opened = 0;
   #recorded = 0;
 
   /**
-   * @param {"explore" | "play"} view
+   * @param {"explore" | "play" | "practice"} view
    * @param {AbortSignal} closing
    */
   constructor(view, closing) {
@@ -68,7 +70,7 @@ export class Room {
     remember("explore", state);
     remember("play", state);
     const isAnother = this.#recorded > 0 && this.#opened > this.#recorded;
-    record(this.view, state, isAnother);
+    record(this.view, { ...this.extra, ...state }, isAnother);
     this.#recorded = this.#opened;
   }
 
@@ -93,9 +95,9 @@ export class Room {
   /**
    * Lays the room out, and opens the position of an address.
    * @param {URLSearchParams} state
-   * @param {{top: Child[], bottom: Child[], keys?: Record<string, () => unknown>}} parts
+   * @param {{head?: Child, top: Child[], bottom: Child[], keys?: Record<string, () => unknown>}} parts
    */
-  open(state, { top, bottom, keys }) {
+  open(state, { head, top, bottom, keys }) {
     const { desk, analysis } = this;
     const placing = html("section", { class: "card stack setting-up" });
     const values = html(
@@ -113,7 +115,7 @@ export class Room {
     const panel = html(
       "div",
       { class: "panel" },
-      picker(desk),
+      head ?? picker(desk),
       desk.faults,
       placing,
       values,

@@ -11,6 +11,7 @@ export function findings({
   position,
   verdict,
   recorded,
+  mate,
   value,
   to_move,
   moves,
@@ -22,7 +23,7 @@ export function findings({
   const truth = `${value === "unknown" ? "its value is unknown" : `it is a ${value} for ${capitalised(to_move ?? "")}`}`;
   const lead =
     verdict === "refuted"
-      ? `Refuted: recorded as a ${recorded}, but ${truth}.`
+      ? `Refuted: ${mate ? `there is no mate in ${mate}` : `recorded as a ${recorded}, but ${truth}`}.`
       : verdict === "confirmed"
         ? `Confirmed: ${truth}.`
         : `${capitalised(truth)}.`;
@@ -39,6 +40,23 @@ export function findings({
   return [position && lead, moves.length > 0 && found, plies_estimated > 0 && likely]
     .filter(Boolean)
     .join(" ");
+}
+
+/**
+ * Whether a problem is sound, and its duals, if that was checked.
+ * @param {GameReview} [checked]
+ */
+export function soundnessInWords(checked) {
+  if (!checked?.soundness) return [];
+  const { sound, keys, duals, undecided } = checked.soundness;
+  const real = duals.filter((it) => !["waste", "transposition"].includes(it.kind));
+  const listed = real.map((it) => `${Math.ceil(it.ply / 2)}. ${it.move}`).join(", ");
+  const verdict = sound ? "Sound" : sound === null ? "Not decided" : "Unsound";
+  return [
+    `${verdict}: ${keys.length === 1 ? "the key is" : "the keys are"} ${keys.join(", ") || "none"}.`,
+    listed && `Duals: ${listed}.`,
+    undecided.length > 0 ? `Not decided: ${counted(undecided.length, "other move")}.` : "",
+  ].filter(Boolean);
 }
 
 /** @param {GameReview} checked */

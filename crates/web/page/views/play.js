@@ -6,6 +6,7 @@ import { Room } from "../parts/room.js";
 import { searchSeconds, setting, timeChooser } from "../parts/settings.js";
 import { capitalised, mistakeInWords } from "../words.js";
 
+/** @import {Child} from "../dom.js" */
 /** @import {Scene, Value} from "../types.js" */
 
 /** A reply that came at once would be missed. */
@@ -14,7 +15,7 @@ const LEAST_REPLY_MILLISECONDS = 300;
 /** @type {Record<Value, Value>} */
 const OPPOSITE = { win: "loss", draw: "draw", loss: "win", unknown: "unknown" };
 
-class Match {
+export class Match {
   #news = html("div", { "aria-live": "assertive" });
   #status = html("p", { class: "reason" });
   #swap = button("", () => this.#takeSide(this.#otherSide()));
@@ -44,9 +45,13 @@ class Match {
   /**
    * @param {URLSearchParams} state
    * @param {AbortSignal} closing
+   * @param {{head: Child, task: Child}} [exercise] It takes the place of the choice of game and side.
    */
-  constructor(state, closing) {
-    this.room = new Room("play", closing);
+  constructor(state, closing, exercise) {
+    this.room = new Room(exercise ? "practice" : "play", closing);
+    this.isExercise = exercise !== undefined;
+    /** @type {(() => unknown) | undefined} Told when a move is found to be a mistake. */
+    this.onSlip = undefined;
     const { desk, analysis } = this.room;
     // The opponent moves only at the end of the line.
     desk.line.keepsRest = false;
@@ -74,24 +79,25 @@ class Match {
     });
     this.#defence.addEventListener("change", () => setting("defence", this.#defence.value));
     this.#level.addEventListener("change", () => setting("level", this.#level.value));
-    const again = button("New game", () => this.#rewind(0));
+    const again = button(exercise ? "Try again" : "New game", () => this.#rewind(0));
     const actions = html(
       "div",
       { class: "row footer" },
       button("Take back", () => this.#takeBack()),
       again,
-      this.#swap,
+      !exercise && this.#swap,
     );
     const footer = html(
       "div",
       { class: "row footer" },
       hints,
       this.#levelChooser,
-      html("label", { class: "toggle" }, "When lost, it", this.#defence),
+      !exercise && html("label", { class: "toggle" }, "When lost, it", this.#defence),
       timeChooser(() => analysis.retry()),
     );
     this.element = this.room.open(state, {
-      top: [this.#status, this.#news],
+      head: exercise?.head,
+      top: [exercise?.task, this.#status, this.#news],
       bottom: [this.thinking.element, actions, footer],
     });
   }
@@ -145,7 +151,7 @@ class Match {
     this.#swap.textContent = `Play ${capitalised(this.#otherSide() ?? "")}`;
     this.#tell(isMine ? line.ply - 1 : line.ply);
     // Only draughts has levels.
-    this.#levelChooser.hidden = !scene.rules.startsWith("Draughts");
+    this.#levelChooser.hidden = this.isExercise || !scene.rules.startsWith("Draughts");
     this.#applyHints();
     if (isMine) {
       await analysis.update();
@@ -166,7 +172,7 @@ class Match {
         this.#levelChooser.hidden || this.#level.value === "5"
           ? undefined
           : Number(this.#level.value),
-      no_traps: this.#defence.value === "longest",
+      no_traps: this.isExercise || this.#defence.value === "longest",
     });
     await pause;
     if (!choice || scene !== desk.scene || board.onPlace || this.room.closing.aborted) return;
@@ -203,14 +209,15 @@ class Match {
     this.room.record();
     this.room.desk.line.draw();
     this.#tell(ply);
+    this.onSlip?.();
   }
 
   /** @param {number} ply */
   #tell(ply) {
     const { marks, moves } = this.room.desk.line;
     const slip = marks.has(ply) ? this.room.slips.get(ply) : undefined;
-    const remark = slip && mistakeInWords({ ...slip, move: moves[ply - 1] }, "your");
-    if ((remark ?? "") === this.#news.textContent) return;
+    const remark = slip && !this.isExercise && mistakeInWords({ ...slip, move: moves[ply - 1] }, "your");
+    if ((remark || "") === this.#news.textContent) return;
     fill(this.#news, [remark && html("div", { class: "note fault" }, html("strong", {}, remark))]);
   }
 }

@@ -1,7 +1,7 @@
-// Steps through the games of a PDN file, and finds their mistakes.
+// Steps through the games of a PDN, PGN or EPD file, and finds their mistakes.
 
 import { link } from "../address.js";
-import { bindKeys, button, field, fill, form, html, refill, textInput } from "../dom.js";
+import { bindKeys, button, field, fill, form, html, refill, textInput, toggle } from "../dom.js";
 import { Activity, fault } from "../parts/activity.js";
 import { Analysis } from "../parts/analysis.js";
 import { Desk } from "../parts/desk.js";
@@ -11,12 +11,12 @@ import { Shelf } from "../parts/shelf.js";
 import { building, builds, Offer } from "../parts/tables.js";
 import { capitalised } from "../words.js";
 import { courseGraph } from "./course.js";
-import { findings, isSettled, isUndecided, label, slips, summary } from "./findings.js";
+import { findings, isSettled, isUndecided, label, slips, soundnessInWords, summary } from "./findings.js";
 
 /** @import {Upload} from "../types.js" */
 /** @import {Entry} from "./findings.js" */
 
-/** @typedef {{file?: Upload, rules: string, notices: string[], entries: Entry[], shown: number}} Book */
+/** @typedef {{file?: Upload, rules: string, hasRule?: boolean, notices: string[], entries: Entry[], shown: number}} Book */
 
 /** @type {Book} */
 const NO_BOOK = { rules: "", notices: [], entries: [], shown: 0 };
@@ -40,6 +40,8 @@ class Reviewer {
   /** @type {Book} */
   #book = NO_BOOK;
   #rules = textInput({ placeholder: "as in the file", size: 12 });
+  #switch = html("span");
+  #checksSoundness = false;
   #isCheckingAll = false;
 
   constructor() {
@@ -55,7 +57,7 @@ class Reviewer {
       html(
         "p",
         { class: "reason" },
-        "Each game and problem is checked against perfect play, as far as that can be proved. An engine estimates the rest.",
+        "Each game and problem is checked against perfect play, as far as that can be proved. In draughts an engine estimates the rest. Chess may be in PGN or EPD.",
       ),
       open,
       form(
@@ -102,6 +104,11 @@ class Reviewer {
       button("Save with comments", () => this.#save()),
       this.#explore,
       html("label", { class: "toggle" }, "Rules", this.#rules),
+      this.#switch,
+      toggle("Cooks and duals", false, (isOn) => {
+        this.#checksSoundness = isOn;
+        this.#recheck(true);
+      }),
       timeChooser(() => this.#recheck()),
     );
     fill(this.#room, [
@@ -113,7 +120,7 @@ class Reviewer {
 
     this.#rules.addEventListener(
       "change",
-      () => this.#file && this.#read(this.#file, this.#rules.value.trim()),
+      () => this.#file && this.#read(this.#file, this.#rules.value.trim(), this.#book.hasRule),
     );
     this.#chooser.addEventListener("change", () => this.#open());
     this.#checking.onCancel = () => this.#draw();
@@ -164,15 +171,17 @@ class Reviewer {
   /**
    * @param {Upload} file
    * @param {string} [rules] A game to read it as, whatever its tags say.
+   * @param {boolean} [hasRule] Whether each game is judged under its official drawing rule.
    */
-  async #read(file, rules = "") {
+  async #read(file, rules = "", hasRule = false) {
     const review = await this.#reading.run("Reading the file", "review", {
       file,
       game: rules || undefined,
+      draws: hasRule ? "official" : undefined,
       max_pieces: 0,
       annotated: true,
     });
-    if (!review) return;
+    if (!review) return this.#drawSwitch();
     if (this.#entries.length > 0 && review.reviews.every((it) => !it.game)) {
       const [cause] = (review.reviews[0].reason ?? "").split("\n");
       const refusal = `no game in ${file.name} can be read (${cause})\nhelp: give a PDN file and its rules; the open one is kept`;
@@ -188,7 +197,7 @@ class Reviewer {
       return old?.text === text && old.read.game === read.game ? { ...old, read } : { read, text };
     });
     const shown = file === this.#file ? this.#chooser.selectedIndex : 0;
-    this.#show({ file, rules, notices, entries, shown });
+    this.#show({ file, rules, hasRule, notices, entries, shown });
   }
 
   /** @param {Book} book */
@@ -197,12 +206,19 @@ class Reviewer {
     this.#checking.stop();
     fill(this.#tally, []);
     this.#rules.value = book.rules;
+    this.#drawSwitch();
     [this.#room.hidden, this.#welcome.hidden] = [entries.length === 0, entries.length > 0];
     fill(
       this.#chooser,
       entries.map((entry, at) => html("option", { selected: at === book.shown }, label(entry, at))),
     );
     this.#open();
+  }
+
+  #drawSwitch() {
+    const { file, rules, hasRule = false } = this.#book;
+    const change = (/** @type {boolean} */ isOn) => file && this.#read(file, rules, isOn);
+    fill(this.#switch, [toggle("Official drawing rule", hasRule, change)]);
   }
 
   async #open() {
@@ -238,6 +254,7 @@ class Reviewer {
       file: { name: this.#name, text: entry.text },
       game: entry.read.game,
       annotated: true,
+      sound: this.#checksSoundness,
       time: searchSeconds(),
     };
     const running = this.#checking.run("Checking the game", "review", request);
@@ -303,10 +320,11 @@ class Reviewer {
     offer.make({ game });
   }
 
-  #recheck() {
+  /** @param {boolean} [isAll] Whether even the settled games are checked again. */
+  #recheck(isAll = false) {
     for (const [at, entry] of this.#entries.entries()) {
       // More time or tables can add nothing to a game that is settled.
-      if (!entry.checked || isSettled(entry.checked)) continue;
+      if (!entry.checked || (isSettled(entry.checked) && !isAll)) continue;
       entry.checked = undefined;
       this.#chooser.options[at].text = label(entry, at);
     }
@@ -357,6 +375,7 @@ class Reviewer {
             {},
             button("Check this game", () => this.#checkShown()),
           ),
+      ...soundnessInWords(checked).map((it) => html("p", {}, it)),
       checked && courseGraph(checked, line.ply, (ply) => this.#goTo(ply)),
       ...this.#book.notices.map((it) => html("p", { class: "reason" }, it)),
       ...read.notes.map((note) => html("p", { class: "reason" }, `Repaired, at ${note}.`)),
@@ -383,7 +402,9 @@ class Reviewer {
   #save() {
     const text = this.#entries.map((entry) => entry.annotated ?? entry.text).join("\n");
     const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-    html("a", { href, download: `${this.#name.replace(/\.pdn$/i, "")}-annotated.pdn` }).click();
+    const ending = this.#entries.some((it) => it.read.game?.startsWith("chess")) ? "pgn" : "pdn";
+    const stem = this.#name.replace(/\.(pdn|pgn|epd)$/i, "");
+    html("a", { href, download: `${stem}-annotated.${ending}` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 }
