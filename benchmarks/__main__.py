@@ -2,7 +2,18 @@
 
 import argparse
 
-from . import chains, chess_tables, composers, draughts, games, labels, library, proofs, theory, values
+from . import (
+    chains,
+    chess_tables,
+    composers,
+    draughts,
+    games,
+    labels,
+    library,
+    proofs,
+    theory,
+    values,
+)
 from .harness import Bench
 
 SUITES = {

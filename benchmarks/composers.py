@@ -23,7 +23,11 @@ MATES_OF_EACH_LENGTH = 40
 def build(bench: Bench, game: str, *scope: str) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         built = bench.foregone("tables", "build", game, *scope, "--tables", folder)
-        stats = bench.foregone("tables", "stats", game, "--tables", folder) if "chess" in game else built
+        stats = (
+            bench.foregone("tables", "stats", game, "--tables", folder)
+            if "chess" in game
+            else built
+        )
         return Run(stats.answer, built.user, built.system, built.wall, built.peak_bytes)
 
 
@@ -41,11 +45,17 @@ def drawing_rules(bench: Bench) -> None:
             bench.fastest(partial(build, bench, name, *scope))
             for name in (game, f"{game},draws=official")
         )
-        report(f"{game} {' '.join(scope)}"[:44], f"{ruled.cpu / plain.cpu:.2f} of {plain.cpu:.3g} s")
-    for (name, counts), field, spoiled in zip(BISHOPS.items(), ("wins", "losses"), SPOILED, strict=True):
+        report(
+            f"{game} {' '.join(scope)}"[:44], f"{ruled.cpu / plain.cpu:.2f} of {plain.cpu:.3g} s"
+        )
+    for (name, counts), field, spoiled in zip(
+        BISHOPS.items(), ("wins", "losses"), SPOILED, strict=True
+    ):
         before, after = (it.answer["slices"][name] for it in (plain, ruled))
         check(name, (int(after["wins"]) / 4, int(after["losses"]) / 4), counts)
-        check(f"the spoiled {field} of {name}", (int(before[field]) - int(after[field])) / 4, spoiled)
+        check(
+            f"the spoiled {field} of {name}", (int(before[field]) - int(after[field])) / 4, spoiled
+        )
 
 
 def mining(bench: Bench) -> None:
@@ -60,7 +70,9 @@ def mining(bench: Bench) -> None:
             words = ("find", game, material, flag, "--tables", folder)
             bench.foregone(*words)
             found = bench.fastest(partial(bench.foregone, *words))
-            stats = bench.foregone("tables", "stats", game, "--tables", folder).answer["slices"][material]
+            stats = bench.foregone("tables", "stats", game, "--tables", folder).answer["slices"][
+                material
+            ]
             positions = found.answer["positions"]
             if flag == "--longest":
                 check(material, {it["plies"] for it in positions}, {stats["longest_win"]})
@@ -70,7 +82,9 @@ def mining(bench: Bench) -> None:
 
 
 def stockfish_mates(engine: str, fen: str, moves: int) -> bool:
-    with subprocess.Popen([engine], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        [engine], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as process:
         assert process.stdin and process.stdout
         process.stdin.write(f"setoption name Hash value 256\nposition fen {fen}\n")
         process.stdin.write(f"go mate {moves} movetime {1000 * MATE_SECONDS}\n")
@@ -96,7 +110,16 @@ def mates(bench: Bench) -> None:
         proved, seconds = 0, []
         with tempfile.TemporaryDirectory() as no_tables:
             for fen in fens:
-                command = [bench.binary, "check", "chess", fen, "--mate", str(moves), "--json", "-q"]
+                command = [
+                    bench.binary,
+                    "check",
+                    "chess",
+                    fen,
+                    "--mate",
+                    str(moves),
+                    "--json",
+                    "-q",
+                ]
                 command += ["--threads", "1", "--time", f"{MATE_SECONDS}s", "--tables", no_tables]
                 started = time.perf_counter()
                 found = json.loads(subprocess.run(command, capture_output=True).stdout)
@@ -104,7 +127,9 @@ def mates(bench: Bench) -> None:
                 check(f"a mate in {fen}", found["sound"] is False and not found["keys"], False)
                 proved += found["value"] == "win"
         rival = sum(stockfish_mates(engine, fen, moves) for fen in fens)
-        checks = f"whole check {sorted(seconds)[len(fens) // 2]:.3f} s, at most {max(seconds):.2f} s"
+        checks = (
+            f"whole check {sorted(seconds)[len(fens) // 2]:.3f} s, at most {max(seconds):.2f} s"
+        )
         report(f"mate in {moves}, of {len(fens)}", f"{proved} proved, Stockfish {rival}; {checks}")
 
 

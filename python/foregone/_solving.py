@@ -42,7 +42,9 @@ class Solver:
         found = self._native.solve(as_position(game, position)._native, not no_moves)
         return Solution._read(found, self._limits)
 
-    def check(self, game: Subject, position: Any = None, *, mate: int | None = None) -> ProblemCheck:
+    def check(
+        self, game: Subject, position: Any = None, *, mate: int | None = None
+    ) -> ProblemCheck:
         """See `foregone.check`."""
         root = as_position(game, position)
         is_typed = isinstance(position, str) and root.game._listing is None

@@ -160,10 +160,16 @@ impl Mined for Endgames {
     fn passed(&self, slice: Slice, index: &Index, address: u64) -> Option<u64> {
         // A pass would lose a right of en passant, and such planes have no weight.
         (index.weight(address as usize / PLANE_CELLS) > 0).then_some(())?;
-        match self.after_pass(slice) == slice {
-            true => Some(self.address(index, &index.position_at(!slice.to_move, address)?)? as u64),
-            false => Some(address),
+        match self.keeps_addresses(slice) {
+            true => Some(address),
+            false => {
+                Some(self.address(index, &index.position_at(!slice.to_move, address)?)? as u64)
+            }
         }
+    }
+
+    fn keeps_addresses(&self, slice: Slice) -> bool {
+        self.after_pass(slice) != slice
     }
 
     fn is_check(&self, position: &Position) -> bool {

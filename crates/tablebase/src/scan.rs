@@ -1,8 +1,9 @@
 //! Picks cells from a table by their outcomes, as fast as its blocks unpack.
 
-use std::ops::{ControlFlow, Range, RangeInclusive};
+use std::ops::{ControlFlow, Range};
 
 use foregone_core::{Budget, Cell, Outcome, Stop, parallel};
+use foregone_store::TableFile;
 use foregone_store::cells::{BLOCK_CELLS, Loaded, read_cells};
 
 use crate::{Folder, Scheme};
@@ -27,6 +28,11 @@ pub trait Mined: Scheme {
     /// The address there of the position at an address, if it has one.
     fn passed(&self, slice: Self::Slice, index: &Self::Index, address: u64) -> Option<u64>;
 
+    /// Whether that is always the same address, if there is one.
+    fn keeps_addresses(&self, _slice: Self::Slice) -> bool {
+        false
+    }
+
     /// Whether the side to move is in check.
     fn is_check(&self, _position: &Self::Position) -> bool {
         false
@@ -39,34 +45,57 @@ pub type Sieve<'a, T> = &'a (dyn Fn(u64, Outcome) -> Result<Option<T>, Stop> + S
 pub type Gather<'a, T> = &'a mut dyn FnMut(Vec<T>) -> ControlFlow<()>;
 
 /// The cells whose outcomes are wanted.
-struct Wanted {
+struct Wanted<C> {
     is_wanted: Vec<bool>,
-    /// All of them lie in this.
-    hull: RangeInclusive<u16>,
+    /// All of them lie from the first of these to the second.
+    hull: [C; 2],
 }
 
-impl Wanted {
+impl<C: Cell> Wanted<C> {
     fn new(is_wanted: &dyn Fn(Outcome) -> bool) -> Self {
-        let is_wanted =
-            Vec::from_iter((0..=u16::MAX).map(|it| it.outcome().is_some_and(is_wanted)));
+        let cells = (0..=C::SPARE.into()).map(C::truncate);
+        let is_wanted = Vec::from_iter(cells.map(|it| it.outcome().is_some_and(is_wanted)));
         let [first, last] =
             [is_wanted.iter().position(|&it| it), is_wanted.iter().rposition(|&it| it)];
-        Self { is_wanted, hull: first.unwrap_or(1) as u16..=last.unwrap_or(0) as u16 }
+        Self {
+            is_wanted,
+            hull: [first.unwrap_or(1), last.unwrap_or(0)].map(|it| C::truncate(it as u32)),
+        }
     }
 
-    /// The places and outcomes of those among some cells.
-    fn among(&self, cells: &[u16]) -> Vec<(usize, Outcome)> {
+    /// The addresses and outcomes of those among some cells.
+    fn among(&self, cells: &[C], first: u64) -> Vec<(u64, Outcome)> {
         const RUN: usize = 64;
-        let mut found = Vec::new();
-        for (number, run) in cells.chunks(RUN).enumerate() {
+        let (mut found, [least, most]) = (Vec::new(), self.hull);
+        for (run, first) in cells.chunks(RUN).zip((first..).step_by(RUN)) {
             // With no early exit, this is a few vector instructions.
-            if run.iter().fold(false, |any, it| any | self.hull.contains(it)) {
-                let wanted = run.iter().enumerate().filter(|it| self.is_wanted[usize::from(*it.1)]);
-                found
-                    .extend(wanted.filter_map(|(at, it)| Some((number * RUN + at, it.outcome()?))));
+            if run.iter().fold(false, |any, &it| any | ((least <= it) & (it <= most))) {
+                let wanted =
+                    run.iter().zip(first..).filter(|it| self.is_wanted[(*it.0).into() as usize]);
+                found.extend(wanted.filter_map(|(it, at)| Some((at, it.outcome()?))));
             }
         }
         found
+    }
+}
+
+/// A table in its own order.
+struct Blocks {
+    file: TableFile,
+    narrow: Wanted<u8>,
+    wide: Wanted<u16>,
+}
+
+impl Blocks {
+    fn wanted(&self, range: Range<u64>) -> Result<Vec<(u64, Outcome)>, Stop> {
+        let (mut narrow, mut wide) = (Vec::new(), Vec::new());
+        Ok(if self.file.header().cell_bytes == 1 {
+            self.file.read_cells(range.clone(), &mut narrow)?;
+            self.narrow.among(&narrow, range.start)
+        } else {
+            read_cells(&self.file, range.clone(), &mut wide)?;
+            self.wide.among(&wide, range.start)
+        })
     }
 }
 
@@ -97,8 +126,12 @@ impl<S: Scheme> Folder<S> {
         (sieve, gather): (Sieve<T>, Gather<T>),
         budget: &Budget,
     ) -> Result<bool, Stop> {
-        let (file, wanted) = (self.open(slice)?, Wanted::new(is_wanted));
-        let cells = file.header().slice_cells;
+        let blocks = Blocks {
+            file: self.open(slice)?,
+            narrow: Wanted::new(is_wanted),
+            wide: Wanted::new(is_wanted),
+        };
+        let cells = blocks.file.header().slice_cells;
         let shuffled =
             seed.map(|it| Ok::<_, Stop>((self.whole(slice, budget)?, Shuffle::new(cells, it))));
         let shuffled = shuffled.transpose()?;
@@ -108,13 +141,7 @@ impl<S: Scheme> Folder<S> {
                 let cell = |at| Some((at, table.outcome(at).filter(|&it| is_wanted(it))?));
                 range.map(|it| order.at(it)).filter_map(cell).collect()
             } else {
-                let mut block = Vec::new();
-                read_cells(&file, range.clone(), &mut block)?;
-                wanted
-                    .among(&block)
-                    .into_iter()
-                    .map(|it| (range.start + it.0 as u64, it.1))
-                    .collect()
+                blocks.wanted(range)?
             };
             found.into_iter().filter_map(|(at, outcome)| sieve(at, outcome).transpose()).collect()
         };

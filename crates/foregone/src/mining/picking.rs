@@ -200,10 +200,18 @@ impl<G: Recorded, S: Mined<Position = G::Position>> Miner<'_, G, S> {
         let passed = criteria.is_zugzwang.then(|| folder.whole(folder.after_pass(slice), budget));
         let (passed, index, tried) =
             (passed.transpose()?, folder.index(slice), AtomicUsize::new(0));
+        let keeps_addresses = folder.keeps_addresses(slice);
         let sieve = |address, outcome: Outcome| {
             if let Some(table) = &passed {
-                let other = folder.passed(slice, &index, address).and_then(|it| table.outcome(it));
-                if other.is_none_or(|it| it.for_parent().sign() <= outcome.sign()) {
+                let is_zugzwang = |at| {
+                    use Outcome::{Draw, Loss};
+                    matches!(
+                        (outcome, table.outcome(at)),
+                        (Loss(_), Some(Draw)) | (_, Some(Loss(_)))
+                    )
+                };
+                let may_be = !keeps_addresses || is_zugzwang(address);
+                if !may_be || !folder.passed(slice, &index, address).is_some_and(is_zugzwang) {
                     return Ok(None);
                 }
             }

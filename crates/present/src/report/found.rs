@@ -17,12 +17,14 @@ use crate::picture::Escaped;
 const MOST_DIAGRAMS: usize = 1000;
 const SHEET_STYLE: &str = "\
 body { font: 11pt/1.4 Georgia, serif; color: #000; background: #fff; max-width: 180mm; margin: auto }
-main { display: grid; grid-template-columns: repeat(3, 1fr); gap: 6mm }
+main { display: grid; grid-template-columns: repeat(2, 76mm); justify-content: space-evenly; gap: 3mm }
 figure { margin: 0; break-inside: avoid }
 svg { display: block; width: 100%; height: auto }
 figcaption { text-align: center }
 section { break-before: page }
 li { margin-bottom: 2mm; break-inside: avoid }
+ol { padding-left: 18mm }
+li::marker { content: \"No. \" counter(list-item) \"\\2003\"; font-weight: bold }
 li span { white-space: nowrap }
 footer { font-size: 9pt }";
 

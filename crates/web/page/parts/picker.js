@@ -129,7 +129,11 @@ function ruleSwitch(desk) {
       if (!(await desk.open({ game, position: start, moves: line.played }))) draw();
     };
     const draw = () =>
-      refill(place, [!desk.game.file && HAS_RULE.test(name) && toggle("Official drawing rule", name !== plain, change)]);
+      refill(place, [
+        !desk.game.file &&
+          HAS_RULE.test(name) &&
+          toggle("Official drawing rule", name !== plain, change),
+      ]);
     draw();
   });
   return place;

@@ -216,7 +216,8 @@ export class Match {
   #tell(ply) {
     const { marks, moves } = this.room.desk.line;
     const slip = marks.has(ply) ? this.room.slips.get(ply) : undefined;
-    const remark = slip && !this.isExercise && mistakeInWords({ ...slip, move: moves[ply - 1] }, "your");
+    const remark =
+      slip && !this.isExercise && mistakeInWords({ ...slip, move: moves[ply - 1] }, "your");
     if ((remark || "") === this.#news.textContent) return;
     fill(this.#news, [remark && html("div", { class: "note fault" }, html("strong", {}, remark))]);
   }

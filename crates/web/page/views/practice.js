@@ -32,7 +32,9 @@ function inWords(material) {
   const army = (/** @type {string} */ letters) =>
     (letters.match(/(.)\1*/g) ?? [])
       .map((run) => [run.length, PIECES[run[0]]])
-      .map(([count, name]) => (count === 1 ? name : `${count} ${name === "man" ? "men" : `${name}s`}`))
+      .map(([count, name]) =>
+        count === 1 ? name : `${count} ${name === "man" ? "men" : `${name}s`}`,
+      )
       .join(", ");
   return capitalised(material.split("v").map(army).join(" against "));
 }
@@ -46,7 +48,9 @@ function choose(positions, level) {
   const hardness = (/** @type {Found} */ it) => it.plies ?? 1 - it.good_moves / it.legal_moves;
   // Where no move can go wrong there is nothing to practise, unless that is so everywhere.
   const risky = positions.filter((it) => it.good_moves < it.legal_moves);
-  const sorted = (risky.length > 0 ? risky : positions).toSorted((a, b) => hardness(a) - hardness(b));
+  const sorted = (risky.length > 0 ? risky : positions).toSorted(
+    (a, b) => hardness(a) - hardness(b),
+  );
   return sorted.at(Math.floor([0.15, 0.55, 0.97][LEVELS.indexOf(level)] * sorted.length));
 }
 
@@ -105,17 +109,25 @@ class Practice {
 
   #listMaterials() {
     const kept = setting("practice material");
-    const option = (/** @type {string} */ it) => html("option", { value: it, selected: it === kept }, inWords(it));
+    const option = (/** @type {string} */ it) =>
+      html("option", { value: it, selected: it === kept }, inWords(it));
     fill(this.#material, MATERIALS[this.#game.value].map(option));
   }
 
   /** @param {boolean} [build] Whether the user has agreed to build tables. */
   async #next(build = false) {
-    const choosers = { game: this.#game, material: this.#material, goal: this.#goal, level: this.#level };
+    const choosers = {
+      game: this.#game,
+      material: this.#material,
+      goal: this.#goal,
+      level: this.#level,
+    };
     for (const [name, it] of Object.entries(choosers)) setting(`practice ${name}`, it.value);
     const [game, material, goal, level] = Object.values(choosers).map((it) => it.value);
     fill(this.#notes, []);
-    const lack = build ? undefined : await ask("find", { game, material, limit: 1 }).then(() => undefined, String);
+    const lack = build
+      ? undefined
+      : await ask("find", { game, material, limit: 1 }).then(() => undefined, String);
     if (lack) return this.#offer(lack);
     const seed = Math.floor(Math.random() * 2 ** 31);
     // A win in a move or two is no exercise.
@@ -123,7 +135,10 @@ class Practice {
     const request = { game, material, value: goal, limit: SAMPLE, seed, build, ...kind };
     const list = await this.finding.run(build ? "Building tables" : "Choosing", "find", request);
     if (!list) return;
-    const chosen = choose(list.positions.filter((it) => it.legal_moves > 0), level);
+    const chosen = choose(
+      list.positions.filter((it) => it.legal_moves > 0),
+      level,
+    );
     if (!chosen) {
       const none = `this material has no such position to ${goal === "win" ? "win" : "hold"}`;
       return fill(this.#notes, [fault(`${none}\nhelp: choose another task, or another material`)]);
@@ -155,18 +170,26 @@ class Practice {
     const { line, scene, opening } = desk;
     if (!scene || !opening) return;
     const [isWin, side] = [extra.goal === "win", capitalised(opening.to_move)];
-    const [ply, slip] = [...slips].filter(([at]) => line.marks.has(at)).sort((a, b) => a[0] - b[0])[0] ?? [];
+    const [ply, slip] =
+      [...slips].filter(([at]) => line.marks.has(at)).sort((a, b) => a[0] - b[0])[0] ?? [];
     const moves = Math.ceil(line.moves.length / 2);
     const isOver = Boolean(scene.ending) && line.ply === line.moves.length;
     // A move has been judged by the time that it is answered.
     const isDone = isOver || (!isWin && line.moves.length >= 2 * HELD_MOVES);
-    const task = isWin ? `${side} to play and win.` : `${side} to play and hold the draw for ${HELD_MOVES} moves.`;
+    const task = isWin
+      ? `${side} to play and win.`
+      : `${side} to play and hold the draw for ${HELD_MOVES} moves.`;
     const success = isWin ? `Won in ${counted(moves, "move")}.` : "Held.";
-    const where = slip && `${line.numberOf(ply)} ${mistakeInWords({ ...slip, move: line.moves[ply - 1] }, "your")}`;
+    const where =
+      slip &&
+      `${line.numberOf(ply)} ${mistakeInWords({ ...slip, move: line.moves[ply - 1] }, "your")}`;
     const isWon = isOver && line.ply % 2 === 1;
     refill(this.#task, [
       html("strong", {}, task),
-      !slip && isDone && (!isWin || isWon) && html("div", { class: "note", role: "status" }, html("strong", {}, success)),
+      !slip &&
+        isDone &&
+        (!isWin || isWon) &&
+        html("div", { class: "note", role: "status" }, html("strong", {}, success)),
       slip &&
         html(
           "div",

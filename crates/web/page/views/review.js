@@ -11,7 +11,15 @@ import { Shelf } from "../parts/shelf.js";
 import { building, builds, Offer } from "../parts/tables.js";
 import { capitalised } from "../words.js";
 import { courseGraph } from "./course.js";
-import { findings, isSettled, isUndecided, label, slips, soundnessInWords, summary } from "./findings.js";
+import {
+  findings,
+  isSettled,
+  isUndecided,
+  label,
+  slips,
+  soundnessInWords,
+  summary,
+} from "./findings.js";
 
 /** @import {Upload} from "../types.js" */
 /** @import {Entry} from "./findings.js" */
