@@ -51,7 +51,9 @@ pub(crate) fn check_apart(mut matches: &ArgMatches) -> Result<(), Error> {
     for id in matches.ids().map(clap::Id::as_str) {
         for value in matches.get_raw(id).into_iter().flatten() {
             match (id, value.to_str()) {
-                ("out" | "proof" | "picture" | "tree", _) => outputs.push(Path::new(value)),
+                ("out" | "sheet" | "proof" | "picture" | "tree", _) => {
+                    outputs.push(Path::new(value))
+                }
                 ("batch" | "file" | "files" | "graph" | "race", _) => inputs.push(Path::new(value)),
                 ("position" | "moves", Some(text)) => inputs.extend(file_named(text)),
                 ("game", Some(name)) => inputs.extend(files_in(name)),

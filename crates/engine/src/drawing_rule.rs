@@ -52,6 +52,17 @@ fn clue<S: Scheme<Position: Eq + std::hash::Hash + Send>>(
     })
 }
 
+/// The search that was kept, or a new one if that is too full.
+fn with_room<'a, G: Counted>(
+    kept: &'a mut Option<Countdown<G>>,
+    game: &G,
+    heap_bytes: usize,
+    budget: &Budget,
+) -> &'a mut Countdown<G> {
+    kept.take_if(|it| !it.is_half_empty());
+    kept.get_or_insert_with(|| Countdown::new(game.clone(), heap_bytes, budget.memory / 2))
+}
+
 impl<G: Counted + Notation, S: Scheme<Position = G::Position>> DrawingRule<G, S> {
     /// The oracle of a game, from that of the game without its rule. With no tables of resets, the
     /// search for a length gets all the time.
@@ -120,10 +131,7 @@ impl<G: Counted + Notation, S: Scheme<Position = G::Position>> DrawingRule<G, S>
         Lesson { position, known, budget, .. }: &mut Lesson<G::Position>,
     ) -> Result<(), Stop> {
         let Self { game, plain, resets, heap_bytes, countdown } = self;
-        countdown.take_if(|it| !it.is_half_empty());
-        let countdown = countdown.get_or_insert_with(|| {
-            Countdown::new(game.clone(), heap_bytes(position), budget.memory / 2)
-        });
+        let countdown = with_room(countdown, game, heap_bytes(position), budget);
         let (guide, mut searched) = (&mut |it: &_| clue((plain, resets), it, budget), 0_u64);
         let poll = &mut |more| {
             searched += more;
@@ -203,17 +211,24 @@ impl<G: Counted + Notation, S: Scheme<Position = G::Position>> Source<G::Positio
         }
     }
 
-    /// The rule cannot cut so short a win, and it makes no win shorter.
     fn bound_within(
         &mut self,
         position: &G::Position,
         target: Outcome,
         query: &Query,
     ) -> Result<Option<Outcome>, Stop> {
-        match target.plies() <= Some(self.game.safe_plies(self.game.left(position))) {
-            true => self.plain.bound_within(&self.game.uncounted(position), target, query),
-            false => Ok(None),
+        let Self { game, plain, resets, heap_bytes, countdown } = self;
+        let (budget, safe) = (&query.budget, game.safe_plies(game.left(position)));
+        let Some(bound) = plain.bound_within(&game.uncounted(position), target, query)? else {
+            return Ok(None);
+        };
+        // The rule makes no win shorter, and cannot cut one that ends before any count does.
+        if target.plies() <= Some(safe) || (bound >= target) == (target < Outcome::Draw) {
+            return Ok(Some(bound));
         }
+        let guide = &mut |it: &_| clue((plain, resets), it, budget);
+        let countdown = with_room(countdown, game, heap_bytes(position), budget);
+        countdown.with(guide).bound(position, target, &mut |_| budget.check()).map(Some)
     }
 
     /// The move that comes soonest to a reset that wins, or latest to one that loses.

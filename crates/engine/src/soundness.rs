@@ -161,6 +161,19 @@ impl<G: Notation> Analysis<'_, G> {
         Ok(is_solvable.then_some(aim).filter(|&it| asked.is_thorough || it > Outcome::Draw))
     }
 
+    /// Whether the side to move loses within so many plies, or why that is not known. It narrows `known`.
+    pub fn is_lost_within(
+        &mut self,
+        position: &G::Position,
+        plies: u32,
+        known: &mut Bounds,
+    ) -> Result<Result<bool, Shortfall>, Error> {
+        match self.test(position, Outcome::Loss(plies + 1), known) {
+            Ok(()) => Ok(Ok(known.most <= Outcome::Loss(plies))),
+            Err(stop) => stop.shortfall().map(Err),
+        }
+    }
+
     /// Spends the time that is left on the length of a win, which picks the move to show.
     pub fn measure(&mut self, position: &G::Position, mut known: Bounds) -> Result<Bounds, Stop> {
         if known.least > Outcome::Draw && !known.is_exact() {
@@ -230,7 +243,10 @@ impl<G: Notation> Analysis<'_, G> {
         found.line = line.into_iter().map(|it| it.0).collect();
         match found.alternatives.iter().any(|it| it.kind.is_none()) {
             true => whole.check().and(Err(Stop::undecided("a search gave up on some moves"))),
-            false => tries,
+            false => tries.map_err(|stop| match stop.is_limit() {
+                true => Stop::undecided(format!("there may be more tries, as {stop}")),
+                false => stop,
+            }),
         }
     }
 

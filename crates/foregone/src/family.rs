@@ -89,6 +89,12 @@ pub(crate) trait Family: Depicted + Symmetric + Send + 'static {
         Ok(None)
     }
 
+    /// The position of a text, or the one after some moves, with the counts of the official drawing
+    /// rule. It is only for a warning, in a game without that rule whose positions drop them.
+    fn with_counts(&self, _from: Option<&Self::Position>, _text: &str) -> Option<Self::Position> {
+        None
+    }
+
     /// What a player should know of a win or loss of up to so many plies. `line` gives best play.
     fn warning(
         &self,

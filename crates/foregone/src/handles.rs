@@ -104,6 +104,8 @@ struct Named<F> {
 struct Placed<F: Family> {
     game: Arc<Named<F>>,
     position: F::Position,
+    /// As [`Family::with_counts`].
+    counted: Option<Box<F::Position>>,
 }
 
 impl Game {
@@ -159,7 +161,7 @@ impl Context {
 }
 
 fn place<F: Family>(game: Arc<Named<F>>, position: F::Position) -> Position {
-    Position(Arc::new(Placed { game, position }))
+    Position(Arc::new(Placed { game, position, counted: None }))
 }
 
 impl<F: Family> AnyGame for Named<F> {
@@ -172,7 +174,9 @@ impl<F: Family> AnyGame for Named<F> {
     }
 
     fn position(self: Arc<Self>, text: &str) -> Result<Position, InputError> {
-        self.family.parse_position(text).map(|position| place(self, position))
+        let position = self.family.parse_position(text)?;
+        let counted = self.family.with_counts(None, text).map(Box::new);
+        Ok(Position(Arc::new(Placed { game: self, position, counted })))
     }
 
     fn read_array(self: Arc<Self>, cells: &[i8]) -> Result<Position, Error> {
@@ -213,6 +217,10 @@ impl dyn AnyPosition {
 }
 
 impl<F: Family> Placed<F> {
+    fn counted(&self) -> &F::Position {
+        self.counted.as_deref().unwrap_or(&self.position)
+    }
+
     fn legal_moves(&self) -> Result<Vec<F::Move>, Error> {
         self.game
             .family
@@ -308,7 +316,10 @@ impl<F: Family> AnyPosition for Placed<F> {
     }
 
     fn after(&self, moves: &str) -> Result<Position, InputError> {
-        Ok(place(self.game.clone(), self.game.family.play_text(&self.position, moves)?))
+        let (game, family) = (self.game.clone(), &self.game.family);
+        let position = family.play_text(&self.position, moves)?;
+        let counted = family.with_counts(Some(self.counted()), moves).map(Box::new);
+        Ok(Position(Arc::new(Self { game, position, counted })))
     }
 
     fn perft(&self, depth: u32, paths: bool, budget: &Budget) -> Result<u128, Stop> {
@@ -358,7 +369,7 @@ impl<F: Family> AnyPosition for Placed<F> {
             // With no bound on the plies, a line takes too long to find unless it was asked for.
             let plies = Some(answer.line.len() as u32).filter(|_| answer.bounds.is_unmeasured());
             let plies = answer.bounds.plies_at_most().or(plies);
-            let warning = plies.and_then(|plies| game.warning(root, plies, line));
+            let warning = plies.and_then(|plies| game.warning(self.counted(), plies, line));
             in_limits(followed)?;
             Ok((answer, warning))
         })

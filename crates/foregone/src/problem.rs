@@ -47,7 +47,13 @@ impl Game {
         let position = self.position(text)?;
         let mate = self.family::<Chess>().map_or(Ok(None), |_| epd::mate(Span::whole(text)));
         let mate = mate.map_err(|fault| Error::at(text, fault))?;
-        Ok(Problem { position, mate: mate.and_then(|it| it.try_into().ok()) })
+        let mated = |_| {
+            Error::input(
+                "the side to move is the one that is to be mated",
+                "use `solve`, or check the position after its move",
+            )
+        };
+        Ok(Problem { position, mate: mate.map(u32::try_from).transpose().map_err(mated)? })
     }
 }
 

@@ -78,7 +78,10 @@ export const wins = (side) => `${capitalised(side)} ${/..[^s]s$/.test(side) ? "w
  * @param {string} whose
  */
 export function mistakeInWords({ move, before, after, better }, whose) {
-  return `${move} turns ${whose} ${before} into a ${after}${better ? `; ${better} keeps it` : ""}.`;
+  const harm = ["win", "unknown"].includes(after)
+    ? "misses the stated mate"
+    : `turns ${whose} ${before} into a ${after}`;
+  return `${move} ${harm}${better ? `; ${better} keeps it` : ""}.`;
 }
 
 /** @param {{before: Value, after: Value}} mistake */

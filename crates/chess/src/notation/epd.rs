@@ -42,9 +42,12 @@ pub fn moves_in(text: Span) -> Result<i32, InputError> {
     })
 }
 
-/// The moves of the mate that a line states, as `dm 3` or `bm #3`. They are negative if the side to
+/// The moves of the mate that a line states, as `dm 3`, `bm #3` or a tag of PGN. They are negative if the side to
 /// move is the one that is mated.
 pub fn mate(line: Span) -> Result<Option<i32>, InputError> {
-    let stated = operand(line, "dm").or(operand(line, "bm").filter(|it| it.text.starts_with('#')));
+    let is_mate = |it: &Span| it.text.starts_with('#');
+    let marked =
+        ["bm", "[Stipulation"].into_iter().find_map(|it| operand(line, it).filter(is_mate));
+    let stated = operand(line, "dm").or(marked);
     stated.map(moves_in).transpose()
 }

@@ -307,3 +307,50 @@ fn find_says_what_it_lacks() {
     desk.run(&["find", "chess,draws=fifty", "KQvK"]).assert_refused(2, &["leave the rule out"]);
     desk.run(&["find", "connect4", "KvK"]).assert_refused(2, &["only draughts and chess"]);
 }
+
+#[test]
+fn a_stated_mate_is_held_to_its_length_and_its_recorded_line() {
+    let desk = Desk::new();
+    let mated = "kbK5/pp6/RP6/8/8/8/8/8 b - -";
+    let lines = [
+        format!("{MORPHY} bm Ra5; dm 2;"),
+        format!("{MORPHY} bm Ra6; dm 2;"),
+        format!("{mated} bm #-1;"),
+        "7K/8/8/8/8/2k5/8/R7 b - - dm -3;".to_owned(),
+    ];
+    desk.write("mates.epd", lines.join("\n"));
+    let found = &desk.run(&["review", "mates.epd", "--json"]).json()["reviews"];
+    let verdicts = Vec::from_iter((0..4).map(|at| found[at]["verdict"].as_str().unwrap()));
+    assert_eq!(verdicts, ["confirmed", "confirmed", "confirmed", "refuted"]);
+    assert_eq!(
+        (&found[0]["mistakes"][0]["better"], &found[1]["mistakes"]),
+        (&json!("Ra6"), &json!([]))
+    );
+    assert!(
+        desk.run(&["review", "mates.epd"])
+            .stdout
+            .contains("Ply 1: Ra5 misses the stated mate; Ra6 keeps it.")
+    );
+    desk.run(&["check", "chess", &lines[2]]).assert_refused(2, &["is to be mated"]);
+    let stalemate = desk.run(&["check", "chess", "k7/2Q5/1K6/8/8/8/8/8 b - -"]);
+    assert!(stalemate.stdout.contains("the game is over"));
+}
+
+#[test]
+fn the_fifty_move_rule_stops_a_mate_and_a_review_in_time() {
+    let desk = Desk::new();
+    // Ra6 Bc7 are two quiet plies, and the capture that mates comes too late after a clock of 98.
+    for (clock, keys) in [(97, json!(["Ra6"])), (98, json!([]))] {
+        let position = format!("{MORPHY} {clock} 1");
+        assert_eq!(
+            desk.answer(&["check", "chess,draws=fifty", &position, "--mate", "2"])["keys"],
+            keys
+        );
+    }
+    desk.write("long.pgn", "[FEN \"4k3/8/8/8/8/8/8/4K2R w K - 98 60\"]\n60. 0-0 Ke7 61. Kg2 *");
+    let found = &desk.answer(&["review", "long.pgn", "--draws", "official"])["reviews"][0];
+    assert_eq!((&found["value"], &found["plies_played"]), (&json!("draw"), &json!(2)));
+    assert!(
+        matches!(&found["notes"].as_array().unwrap()[..], [note] if note.to_string().contains("drawing rule"))
+    );
+}

@@ -133,13 +133,15 @@ fn tables_of_resets_hold_against_the_plain_rules() {
 
 #[test]
 fn a_draughts_line_that_breaks_the_rule_says_how_to_ask() {
-    let found = Desk::new().answer(&["solve", "international", "W:W6,K46:BK1", "--no-moves"]);
-    assert!(found["warning"].is_null());
     let desk = Desk::new();
-    let longest = desk.answer(&["find", "international", "KMMvK", "--longest", "--limit", "1"]);
-    let position = longest["positions"][0]["position"].as_str().unwrap();
-    let warning = &desk.answer(&["solve", "international", position])["warning"];
-    assert!(warning.as_str().unwrap().contains("international,draws=official"));
+    let warns = |position: &str, moves: &str| {
+        desk.answer(&["solve", "checkers", position, "--moves", moves])["warning"].is_string()
+    };
+    let (first, wait) = ("W:WK27,K23:BK28,12", "23-18 28-32 18-23 32-28 ");
+    assert!(!warns(first, wait) && warns(&format!("{first}:H70"), wait));
+    assert!(warns(first, &wait.repeat(19)) && warns(first, &wait.repeat(25)));
+    let warning = &desk.answer(&["solve", "checkers", &format!("{first}:H70")])["warning"];
+    assert!(warning.as_str().unwrap().contains("checkers,draws=official"));
 }
 
 #[test]

@@ -301,7 +301,8 @@ impl<'a> Reader<'a> {
             let number =
                 self.rest.take(digits + length_while(&text[digits..], |it| ".…".contains(it)));
             let rest = self.rest.text.trim_start();
-            let is_last = digits > 0 && (is_tag(rest) || result_at(rest).is_some());
+            let is_own = self.own_word.is_some_and(|read| read(&mut self.rest.trim()).is_some());
+            let is_last = digits > 0 && !is_own && (is_tag(rest) || result_at(rest).is_some());
             self.repair(is_last.then_some(number), "a move number with no move was skipped");
             self.repair((number.text == ".").then_some(number), "a stray dot was skipped");
         } else if let Some(length) = move_length(text) {

@@ -1,7 +1,8 @@
 //! The draughts family.
 
-use foregone_core::{Budget, Builder, Error, Names, Options, Stop, words};
-use foregone_draughts::{Form, MOST_PIECES, Position, Rules, Sparse, array};
+use foregone_core::counting::Counted;
+use foregone_core::{Budget, Builder, Error, Names, Notation, Options, Stop, words};
+use foregone_draughts::{Counts, Form, MOST_PIECES, Position, Rules, Sparse, array};
 use foregone_draughts_tables::Endgames;
 use foregone_draughts_values::Values;
 use foregone_engine::Oracle;
@@ -114,6 +115,19 @@ impl Family for Sparse {
 
     fn scatter(&self, pieces: u32, random: &mut fastrand::Rng) -> Result<Option<Position>, Error> {
         array::scatter(self, pieces, random).map(Some)
+    }
+
+    fn with_counts(&self, from: Option<&Position>, text: &str) -> Option<Position> {
+        let ruled =
+            Self::new(self.rules().official().filter(|_| self.rules().drawing().is_none())?);
+        let Some(from) = from else {
+            return text.contains(['H', 'h']).then(|| ruled.parse_position(text).ok())?;
+        };
+        // Legal moves fail under the rule only if it has ended the game.
+        let run_out = Counts { quiet_plies: u32::MAX, ..Counts::default() };
+        let ended =
+            |_| self.play_text(&self.uncounted(from), text).map(|it| it.with_counts(run_out));
+        ruled.play_text(from, text).or_else(ended).ok()
     }
 
     fn warning(

@@ -28,6 +28,8 @@ pub(super) enum Purity {
     UntilGain,
     /// For some moves, after which the win is easy.
     AtFirst,
+    /// For a move or two.
+    Brief,
 }
 
 impl<P> Moves<P> {
@@ -42,21 +44,39 @@ impl<P> Moves<P> {
         [self.0.len(), self.0.iter().filter(|it| Some(it.0.sign()) == best).count()]
             .map(|it| it as u32)
     }
-
-    pub(super) fn has_only_move(&self) -> bool {
-        matches!(self.counts(), [legal, 1] if legal > 1)
-    }
 }
 
 impl<G: Notation, S: Mined<Position = G::Position>> Lines<'_, G, S> {
-    pub(super) fn moves(&self, position: &G::Position) -> Result<Moves<G::Position>, Stop> {
+    fn worth(
+        &self,
+        position: &G::Position,
+        chosen: &G::Move,
+    ) -> Result<(Outcome, G::Position), Stop> {
         let missing = || Error::new(ErrorKind::Table, "a table was removed while it was in use");
-        let worth = |chosen| {
-            let child = self.game.play(position, chosen);
-            let outcome = self.tables.outcome(&child)?.or_else(|| self.game.ending_if_over(&child));
-            Ok((outcome.ok_or_else(missing)?.for_parent(), child))
-        };
-        self.game.moves(position)?.iter().map(worth).collect::<Result<_, Stop>>().map(Moves)
+        let child = self.game.play(position, chosen);
+        let outcome = self.tables.outcome(&child)?.or_else(|| self.game.ending_if_over(&child));
+        Ok((outcome.ok_or_else(missing)?.for_parent(), child))
+    }
+
+    pub(super) fn moves(&self, position: &G::Position) -> Result<Moves<G::Position>, Stop> {
+        let moves = self.game.moves(position)?;
+        moves.iter().map(|it| self.worth(position, it)).collect::<Result<_, _>>().map(Moves)
+    }
+
+    /// Whether one of several moves keeps a position's value. It stops at the second.
+    pub(super) fn has_only_move(
+        &self,
+        position: &G::Position,
+        outcome: Outcome,
+    ) -> Result<bool, Stop> {
+        let (moves, mut keeping) = (self.game.moves(position)?, 0);
+        for chosen in &moves {
+            keeping += u32::from(self.worth(position, chosen)?.0.sign() == outcome.sign());
+            if keeping > 1 {
+                return Ok(false);
+            }
+        }
+        Ok(moves.len() > 1)
     }
 
     /// The name of a position's move.
@@ -106,10 +126,10 @@ impl<G: Notation, S: Mined<Position = G::Position>> Lines<'_, G, S> {
         Ok(true)
     }
 
-    /// If a won position is a puzzle, how pure it is, and the plies of its solution.
+    /// If a win with an only move is a puzzle, how pure it is, and the plies of its solution.
     pub(super) fn puzzle(&self, root: &G::Position) -> Result<Option<(Purity, u32)>, Stop> {
         let mut moves = self.moves(root)?;
-        let Some(key) = moves.best().filter(|_| moves.has_only_move()) else { return Ok(None) };
+        let Some(key) = moves.best() else { return Ok(None) };
         if self.is_natural(root, &moves, &moves.0[key].1)? {
             return Ok(None);
         }
@@ -117,8 +137,12 @@ impl<G: Notation, S: Mined<Position = G::Position>> Lines<'_, G, S> {
         while let Some(best) = moves.best() {
             let is_winners = plies % 2 == 0;
             if is_winners && moves.counts()[1] > 1 {
-                let purity = if has_gained { Purity::UntilGain } else { Purity::AtFirst };
-                return Ok((plies > LEAST_PLIES).then(|| (purity, plies - 1)));
+                let purity = match () {
+                    () if plies <= LEAST_PLIES => Purity::Brief,
+                    () if has_gained => Purity::UntilGain,
+                    () => Purity::AtFirst,
+                };
+                return Ok(plies.checked_sub(1).map(|it| (purity, it)));
             }
             let child = moves.0.swap_remove(best).1;
             // A piece that is taken back was no gain.

@@ -15,8 +15,8 @@ use super::{Criteria, USUAL_LIMIT};
 use crate::handles::Game;
 use crate::review::Recorded;
 
-/// After so many wins have been tried, puzzles that stop before the end of the game will do.
-const PATIENCE: usize = 100_000;
+/// After so many wins have been tried, puzzles that stop before the game does will do, and then brief ones.
+const PATIENCE: [usize; 2] = [100_000, 500_000];
 const MOST_CACHE_BYTES: u64 = 1 << 30;
 
 /// A position that matches.
@@ -74,7 +74,9 @@ fn provide<S: Mined>(
     );
     Err(match plan.is_possible {
         true => {
-            error.with_advice(Message::from("build them").and(" with: {}", Remedy::Build(request)))
+            let fix =
+                if options.may_build() { "raise the limits, or build them" } else { "build them" };
+            error.with_advice(Message::from(fix).and(" with: {}", Remedy::Build(request)))
         }
         false => error.with_fix("use fewer pieces or a smaller board"),
     })
@@ -218,23 +220,28 @@ impl<G: Recorded, S: Mined<Position = G::Position>> Miner<'_, G, S> {
             let Some(position) = folder.representative(slice, &index, address) else {
                 return Ok(None);
             };
-            let mut puzzle = None;
-            let is_match = if criteria.is_puzzle {
-                tried.fetch_add(1, Ordering::Relaxed);
-                puzzle = self.lines.puzzle(&position)?;
-                puzzle.is_some()
-            } else {
-                !criteria.has_only_move || self.lines.moves(&position)?.has_only_move()
-            };
+            tried.fetch_add(1, Ordering::Relaxed);
+            if (criteria.has_only_move || criteria.is_puzzle)
+                && !self.lines.has_only_move(&position, outcome)?
+            {
+                return Ok(None);
+            }
+            let puzzle = if criteria.is_puzzle { self.lines.puzzle(&position)? } else { None };
+            let is_match = puzzle.is_some() == criteria.is_puzzle;
             Ok(is_match.then_some(Pick { position, outcome, puzzle }))
         };
-        let mut pure = 0;
+        let mut counts = [0; 3];
         let gather = &mut |more: Vec<Pick<_>>| {
-            pure +=
-                more.iter().filter(|it| it.puzzle.is_none_or(|it| it.0 == Purity::Whole)).count();
+            for (count, purity) in
+                counts.iter_mut().zip([Purity::Whole, Purity::AtFirst, Purity::Brief])
+            {
+                *count +=
+                    more.iter().filter(|it| it.puzzle.is_none_or(|it| it.0 <= purity)).count();
+            }
             picks.extend(more);
-            let is_patient = criteria.is_puzzle && tried.load(Ordering::Relaxed) < PATIENCE;
-            match if is_patient { pure } else { picks.len() } > enough {
+            match counts[PATIENCE.partition_point(|&it| it <= tried.load(Ordering::Relaxed))]
+                > enough
+            {
                 true => ControlFlow::Break(()),
                 false => ControlFlow::Continue(()),
             }

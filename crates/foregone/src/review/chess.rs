@@ -54,6 +54,9 @@ pub(super) fn read(text: &str) -> Box<dyn Iterator<Item = Record<'_>> + '_> {
         let operations = line.words(char::is_whitespace).nth(4).filter(|_| line.text.contains(';'));
         let operations = operations.map(|it| line.skip(it.range().start - line.range().start));
         record.items.extend(operations.map(Item::Comment));
+        let best =
+            epd::operand(line, "bm").and_then(|it| it.words(|it| it == ' ' || it == ',').next());
+        record.items.extend(best.filter(|it| !it.text.starts_with('#')).map(Item::Move));
         record
     }))
 }
@@ -82,36 +85,36 @@ pub(super) fn play(game: Chess, record: &Record) -> Result<Played<Position>, Inp
     let start =
         setup.map(|fen| game.parse_position(fen.text).map_err(|it| fen.placed(it))).transpose()?;
     let start = start.unwrap_or_else(|| game.adopt(Position::start()));
-    let mate = match record.tag("Stipulation").filter(|it| !["", "?", "+", "="].contains(&it.text))
-    {
-        Some(aim) if aim.text.starts_with('#') => Some(epd::moves_in(aim)?),
+    let (mate, aim) = match record.tag("Stipulation").filter(|it| !["", "?"].contains(&it.text)) {
+        Some(aim) if aim.text == "+" => (None, Some(Ordering::Greater)),
+        Some(aim) if aim.text == "=" => (None, Some(Ordering::Equal)),
+        Some(aim) if aim.text.starts_with('#') => (Some(epd::moves_in(aim)?), None),
         Some(aim) => {
-            return Err(
-                aim.refusal("is not an aim that foregone checks", "give a direct mate, as in #2")
-            );
+            return Err(aim.refusal(
+                "is not an aim that foregone checks",
+                "give +, =, or a direct mate such as #2",
+            ));
         }
-        None => setup.map_or(Ok(None), epd::mate)?,
+        None => (setup.map_or(Ok(None), epd::mate)?, None),
     };
     let mut plies: Vec<(String, Position)> = Vec::new();
     for text in record.moves() {
-        let before = plies.last().map_or(&start, |it| &it.1);
-        let after = game.play_text(before, text.text).map_err(|it| text.placed(it))?;
-        let moves = Chess::PLAIN.moves(before).unwrap_or_default();
-        let played = moves.iter().position(|it| game.play(before, it) == after);
+        let (plain, before) = (Chess::PLAIN, plies.last().map_or(&start, |it| &it.1));
+        let before = &plain.adopt(before.clone());
+        let after = plain.play_text(before, text.text).map_err(|it| text.placed(it))?;
+        let moves = plain.moves(before).unwrap_or_default();
+        let played = moves.iter().position(|it| plain.play(before, it) == after);
         let played =
             played.ok_or_else(|| text.refusal("is not a move", "write it like Nf3 or exd5"))?;
-        plies.push((game.write_moves(before, &moves).swap_remove(played), after));
+        plies.push((plain.write_moves(before, &moves).swap_remove(played), game.adopt(after)));
     }
-    let result =
-        record.result().map(|it| if start.to_move() == Color::White { it } else { it.reverse() });
-    Ok(Played {
-        start,
-        plies,
-        is_set_up: setup.is_some(),
-        has_turn: true,
-        recorded: mate.map(|it| it.cmp(&0)).or(result),
-        mate: mate.and_then(|it| it.try_into().ok()),
-    })
+    let recorded = mate.map(|it| it.cmp(&0)).or(aim).or(result(record, &start));
+    Ok(Played { start, plies, is_set_up: setup.is_some(), has_turn: true, recorded, mate })
+}
+
+/// A record's result for the side to move at its start.
+pub(super) fn result(record: &Record, start: &Position) -> Option<Ordering> {
+    record.result().map(|it| if start.to_move() == Color::White { it } else { it.reverse() })
 }
 
 /// The game as PGN, with its own tags, comments and variations, and some notes.

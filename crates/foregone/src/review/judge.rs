@@ -85,13 +85,13 @@ pub(super) fn judge<G: Recorded>(
     solver.context.analyse(game, family, |analysis| {
         let has_verdict = played.is_set_up && is_small(start) && played.has_turn && has_pieces;
         let asked = Stipulation {
-            mate: played.mate,
+            mate: played.mate.and_then(|it| it.try_into().ok()),
             written: &positions[1..],
-            is_thorough: checks_soundness,
+            // A side that is to lose has no key.
+            is_thorough: checks_soundness && played.recorded != Some(Ordering::Less),
         };
-        if has_verdict && played.mate.is_some() {
-            report(&analysis.examine(start, &asked)?, &asked, analysis, found);
-            return Ok(());
+        if let Some(moves) = played.mate.filter(|_| has_verdict) {
+            return judge_mate(analysis, (&positions, moves), &asked, found);
         }
         let whole = analysis.query.options.budget(None);
         let share = if has_moves { PROOF_SHARE } else { 1.0 };
@@ -139,6 +139,60 @@ pub(super) fn judge<G: Recorded>(
     Ok(found.moves.len())
 }
 
+/// Judges a stated mate, and then its recorded line up to the first move that misses it.
+fn judge_mate<G: Recorded>(
+    analysis: &mut Analysis<G>,
+    (positions, moves): (&[&G::Position], i32),
+    asked: &Stipulation<G::Position>,
+    found: &mut GameReview,
+) -> Result<(), Error> {
+    let plies = 2 * moves.unsigned_abs() - u32::from(moves > 0);
+    if moves > 0 {
+        report(&analysis.examine(positions[0], asked)?, asked, analysis, found);
+    } else {
+        let mut known = Bounds::UNKNOWN;
+        let is_lost = analysis.is_lost_within(positions[0], plies, &mut known)?;
+        set_value(known, found);
+        (found.verdict, found.reason) = match is_lost {
+            Ok(true) => (Finding::Confirmed, None),
+            Ok(false) => (Finding::Refuted, None),
+            Err(it) => {
+                (Finding::Unknown, Some(it.reason.worded(analysis.query.options.chosen_wording())))
+            }
+        };
+    }
+    if found.verdict != Finding::Confirmed {
+        return Ok(());
+    }
+    analysis.restart_clock();
+    let mut checked = found.moves.len();
+    for ply in (0..checked.min(plies as usize)).skip(usize::from(moves < 0)).step_by(2) {
+        let (left, mut known) = (plies - ply as u32, Bounds::UNKNOWN);
+        match analysis.is_lost_within(positions[ply + 1], left - 1, &mut known)? {
+            Ok(true) => continue,
+            Ok(false) => {
+                let (mut names, moves) = analysis.named_moves(positions[ply])?;
+                let better =
+                    in_limits(analysis.best_move(positions[ply], &moves, Outcome::Win(left)))?;
+                let (name, side) =
+                    (found.moves[ply].clone(), analysis.game.sides(positions[ply])[0]);
+                let values = [Value::Win, MoveValue::new(String::new(), known.for_parent()).value];
+                let better = better.flatten().map(|at| names.swap_remove(at));
+                found.mistakes.push(Mistake::new(name, ply as u32 + 1, side, values, better));
+            }
+            Err(_) => checked = 0,
+        }
+        break;
+    }
+    found.plies_checked = checked as u32;
+    Ok(())
+}
+
+fn set_value(known: Bounds, found: &mut GameReview) {
+    let MoveValue { value, plies, plies_at_most, .. } = MoveValue::new(String::new(), known);
+    (found.value, found.plies, found.plies_at_most) = (value, plies, plies_at_most);
+}
+
 /// Fills in the verdict on a set-up position, and the other ways to win it.
 fn report<G: Recorded>(
     examined: &Examination,
@@ -148,9 +202,8 @@ fn report<G: Recorded>(
 ) {
     let wording = analysis.query.options.chosen_wording();
     let soundness = Soundness::new(examined, asked.mate, wording);
-    let MoveValue { value, plies, plies_at_most, .. } =
-        MoveValue::new(String::new(), examined.bounds);
-    (found.value, found.plies, found.plies_at_most) = (value, plies, plies_at_most);
+    set_value(examined.bounds, found);
+    let value = found.value;
     let is_right = match asked.mate {
         Some(_) => examined.is_solvable,
         None => found.recorded.map(|it| it == value),

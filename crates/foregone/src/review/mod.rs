@@ -234,6 +234,10 @@ impl Reviewer {
         };
         let plies = judge::judge(&mut self.solver, (game, &family), &played, self.settings, found)?;
         notes.extend(cut_short(record, plies));
+        let is_at_odds =
+            chess::result(record, &played.start).is_some_and(|it| Some(it) != played.recorded);
+        let at_odds = "the result differs from the stipulation, which was used";
+        notes.extend(is_at_odds.then_some((record.text.range().start, at_odds)));
         found.annotated = chess::annotated(record, &played, &found.remarks());
         Ok(Ok(()))
     }

@@ -30,8 +30,8 @@ pub(super) struct Played<P> {
     pub(super) has_turn: bool,
     /// The result for the side to move at the start.
     pub(super) recorded: Option<Ordering>,
-    /// The moves in which that side is said to mate.
-    pub(super) mate: Option<u32>,
+    /// The moves in which that side is said to mate, or if they are negative to be mated.
+    pub(super) mate: Option<i32>,
 }
 
 /// A solution with no remarks.

@@ -99,8 +99,11 @@ impl FoundPosition {
     }
 
     fn task(&self) -> String {
-        let aim = if self.value == Value::Loss { "lose" } else { &self.value.to_string() };
-        format!("{} to play and {aim}", capitalised(&self.to_move))
+        let side = capitalised(&self.to_move);
+        match self.value == Value::Win || self.good_moves < self.legal_moves {
+            true => format!("{side} to play and {}", self.value),
+            false => format!("{side} to play: a {}", self.value),
+        }
     }
 }
 

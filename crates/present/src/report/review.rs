@@ -39,7 +39,7 @@ pub struct Mistake {
     pub side: String,
     /// That side's value before it.
     pub before: Value,
-    /// Its value after it.
+    /// Its value after it. Where the move misses a stated mate, that may be a win, or unknown.
     pub after: Value,
     /// A move that keeps the value, if one was found in time.
     pub better: Option<String>,
@@ -95,9 +95,9 @@ pub struct GameReview {
     pub verdict: Finding,
     /// The recorded result.
     pub recorded: Option<Value>,
-    /// The moves in which the side to move is said to mate.
+    /// The moves in which the side to move is said to mate, or if they are negative to be mated.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub mate: Option<u32>,
+    pub mate: Option<i32>,
     /// The value of the set-up position.
     pub value: Value,
     /// Its length, where that is proved.
@@ -243,7 +243,7 @@ impl GameReview {
     /// The value and the verdict in a sentence, if the value is known.
     fn truth(&self) -> Option<String> {
         if let Some(moves) = self.mate.filter(|_| self.verdict == Finding::Refuted) {
-            return Some(format!("Refuted: there is no mate in {moves}."));
+            return Some(format!("Refuted: there is no mate in {}.", moves.abs()));
         }
         let mover = capitalised(self.to_move.as_deref().filter(|_| self.value != Value::Unknown)?);
         let worth = MoveValue {
@@ -329,6 +329,7 @@ impl GameReview {
                 ];
                 let words: Vec<_> = text.split(' ').take(6).collect();
                 leads.iter().any(|lead| text.starts_with(lead))
+                    || matches!(words[..], [_, "misses", "the", "stated", ..])
                     || matches!(words[..], [_, "turns", "White's" | "Black's", _, "into", "a"])
             },
         }
@@ -339,6 +340,9 @@ impl fmt::Display for Mistake {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let better =
             self.better.as_ref().map(|name| format!("; {name} keeps it")).unwrap_or_default();
+        if matches!(self.after, Value::Win | Value::Unknown) {
+            return write!(f, "{} misses the stated mate{better}.", self.name);
+        }
         write!(
             f,
             "{} turns {}'s {} into a {}{better}.",

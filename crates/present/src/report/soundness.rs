@@ -92,6 +92,8 @@ pub struct Soundness {
     pub reason: Option<String>,
     #[serde(skip)]
     aim: Aim,
+    #[serde(skip)]
+    is_over: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -177,6 +179,10 @@ impl Soundness {
             tries: found.tries.iter().cloned().map(attempt).collect(),
             undecided,
             reason: found.shortfall.as_ref().map(|it| it.reason.worded(wording)),
+            // Only a finished game has a draw that no move keeps.
+            is_over: found.bounds.exact().is_some_and(|it| {
+                it.plies().map_or(mate.is_none() && found.is_solvable == Some(false), |it| it == 0)
+            }),
             aim: match mate {
                 Some(moves) => Aim::Mate(moves),
                 None if found.bounds.value().is_some_and(|it| it.is_eq()) => Aim::Draw,
@@ -197,6 +203,7 @@ impl Soundness {
             Aim::Draw => ("draws".to_owned(), "draw".to_owned()),
         };
         match (self.sound, &self.keys[..], self.aim) {
+            _ if self.is_over => "Unsound: the game is over.".to_owned(),
             (Some(true), [key], _) => format!("Sound: {key} alone {one}."),
             (Some(_), [], Aim::Mate(_)) => format!("Unsound: no move {one}."),
             (Some(_), [], _) => "Unsound: no move wins or draws.".to_owned(),
@@ -276,7 +283,8 @@ impl ProblemCheck {
     }
 }
 
-crate::report!(ProblemCheck, |it| it.soundness.sound.is_some() && it.soundness.reason.is_none());
+crate::report!(ProblemCheck, |it| it.soundness.sound.is_some()
+    && it.soundness.undecided.is_empty());
 
 impl fmt::Display for ProblemCheck {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

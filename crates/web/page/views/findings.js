@@ -23,7 +23,7 @@ export function findings({
   const truth = `${value === "unknown" ? "its value is unknown" : `it is a ${value} for ${capitalised(to_move ?? "")}`}`;
   const lead =
     verdict === "refuted"
-      ? `Refuted: ${mate ? `there is no mate in ${mate}` : `recorded as a ${recorded}, but ${truth}`}.`
+      ? `Refuted: ${mate ? `there is no mate in ${Math.abs(mate)}` : `recorded as a ${recorded}, but ${truth}`}.`
       : verdict === "confirmed"
         ? `Confirmed: ${truth}.`
         : `${capitalised(truth)}.`;
