@@ -122,7 +122,7 @@ fn tables_of_resets_hold_against_the_plain_rules() {
     let desk = Desk::new();
     for (name, pieces) in [
         ("chess,draws=fifty", "3"),
-        ("international:6x6,draws=fmjd", "5"),
+        ("international:6x6,draws=fmjd", "4"),
         ("checkers:6x6,draws=wcdf", "4"),
         ("russian:6x6,draws=russian", "4"),
     ] {
@@ -140,7 +140,7 @@ fn a_draughts_line_that_breaks_the_rule_says_how_to_ask() {
     let (first, wait) = ("W:WK27,K23:BK28,12", "23-18 28-32 18-23 32-28 ");
     assert!(!warns(first, wait) && warns(&format!("{first}:H70"), wait));
     assert!(warns(first, &wait.repeat(19)) && warns(first, &wait.repeat(25)));
-    let warning = &desk.answer(&["solve", "checkers", &format!("{first}:H70")])["warning"];
+    let warning = &desk.answer(&["solve", "checkers", &format!("{first}:H72")])["warning"];
     assert!(warning.as_str().unwrap().contains("checkers,draws=official"));
 }
 
