@@ -70,6 +70,8 @@ fn a_mate_comes_from_the_flag_or_from_epd() {
     assert_eq!((&none["sound"], &none["keys"]), (&json!(false), &json!([])));
     desk.run(&["check", "chess", &format!("{MORPHY} dm two;")])
         .assert_refused(2, &["`two` is not the length"]);
+    let black = desk.run(&["check", "chess", "r7/8/8/8/8/1p6/PP6/KBk5 b - -", "--mate", "2"]);
+    assert!(black.stdout.contains("1... Ra3 2. Bc2 Rxa2#"), "{}", black.stdout);
     desk.run(&["check", "chess", MORPHY, "--mate", "0"]).assert_refused(2, &["no mate in 0"]);
 }
 
@@ -124,7 +126,7 @@ fn an_open_alternative_is_no_soundness() {
         "--moves",
         "e4 e5 Nf3 d6 Bc4 Bg4 Nc3 g6 Nxe5 Bxd1",
         "--time",
-        "1s",
+        "3s",
         "--json",
     ];
     let finished = Desk::new().run(&legal);

@@ -40,7 +40,9 @@ fn every_rule_agrees_with_a_plain_search_over_positions_and_counts() {
         fastrand::Rng::with_seed(1).shuffle(&mut all);
         // Long wins are the ones that a count can cut short.
         all[200..].sort_by_key(|it| std::cmp::Reverse((it.1.0.abs(), it.1.1)));
-        let mut solver = Solver::new(Options::new().tables(desk.path("tables")).threads(1));
+        // With no time of its own, a solver soon gives up on a length.
+        let options = Options::new().time(std::time::Duration::from_secs(600));
+        let mut solver = Solver::new(options.tables(desk.path("tables")).threads(1));
         for (number, (text, (sign, plies))) in all.iter().take(300).enumerate() {
             let position = game.position(text).unwrap();
             let found =

@@ -106,15 +106,15 @@ impl<G: Notation, S: Mined<Position = G::Position>> Lines<'_, G, S> {
         folder.slice_of(child) != folder.after_pass(folder.slice_of(parent))
     }
 
-    /// Whether a key is the move that a player would try first: it captures, promotes or checks, or
-    /// it alone leaves nothing to be taken.
+    /// Whether a key is the move that a player would try first: it captures, promotes, checks or
+    /// answers a check, or it alone leaves nothing to be taken.
     fn is_natural(
         &self,
         root: &G::Position,
         moves: &Moves<G::Position>,
         key: &G::Position,
     ) -> Result<bool, Stop> {
-        if self.gains(root, key) || self.tables.folder.is_check(key) {
+        if self.gains(root, key) || [root, key].iter().any(|it| self.tables.folder.is_check(it)) {
             return Ok(true);
         }
         for (_, child) in &moves.0 {

@@ -201,7 +201,8 @@ fn report<G: Recorded>(
     found: &mut GameReview,
 ) {
     let wording = analysis.query.options.chosen_wording();
-    let soundness = Soundness::new(examined, asked.mate, wording);
+    let soundness = Soundness::new(examined, asked.mate, wording)
+        .starting_late(!found.black_scores_first && found.to_move.as_deref() == Some("black"));
     set_value(examined.bounds, found);
     let value = found.value;
     let is_right = match asked.mate {

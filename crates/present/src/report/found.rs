@@ -7,7 +7,7 @@ use foregone_core::words::{capitalised, counted, grouped};
 use foregone_core::{Error, Names, Outcome};
 use serde::Serialize;
 
-use super::soundness::numbered_line;
+use super::soundness::{numbered_line, starts_late};
 use super::{MoveValue, Value, write_rules};
 use crate::Subject;
 use crate::layout::{columns, fill};
@@ -133,8 +133,8 @@ impl PositionList {
             let (picture, task) = (found.subject.picture(None)?, found.task());
             let caption = format!("<figcaption><b>{number}.</b> {}</figcaption>", Escaped(&task));
             let _ = writeln!(figures, "<figure>{}{caption}</figure>", picture.svg());
-            let moves =
-                numbered_line(found.solution()).map(|it| format!("<span>{}</span> ", Escaped(&it)));
+            let moves = numbered_line(found.solution(), starts_late(&*found.subject))
+                .map(|it| format!("<span>{}</span> ", Escaped(&it)));
             let unit = found.plies.map_or("", |it| if it == 1 { " ply" } else { " plies" });
             let _ = writeln!(
                 solutions,
@@ -159,7 +159,7 @@ impl fmt::Display for PositionList {
         if self.positions.iter().any(|it| !it.line.is_empty()) {
             for found in &self.positions {
                 writeln!(f, "{}  {}", found.position, found.worth())?;
-                fill(f, numbered_line(&found.line))?;
+                fill(f, numbered_line(&found.line, starts_late(&*found.subject)))?;
                 writeln!(f)?;
             }
         } else if !self.positions.is_empty() {

@@ -94,6 +94,8 @@ pub struct Soundness {
     aim: Aim,
     #[serde(skip)]
     is_over: bool,
+    #[serde(skip)]
+    starts_late: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -183,6 +185,7 @@ impl Soundness {
             is_over: found.bounds.exact().is_some_and(|it| {
                 it.plies().map_or(mate.is_none() && found.is_solvable == Some(false), |it| it == 0)
             }),
+            starts_late: false,
             aim: match mate {
                 Some(moves) => Aim::Mate(moves),
                 None if found.bounds.value().is_some_and(|it| it.is_eq()) => Aim::Draw,
@@ -213,16 +216,18 @@ impl Soundness {
         }
     }
 
-    /// Such as `3. 23-18`, in the numbers of a line that the solver starts.
-    fn numbered(ply: u32, name: &str) -> String {
-        format!("{}. {}", ply.div_ceil(2), one_word(name))
+    /// Numbers its moves as those of the second player.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn starting_late(self, starts_late: bool) -> Self {
+        Self { starts_late, ..self }
     }
 
     /// What there is to say beyond the first move, in sentences.
     pub(super) fn remarks(&self) -> Vec<String> {
         let of_kind = |lead: &str, kinds: &[DualKind]| {
             let duals = self.duals.iter().filter(|it| kinds.contains(&it.kind));
-            list(lead, duals.map(|it| Self::numbered(it.ply, &it.chosen.name)))
+            list(lead, duals.map(|it| numbered(it.ply, &it.chosen.name, self.starts_late)))
         };
         [
             of_kind("Duals", &[DualKind::Independent]),
@@ -231,7 +236,10 @@ impl Soundness {
             of_kind("Changes of order", &[DualKind::Transposition]),
             of_kind("Wastes of time", &[DualKind::Waste]),
             list("Tries", self.tries.iter().map(|it| format!("{}? {}!", it.name, it.refutation))),
-            list("Open moves", self.undecided.iter().map(|it| Self::numbered(it.ply, &it.name))),
+            list(
+                "Open moves",
+                self.undecided.iter().map(|it| numbered(it.ply, &it.name, self.starts_late)),
+            ),
         ]
         .into_iter()
         .flatten()
@@ -249,13 +257,23 @@ fn list(lead: &str, names: impl Iterator<Item = String>) -> Option<String> {
     Some(format!("{lead}: {}{stop}", names.join(", ")))
 }
 
-/// Writes a line that starts at move 1, with each number beside its move.
-pub(super) fn numbered_line(line: &[String]) -> impl Iterator<Item = String> {
-    let word = |(name, ply): (&String, u32)| match ply % 2 {
-        1 => Soundness::numbered(ply, name),
-        _ => one_word(name),
-    };
-    line.iter().zip(1..).map(word)
+/// Whether a line starts in the middle of a move, as Black's does where White begins the game.
+pub(super) fn starts_late(subject: &dyn Subject) -> bool {
+    !subject.is_starter_to_move() && subject.sides()[0] == "black"
+}
+
+/// Such as `3. 23-18`, or `3... Ra3`.
+fn numbered(ply: u32, name: &str, starts_late: bool) -> String {
+    let ply = ply + u32::from(starts_late);
+    format!("{}{} {}", ply.div_ceil(2), if ply % 2 == 1 { "." } else { "..." }, one_word(name))
+}
+
+/// A line that starts at move 1, with each number beside its move.
+pub(super) fn numbered_line(line: &[String], starts_late: bool) -> impl Iterator<Item = String> {
+    line.iter().zip(1..).map(move |(name, ply)| match ply == 1 || (ply % 2 == 1) != starts_late {
+        true => numbered(ply, name, starts_late),
+        false => one_word(name),
+    })
 }
 
 impl ProblemCheck {
@@ -276,7 +294,7 @@ impl ProblemCheck {
             mate,
             value: worth.value,
             plies: worth.plies,
-            soundness: Soundness::new(found, mate, wording),
+            soundness: Soundness::new(found, mate, wording).starting_late(starts_late(&*subject)),
             worth: worth.worth(),
             subject,
         }
@@ -314,7 +332,7 @@ impl fmt::Display for ProblemCheck {
         }
         if !found.line.is_empty() {
             writeln!(f, "\nMain line:")?;
-            fill(f, numbered_line(&found.line))?;
+            fill(f, numbered_line(&found.line, found.starts_late))?;
         }
         let is_clean = self.value == Value::Win
             && !found.keys.is_empty()
