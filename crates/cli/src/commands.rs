@@ -130,7 +130,7 @@ pub(crate) fn game(name: &GameName, options: &Options, output: &Output) -> Resul
 fn position(subject: &Subject, options: &Options, output: &Output) -> Result<Position, Error> {
     let game = game(&subject.name, options, output)?;
     let given = subject.position.as_deref().map(|text| read_position(&game, text));
-    play_on(given.unwrap_or_else(|| game.start())?, subject, read_moves(subject)?.as_ref())
+    play_on(given.unwrap_or_else(|| game.start())?, subject, read_moves(subject)?.as_ref(), after)
 }
 
 fn read_position(game: &Game, text: &str) -> Result<Position, Error> {
@@ -166,12 +166,22 @@ pub(crate) fn read_moves(subject: &Subject) -> Result<Option<Text>, Error> {
     subject.moves.as_deref().and_then(file_named).map(read).transpose()
 }
 
-fn play_on(position: Position, subject: &Subject, file: Option<&Text>) -> Result<Position, Error> {
+/// Plays the subject's moves on a position or a problem, by its own `after`.
+pub(crate) fn play_on<T>(
+    start: T,
+    subject: &Subject,
+    file: Option<&Text>,
+    after: impl FnOnce(T, &str) -> Result<T, Error>,
+) -> Result<T, Error> {
     match (file, &subject.moves) {
-        (Some(file), _) => position.after(file.content()).map_err(|it| it.in_file(file.name(), 1)),
-        (None, Some(moves)) => position.after(moves),
-        (None, None) => Ok(position),
+        (Some(file), _) => after(start, file.content()).map_err(|it| it.in_file(file.name(), 1)),
+        (None, Some(moves)) => after(start, moves),
+        (None, None) => Ok(start),
     }
+}
+
+fn after(position: Position, moves: &str) -> Result<Position, Error> {
+    position.after(moves)
 }
 
 fn solve(request: &Solve, options: Options, output: &Output) -> Result<Exit, Error> {
@@ -187,7 +197,8 @@ fn solve(request: &Solve, options: Options, output: &Output) -> Result<Exit, Err
     if let Some(path) = &request.batch {
         let game = game(&request.subject.name, &options, output)?;
         let moves = read_moves(&request.subject)?;
-        let answer = |position| answer(&play_on(position, &request.subject, moves.as_ref())?);
+        let answer =
+            |position| answer(&play_on(position, &request.subject, moves.as_ref(), after)?);
         return batch::solve(&game, &read(path)?, answer, output);
     }
     let position = position(&request.subject, &options, output)?;

@@ -8,7 +8,7 @@ use foregone::{Criteria, Error, Game, Options, Problem, Solver, Value};
 
 use crate::arguments::{GameName, Subject};
 use crate::choices::{VALUES, one_of};
-use crate::commands::{game, read_moves, read_with};
+use crate::commands::{game, play_on, read_moves, read_with};
 use crate::files::save;
 use crate::output::{Exit, Output};
 
@@ -87,17 +87,12 @@ fn plies(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
 impl CheckArguments {
     pub(crate) fn run(self, options: Options, output: &Output) -> Result<Exit, Error> {
         let game = game(&self.subject.name, &options, output)?;
-        let mut problem = match &self.subject.position {
+        let problem = match &self.subject.position {
             Some(text) => read_with(&game, text, Game::problem)?,
             None => Problem::new(&game.start()?),
         };
-        problem = match (read_moves(&self.subject)?, &self.subject.moves) {
-            (Some(file), _) => {
-                problem.after(file.content()).map_err(|it| it.in_file(file.name(), 1))?
-            }
-            (None, Some(moves)) => problem.after(moves)?,
-            (None, None) => problem,
-        };
+        let moves = read_moves(&self.subject)?;
+        let problem = play_on(problem, &self.subject, moves.as_ref(), Problem::after)?;
         let problem = self.mate.into_iter().try_fold(problem, Problem::mate)?;
         output.report(&Solver::new(options).check(&problem)?)
     }
