@@ -209,7 +209,7 @@ pub struct Solution {
     /// An engine's estimate, if the value is unknown and the game is draughts.
     #[serde(skip)]
     pub assessment: Option<Assessment>,
-    #[serde(rename = "estimate", skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "estimate")]
     estimates: Option<Estimates>,
     /// How far its campaign has come, if it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
