@@ -1,7 +1,9 @@
 //! Compiles rules for the machine.
 
+mod endings;
 mod functions;
 mod lower;
+mod operators;
 pub(crate) mod paths;
 mod state;
 pub(crate) mod symmetry;

@@ -2,20 +2,17 @@
 //! path. Any other `if` or loop is written out, and changes things only where its test holds.
 
 use foregone_core::InputError;
-use foregone_machine::Status;
 
 use super::state::add_to_each;
-use super::terms::{FALSE, Id, Kind, NONE, TRUE, ZERO};
+use super::terms::{FALSE, Id, Kind, NONE, TRUE};
 use super::values::{Evaluator, Scope, Value, is_built_in};
 use crate::layout::Shape;
 use crate::reading::syntax::{Expression, Form, Parsed, Place, Statement, Verb};
-use crate::reading::{Ending, Verdict};
 
 const MOST_PATHS: usize = 2000;
 const MOST_GUARDS: usize = 200;
 const MOST_PICKS: usize = 8;
 const MOST_REPEATS: i64 = 1000;
-const MOST_SCORE: i64 = 30_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Guard {
@@ -65,7 +62,7 @@ fn is_read(name: &str, statements: &[Statement]) -> bool {
     })
 }
 
-fn fault<T>(place: &Place, cause: impl Into<String>, fix: &str) -> Parsed<T> {
+pub(super) fn fault<T>(place: &Place, cause: impl Into<String>, fix: &str) -> Parsed<T> {
     Err(InputError::new(place.clone(), cause, fix))
 }
 
@@ -505,54 +502,5 @@ impl Walker<'_, '_> {
             all = self.checked(all, &rule.place)?;
         }
         Ok(all)
-    }
-}
-
-impl Evaluator<'_> {
-    /// The result that a verdict gives the side to move, in 16 bits.
-    pub(crate) fn result(&mut self, scope: &Scope, verdict: Verdict) -> Parsed<Id> {
-        let sign = match (verdict, &self.rules.score) {
-            (Verdict::Score, Some(score)) => {
-                let id = self.number(scope, score)?;
-                let fits = self.terms.range(id).iter().all(|it| it.abs() <= MOST_SCORE);
-                return if fits {
-                    Ok(id)
-                } else {
-                    fault(&score.place, "this score could pass 30,000", "use smaller numbers")
-                };
-            }
-            (Verdict::Draw, _) => 0,
-            (Verdict::Win, _) => 1,
-            (Verdict::Loss | Verdict::Score, _) => -1,
-            (Verdict::WonBy(side), _) => {
-                if side == scope.side {
-                    1
-                } else {
-                    -1
-                }
-            }
-        };
-        Ok(self.terms.number(sign))
-    }
-
-    /// Whether the game is over before the side moves, and if so its result.
-    pub(crate) fn ending(&mut self, scope: &Scope) -> Parsed<[Id; 2]> {
-        let (mut is_over, mut result) = (FALSE, ZERO);
-        for Ending { test, verdict } in self.rules.endings.iter().rev() {
-            let (holds, given) = (self.truth(scope, test)?, self.result(scope, *verdict)?);
-            (is_over, result) =
-                (self.terms.or(&[is_over, holds]), self.terms.select(holds, given, result));
-        }
-        Ok([is_over, result])
-    }
-
-    /// The bits of a status that say which entries have left their ranges.
-    pub(crate) fn fault_bits(&mut self, faults: &[Id]) -> Id {
-        let bit = |(&fault, place): (&Id, u32)| {
-            let bit = self.terms.number(1 << place);
-            self.terms.select(fault, bit, ZERO)
-        };
-        let bits = Vec::from_iter(faults.iter().zip(Status::FIRST_FAULT..).map(bit));
-        self.terms.sum(&bits)
     }
 }
