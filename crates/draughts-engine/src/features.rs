@@ -11,8 +11,8 @@ const LEADS: usize = 7;
 const BALANCES: usize = 0;
 const OPPOSITIONS: usize = BALANCES + LEADS * 21;
 const FREEDOMS: usize = OPPOSITIONS + LEADS * 2;
-const REACHES: usize = FREEDOMS + 12 * 12;
-const GROUPED: usize = REACHES + 6 * 12;
+const GRADES: usize = FREEDOMS + 12 * 12;
+const GROUPED: usize = GRADES + 6 * 12;
 
 /// The features that hold in a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,9 +97,9 @@ impl Sight {
         Self::going(army, direction) & self.form.step(empty & !guarded, back)
     }
 
-    /// The features of a position, for a search whose tables have a `reach` of so many pieces.
+    /// The features of a position, for a search whose tables have some `Tiers::grade`.
     #[inline(always)]
-    pub fn of(&self, position: &BitPosition<u64>, reach: u32) -> Features {
+    pub fn of(&self, position: &BitPosition<u64>, grade: u32) -> Features {
         let (board, mover) = (self.form.squares(), position.to_move);
         let turned =
             |set: u64| set.reverse_bits() >> board.leading_zeros() << board.trailing_zeros();
@@ -140,12 +140,10 @@ impl Sight {
             first + OPPOSITIONS + 2 * lead + ((own | other) & self.even_rows).count() as usize % 2,
         );
         features.add(first + FREEDOMS + freedom);
-        if reach > 0 {
-            let reach = reach.clamp(4, 9);
+        if grade > 0 {
+            let grade = grade.clamp(4, 9);
             features.add(
-                first
-                    + REACHES
-                    + (12 * (reach - 4) + pieces.saturating_sub(reach).min(11)) as usize,
+                first + GRADES + (12 * (grade - 4) + pieces.saturating_sub(grade).min(11)) as usize,
             );
         }
         features

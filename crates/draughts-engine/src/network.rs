@@ -101,10 +101,10 @@ impl<const WIDE: usize, const EIGHTS: usize> Network<WIDE, EIGHTS> {
 
     /// The outputs for a position, by the processor's best instructions. See [`Sight::of`].
     #[inline(never)]
-    pub fn outputs(&self, position: &BitPosition<u64>, reach: u32) -> [i32; OUTPUTS] {
+    pub fn outputs(&self, position: &BitPosition<u64>, grade: u32) -> [i32; OUTPUTS] {
         accelerated(
             #[inline(always)]
-            || self.pass(&self.sight.of(position, reach)),
+            || self.pass(&self.sight.of(position, grade)),
         )
     }
 }

@@ -107,7 +107,7 @@ impl Teacher<64, 2> for SelfPlay {
                 None => DISCOUNT * expected,
             };
             let lead = lead(form.rules(), material, position.to_move) as f32 / 100.0;
-            let sample = Sample { position, reach: 0, targets: [result, lead, 0.0, 0.0] };
+            let sample = Sample { position, grade: 0, targets: [result, lead, 0.0, 0.0] };
             samples.extend((!form.must_capture(&position)).then_some(sample));
         }
         Ok(samples)

@@ -17,7 +17,7 @@ const MOST_WEIGHT: f32 = 4.0;
 #[derive(Clone, Copy)]
 pub struct Sample {
     pub(crate) position: Position,
-    pub(crate) reach: u32,
+    pub(crate) grade: u32,
     pub(crate) targets: [f32; OUTPUTS],
 }
 
@@ -118,7 +118,7 @@ impl<const WIDE: usize, const EIGHTS: usize> Learner<WIDE, EIGHTS> {
     /// Gives a sample's loss, and adds its slope in each weight.
     #[inline(always)]
     fn study(&self, sample: &Sample, slopes: &mut [f32]) -> f32 {
-        let features = self.sight.of(&sample.position, sample.reach);
+        let features = self.sight.of(&sample.position, sample.grade);
         let sizes = [self.sight.features() * WIDE, (WIDE + 1) * 8 * EIGHTS];
         let (first, later) = self.weights.split_at(sizes[0]);
         let ((second, third), mut wide) = (later.split_at(sizes[1]), [0.0; WIDE]);

@@ -91,7 +91,7 @@ fn scattered(ground: &Ground, pieces: u32, random: &mut Rng) -> Position {
 struct Sums<'a> {
     nodes: &'a Nodes<Position>,
     network: &'a WorkNetwork,
-    reach: u32,
+    grade: u32,
     works: Vec<Option<Work>>,
 }
 
@@ -113,7 +113,7 @@ impl Sums<'_> {
         }
         // A line that comes back here finds the network's own guess.
         self.works[number as usize] =
-            Some(Work::from_outputs(self.network.outputs(position, self.reach)));
+            Some(Work::from_outputs(self.network.outputs(position, self.grade)));
         let Work(mut logs) =
             Work::above(&Vec::from_iter(nodes.children(node).map(|it| self.of(it))));
         // What has been refuted cannot be shown at any price.
@@ -163,12 +163,12 @@ impl Teacher<128, 4> for Proofs {
             in_limits(search.prove(&root, task, &small_budget()))?;
             let (nodes, mut open) = (search.nodes(), Vec::new());
             let mut sums =
-                Sums { nodes, network, reach: grade, works: vec![None; nodes.count() as usize] };
+                Sums { nodes, network, grade, works: vec![None; nodes.count() as usize] };
             for (&position, node) in nodes.all() {
                 if nodes.effort(node) == 0 || form.must_capture(&position) {
                     continue;
                 }
-                samples.push(Sample { position, reach: grade, targets: sums.of(node).0 });
+                samples.push(Sample { position, grade, targets: sums.of(node).0 });
                 open.extend((!nodes.bounds(node).is_decided()).then_some(position));
             }
             let Some(&next) = open.get(random.u32(..open.len().max(1) as u32) as usize) else {

@@ -3,8 +3,8 @@
 use foregone_core::{Bounds, Outcome};
 use foregone_draughts_engine::{OUTPUTS, UNIT};
 
-/// Lines transpose, so all but the hardest move count for less than all their work.
-const SIBLING_SHARE: f32 = 0.9;
+/// Lines transpose, so in a network's targets all but the hardest move count for only this share.
+const TAUGHT_SHARE: f32 = 0.9;
 
 /// A search gives a logarithm the first of these weights up to [`NEAR`], and the second beyond.
 /// Large works are less sure, and far too large, as they count a position once for each way to it.
@@ -68,7 +68,7 @@ impl Work {
         let all = |goal| {
             let works = each(goal).map(f32::exp);
             let (most, sum) = works.fold((0.0, 0.0), |(most, sum), it| (it.max(most), sum + it));
-            most + (sum - most) * SIBLING_SHARE
+            most + (sum - most) * TAUGHT_SHARE
         };
         Self([one(0), all(1), all(2), one(3)].map(|work| (1.0 + work).ln().min(Self::MOST)))
     }
