@@ -11,6 +11,9 @@ use super::{Value, count, write_rules};
 use crate::Subject;
 use crate::layout::paragraph;
 
+/// A large proof has hundreds of tables, whose names would push the verdict off the screen.
+const MOST_NAMED: usize = 20;
+
 /// The result of checking a proof.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -99,15 +102,15 @@ impl fmt::Display for Verdict {
             } else {
                 Message::advice(", which {} would recheck", Remedy::Deep).worded(self.wording)
             };
+            let names = match &self.tables[..] {
+                [first, .., last] if self.tables.len() > MOST_NAMED => {
+                    format!("from {first} to {last}")
+                }
+                all => all.join(" "),
+            };
+            let tables = counted(self.tables.len(), "table", "tables");
             writeln!(f)?;
-            paragraph(
-                f,
-                &format!(
-                    "It relies on {}{trust}: {}",
-                    counted(self.tables.len(), "table", "tables"),
-                    self.tables.join(" ")
-                ),
-            )?;
+            paragraph(f, &format!("It relies on {tables}{trust}: {names}"))?;
         }
         for shortcut in &self.shortcuts {
             writeln!(f)?;
