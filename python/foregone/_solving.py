@@ -30,7 +30,8 @@ class Labels(NamedTuple):
 class Solver:
     """Keep one for many questions: it holds tables open, and remembers what it has searched.
 
-    With a folder of `work`, each draughts proof is a campaign that is kept there as it grows.
+    With a folder of `work`, each draughts proof is a campaign that is kept there as it grows. It
+    has no time limit unless one is given.
     """
 
     def __init__(self, *, work: Path | None = None, **limits: Unpack[Limits]) -> None:

@@ -186,8 +186,7 @@ fn after(position: Position, moves: &str) -> Result<Position, Error> {
 
 fn solve(request: &Solve, options: Options, output: &Output) -> Result<Exit, Error> {
     let options = match &request.work {
-        Some(folder) if options.has_time() => options.work(folder),
-        Some(folder) => options.work(folder).time(Duration::MAX),
+        Some(folder) => options.work(folder),
         None => options,
     };
     let mut solver = Solver::new(options.clone());

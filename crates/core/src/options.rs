@@ -98,7 +98,7 @@ impl Options {
     }
 
     /// Makes each draughts proof a campaign, which is kept in a folder as it grows. It goes on from
-    /// what is there.
+    /// what is there, with no time limit unless one is given.
     #[must_use]
     pub fn work(self, folder: impl AsRef<Path>) -> Self {
         Self { work: Some(folder.as_ref().to_owned()), ..self }

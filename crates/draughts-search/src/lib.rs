@@ -122,6 +122,8 @@ fn plain_oracle(rules: &Rules, options: &Options) -> Result<Oracle<Position>, St
         let campaign = oracle.add(Campaign::open(folder, *rules, libraries.clone())?);
         let tables = step(smaller_values, Aim::Value, Turn { most: BASE_SECONDS, ..THIRD });
         oracle.root_steps = [tables, step(campaign, Aim::Value, Turn::ALL)].concat();
+        // Another move may be far harder than the best, and its search is not stored.
+        oracle.move_turn.most = BRIEF.most;
     }
     oracle.player = Some(on_fastest!(rules, |form| Box::new(Playing::new(form, libraries))));
     Ok(oracle)

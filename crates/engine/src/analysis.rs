@@ -61,7 +61,7 @@ impl<'a, G: Notation> Analysis<'a, G> {
 
     /// Gives the time of a whole position again.
     pub fn restart_clock(&mut self) {
-        self.query.budget = self.query.options.budget(Some(DEFAULT_TIME));
+        self.query.budget = Query::whole_budget(&self.query.options);
         if let Some(deadline) = self.query.shared_deadline {
             self.query.budget.deadline =
                 Some(Instant::now() + deadline.saturating_duration_since(Instant::now()) / 2);
@@ -217,8 +217,10 @@ impl<'a, G: Notation> Analysis<'a, G> {
         answer.bounds = known;
         let mut all = None;
         if !with_moves {
+            // A win that rests on values alone would get no length from its moves either.
+            let is_final = known.is_exact() || known.is_unmeasured();
             // There may be millions of moves, so none is named or kept.
-            for chosen in if known.is_exact() { Vec::new() } else { self.game.moves(root)? } {
+            for chosen in if is_final { Vec::new() } else { self.game.moves(root)? } {
                 all = Some(self.worth(root, &chosen)?.or(all));
             }
             answer.bounds = known.and(all.unwrap_or(known));

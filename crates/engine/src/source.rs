@@ -33,7 +33,7 @@ impl Query {
     /// Asks for exact outcomes. Its time starts now.
     pub fn new(options: Options) -> Self {
         Self {
-            budget: options.budget(Some(DEFAULT_TIME)),
+            budget: Self::whole_budget(&options),
             options,
             wants_length: true,
             is_neighbour: false,
@@ -42,6 +42,11 @@ impl Query {
             wants_estimates: true,
             shared_deadline: None,
         }
+    }
+
+    /// That of one position, from now. A campaign keeps its work, so it has no limit of its own.
+    pub(crate) fn whole_budget(options: &Options) -> Budget {
+        options.budget(options.work_folder().is_none().then_some(DEFAULT_TIME))
     }
 }
 

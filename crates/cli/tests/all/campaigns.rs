@@ -90,6 +90,28 @@ fn lemmas_serve_later_positions_and_certificates() {
     assert!(verdict["value"] == "loss" && count(&verdict) > 100, "{verdict}");
 }
 
+#[test]
+fn a_campaign_ends_with_its_value_although_another_move_is_out_of_reach() {
+    let desk = desk_with_tables();
+    let sweep = "W:WK32,21,28,29:B10,11,18,19,26,27";
+    let answer = desk.answer(&["solve", "checkers", sweep, "--work", "work", "--no-build"]);
+    assert_eq!((&answer["value"], &answer["plies"]), (&"win".into(), &1.into()));
+    assert!(answer["moves"].as_array().unwrap().iter().any(|it| it["value"] == "unknown"));
+}
+
+#[test]
+fn the_start_of_a_small_board_has_a_certificate_whose_many_tables_only_json_lists() {
+    let desk = Desk::new();
+    desk.answer(&["tables", "build", "checkers:6x6", "--pieces", "5", "--wdl"]);
+    let options = ["--work", "work", "--proof", "six.proof", "--no-moves", "--no-build"];
+    desk.answer(&[&["solve", "checkers:6x6"][..], &options].concat());
+    let verdict = desk.answer(&["verify", "six.proof"]);
+    let tables = verdict["tables"].as_array().unwrap().len();
+    assert!(verdict["value"] == "draw" && tables > 20, "{verdict}");
+    let text = desk.run(&["verify", "six.proof"]).stdout;
+    assert!(text.contains(&format!("{tables} tables")) && text.matches("wdl:").count() <= 2);
+}
+
 /// Made by `foregone solve checkers "W:W19,22,26,27,30:B5,9,14" --work campaign --proof win.proof`,
 /// with tables of values of four pieces.
 #[test]
