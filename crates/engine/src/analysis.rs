@@ -217,7 +217,7 @@ impl<'a, G: Notation> Analysis<'a, G> {
         answer.bounds = known;
         let mut all = None;
         if !with_moves {
-            // A win that rests on values alone would get no length from its moves either.
+            // If a win rests on values alone, its moves cost much and seldom give it a length.
             let is_final = known.is_exact() || known.is_unmeasured();
             // There may be millions of moves, so none is named or kept.
             for chosen in if is_final { Vec::new() } else { self.game.moves(root)? } {
